@@ -7,7 +7,7 @@ from reviewer.domain.errors import UserError
 from reviewer.domain.suite import Case, Rule
 from reviewer.review.workspace import Workspace
 from reviewer.suites import edit
-from reviewer.suites.files import read_source
+from reviewer.suites.files import read_source, require_in_place
 
 
 def add_rule(workspace: Workspace, written: JsonObject) -> Rule:
@@ -51,6 +51,7 @@ def source(workspace: Workspace, rule_id: str | None, case_id: str | None) -> tu
 
 
 def text_on_disk(workspace: Workspace, path: Path) -> str:
+    require_in_place(workspace.folder)
     return read_source(workspace.folder, path).text
 
 

@@ -1,6 +1,5 @@
 """What every stored file has in common: its format version, its name, and how it is made durable."""
 
-import errno
 import os
 import time
 from collections.abc import Iterable
@@ -8,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from reviewer import disk
 from reviewer.domain.errors import Problem
 
 FORMAT = 1
@@ -53,7 +53,8 @@ def stamps(folder: Path, suffix: str) -> dict[str, Stamp]:
                 name = entry.name
                 if name.endswith(suffix) and not name.startswith(".") and entry.is_file(follow_symlinks=False):
                     with suppress(FileNotFoundError):  # git took it just now, which must not end the listing
-                        found[entry.path] = stamp(entry.stat())
+                        # Not entry.stat(): on Windows that gives the inode 0, and would differ from every other stamp.
+                        found[entry.path] = stamp(os.lstat(entry.path))
     except (FileNotFoundError, NotADirectoryError):
         pass
     return dict(sorted(found.items()))
@@ -72,38 +73,9 @@ def is_unchanged(path: Path, known: Stamp | None) -> bool:
 
 
 def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
-    """Leaves either the old file or all of the new one, whenever the process or the machine stops."""
-    make_folder(path.parent)
+    disk.make_folder(path.parent)
     # One folder up, so that what a crash leaves behind is never among the stored files.
-    draft = path.parent.parent / f".{path.name}.tmp"
-    try:
-        with draft.open("wb") as file:
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    _sync_folder(path.parent)
-
-
-def make_folder(folder: Path) -> None:
-    if not folder.is_dir():
-        make_folder(folder.parent)
-        folder.mkdir(exist_ok=True)
-        _sync_folder(folder.parent)
-
-
-def _sync_folder(folder: Path) -> None:
-    if os.name == "posix":
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        except OSError as error:
-            if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some shared drives cannot sync a folder
-                raise
-        finally:
-            os.close(handle)
+    disk.write_whole(path, pieces, scratch_folder=path.parent.parent)
 
 
 class Clock:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from reviewer.domain.errors import Problem, UserError
+from reviewer.store.anchor import Anchor
 from reviewer.store.files import Clock
 from reviewer.store.judgements import JudgementStore
 from reviewer.store.runs import RunStore
@@ -17,6 +18,10 @@ class Store:
         self.runs = RunStore(folder / "runs", clock, [] if recorded.is_symlink() else [recorded])
         self.verdicts = VerdictStore(folder / "verdicts", clock)
         self.judgements = JudgementStore(folder / "suggestions", clock)
+        # Git may take away a suite's own `review` folder at any time, so there it is the suite that must stay.
+        suite = recorded.parent
+        self._anchor = Anchor(suite if folder == suite / "review" else folder)
+        self.runs.journal.anchor = self.verdicts.anchor = self.judgements.journal.anchor = self._anchor
         self.catch_up()
 
     @property
@@ -25,6 +30,10 @@ class Store:
 
     def catch_up(self) -> bool:
         """Reads what other processes have added. False if files were taken away: then open a new Store."""
+        if self._anchor.is_missing:
+            return True  # a new Store would take it for a folder that is yet to be made
+        if not self._anchor.holds():
+            return False
         try:
             return self.runs.journal.catch_up() and self.verdicts.catch_up() and self.judgements.journal.catch_up()
         except OSError as error:

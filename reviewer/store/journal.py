@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+from reviewer import disk
 from reviewer.domain.errors import NotSaved, Problem
+from reviewer.store.anchor import Anchor
 from reviewer.store.files import DAMAGE, Stamp, Unreadable, is_unchanged, own_file, problem, stamp, stamps, write_whole
 
 ROLL_OVER_BYTES = 20_000_000
@@ -45,6 +47,7 @@ class Journal:
     """Hands each line to `take` once, whoever wrote it. `take` raises Unreadable or any DAMAGE for a bad one."""
 
     def __init__(self, folder: Path, take: Callable[[bytes, Place], None], also: Sequence[Path] = ()) -> None:
+        self.anchor = Anchor(folder.parent)
         self._folder, self._also, self._take = folder, also, take
         self._own: tuple[Path, Stamp] | None = None
         self._files: dict[str, _Reading] = {}
@@ -78,6 +81,7 @@ class Journal:
         lines = (record + b"\n" for record in records)
         self._own = None
         try:
+            self.anchor.prepare()
             if append:
                 _append(path, b"".join(lines), sync)
             else:
@@ -128,7 +132,7 @@ def sync_file(path: Path) -> None:
     """Waits for the disk. It touches no state, so it may run in another thread."""
     try:
         with path.open("r+b") as file:
-            os.fsync(file.fileno())
+            disk.sync(file.fileno())
     except FileNotFoundError:
         pass  # git has put it away, and the runs with it
     except OSError as error:
@@ -142,7 +146,7 @@ def _append(path: Path, data: bytes, sync: bool) -> None:
             while data:
                 data = data[file.write(data) :]
             if sync:
-                os.fsync(file.fileno())
+                disk.sync(file.fileno())
         except OSError:
             with suppress(OSError):
                 file.truncate(size)

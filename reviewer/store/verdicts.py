@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from reviewer.domain.base import now
 from reviewer.domain.errors import NotSaved, Problem
 from reviewer.domain.verdict import Event, Wording
+from reviewer.store.anchor import Anchor
 from reviewer.store.files import DAMAGE, Clock, Stamp, Unreadable, own_file, problem, require_format, stamps
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class VerdictStore:
     def __init__(self, folder: Path, clock: Clock) -> None:
         self.events: dict[str, Event] = {}
         self.fresh: list[Event] = []  # read or written since the caller last emptied this
+        self.anchor = Anchor(folder.parent)
         self._folder, self._clock = folder, clock
         self._wordings: dict[str, dict[str, str]] = {}
         self._seen: dict[str, Stamp | None] = {}  # None after a read that failed, so that it is tried again
@@ -70,6 +72,7 @@ class VerdictStore:
         if own is None or own.size + len(events) > EVENTS_PER_FILE or not own.is_ours():
             own = VerdictFile(own_file(self._folder, ".json"))
         try:
+            self.anchor.prepare()
             own.add(events, wordings)
         except OSError as error:
             raise NotSaved(self._folder, error) from error

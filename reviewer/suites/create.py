@@ -5,10 +5,11 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from reviewer import disk
 from reviewer.domain.errors import NotSaved, UserError
 from reviewer.domain.suite import SuiteSettings
 from reviewer.suites import emit
-from reviewer.suites.files import RULES, SETTINGS, is_suite, scratch_name, shown, write_whole
+from reviewer.suites.files import RULES, SETTINGS, is_suite, shown, write_whole
 from reviewer.suites.save import check_edit
 
 _HERE = Path(__file__).parent
@@ -52,15 +53,15 @@ def _make(folder: Path, files: Mapping[Path, bytes]) -> None:
         raise UserError(f"{shown(folder)} is a file. A suite is a folder: choose another name.")
     if taken := [name for name in names if os.path.lexists(folder / name)]:
         raise UserError(f"{shown(folder / taken[0])} is in the way, and was left as it is. Choose another folder.")
-    scratch = scratch_name(folder / SETTINGS[0] if exists else folder)
+    scratch = disk.scratch_name(folder if exists else folder.parent)
     try:
         for path, data in files.items():
             write_whole(scratch / path, data, folder)
         if exists:
             for name in names:
-                (scratch / name).rename(folder / name)
+                disk.rename(scratch / name, folder / name)
         else:
-            scratch.rename(folder)
+            disk.rename(scratch, folder)
     except OSError as error:
         raise NotSaved(shown(folder), error) from None
     finally:

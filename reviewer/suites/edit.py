@@ -14,7 +14,16 @@ from reviewer.suites import emit
 from reviewer.suites.authorship import credit_case, credit_rule
 from reviewer.suites.binding import Binder, M
 from reviewer.suites.document import Document, line_of, read_document
-from reviewer.suites.files import RULES, SETTINGS, read_source, refusal, rule_files, settings_files, shown
+from reviewer.suites.files import (
+    RULES,
+    SETTINGS,
+    read_source,
+    refusal,
+    require_in_place,
+    rule_files,
+    settings_files,
+    shown,
+)
 from reviewer.suites.load import Reading
 from reviewer.suites.revise import revised
 from reviewer.suites.save import changed_on_disk, check_edit, save
@@ -61,6 +70,12 @@ def update_case(folder: Path, rule_id: str, case_id: str, changes: JsonObject) -
     _save_rule(folder, document, rule.model_copy(update={"cases": cases}))
 
 
+def on_disk(folder: Path, rule_id: str, case_id: str | None) -> Rule | Case:
+    """The rule, or that case of it, as its file now has it."""
+    rule = _find(folder, rule_id)[1]
+    return rule if case_id is None else rule.cases[_place(rule, case_id)]
+
+
 def remove_rule(folder: Path, rule_id: str) -> None:
     path = _find(folder, rule_id)[0].path
     try:
@@ -92,6 +107,7 @@ def settings_source(folder: Path) -> tuple[Path, str, int]:
 
 def save_source(folder: Path, path: Path, before: str, after: str) -> None:
     """Saves what a person typed over `before`, in a rule's file or in suite.yaml."""
+    require_in_place(folder)
     if path not in settings_files(folder) + rule_files(folder):
         raise refusal(path, "Not saved: this is not, or no longer, a file of the suite.")
     current = read_source(folder, path).text
@@ -129,6 +145,7 @@ def _with_line_ends(text: str, line_end: str) -> str:
 
 
 def _find(folder: Path, rule_id: str, sound: bool = True) -> tuple[Document[Rule], Rule]:
+    require_in_place(folder)
     reading = Reading(folder)
     document = reading.rules.get(rule_id)
     if document is None or document.value is None:

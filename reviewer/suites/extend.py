@@ -11,7 +11,18 @@ from reviewer.domain.memory import no_collection
 from reviewer.domain.suite import Case, Rule, Suite, SuiteSettings
 from reviewer.suites.create import create_suite
 from reviewer.suites.edit import new_rule_file
-from reviewer.suites.files import RULES, SETTINGS, Source, check_size, inside, read_source, refusal, shown, write_whole
+from reviewer.suites.files import (
+    RULES,
+    SETTINGS,
+    Source,
+    check_size,
+    inside,
+    read_source,
+    refusal,
+    require_in_place,
+    shown,
+    write_whole,
+)
 from reviewer.suites.load import Reading
 from reviewer.suites.revise import revised
 from reviewer.suites.save import changed_on_disk
@@ -39,6 +50,7 @@ def extend_suite(
     folder: Path, rules: Iterable[Rule], cases: Mapping[str, Mapping[str, Case]], undo: ExitStack
 ) -> dict[str, Path]:
     """Adds the rules, and the cases under each rule's id. Returns the files of the new rules."""
+    require_in_place(folder)
     texts: dict[Path, str] = {}
     made: dict[str, Path] = {}
     for rule in rules:

@@ -1,12 +1,11 @@
 """The files of a suite folder: which they are, and how they are read and written."""
 
 import os
-import shutil
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from reviewer import disk
 from reviewer.domain.errors import BadInput, NotSaved, Problem
 from reviewer.domain.text import encoding_of
 
@@ -96,37 +95,17 @@ def check_size(path: Path, size: int) -> None:
         raise refusal(path, f"A suite's file may hold {MAX_BYTES >> 20} MB at most. Split it into several rules.")
 
 
-def scratch_name(path: Path) -> Path:
-    """A hidden name beside the path, where its content is gathered before it takes the path's place."""
-    return path.with_name(f".{os.urandom(6).hex()}.tmp")
-
-
-def write_scratch(scratch: Path, target: Path, pieces: Iterable[bytes]) -> None:
-    """Makes the file that is to replace the target: on disk, and with the target's permissions."""
-    with scratch.open("xb") as file:
-        if target.exists():
-            target.open("ab").close()  # a rename would get past a file that was made read-only
-            shutil.copymode(target, scratch)
-        file.writelines(pieces)
-        file.flush()
-        os.fsync(file.fileno())
+def require_in_place(folder: Path) -> None:
+    """Before an edit. An open suite may have been moved or deleted since it was read."""
+    if not is_suite(folder):
+        raise disk.FolderGone(folder)
 
 
 def write_whole(path: Path, data: bytes, known_as: Path | None = None) -> None:
-    """Afterwards the file holds all of the data, or is as it was."""
+    """Afterwards the file holds all of the data, or is as it was. A link is written through."""
     target = Path(os.path.realpath(path))
-    scratch = scratch_name(target)
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        write_scratch(scratch, target, [data])
-        scratch.replace(target)
+        disk.make_folder(target.parent)
+        disk.write_whole(target, [data])
     except OSError as error:
-        with suppress(OSError):
-            scratch.unlink()
         raise NotSaved(shown(known_as or path), error) from None
-    with suppress(OSError):  # not every system can sync a folder
-        handle = os.open(target.parent, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from reviewer.domain.errors import BadInput
-from reviewer.suites.files import Source, check_size, inside, read_source, refusal, shown, write_whole
+from reviewer.suites.files import Source, check_size, inside, read_source, refusal, require_in_place, shown, write_whole
 from reviewer.suites.load import Reading
 
 
@@ -25,6 +25,7 @@ def check_edit(folder: Path, path: Path, after: str) -> None:
 
 def save(folder: Path, path: Path, before: str | None, after: str) -> None:
     """`before` is the text that the edit was made on, or None for a new file."""
+    require_in_place(folder)
     check_edit(folder, path, after)
     source = read_source(folder, path) if os.path.lexists(path) else None
     if (source.text if source else None) != before:

@@ -1,14 +1,16 @@
 """Files that a user asks for by name: each is written whole or not at all, and never over their work."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from reviewer import disk
 from reviewer.domain.errors import NotSaved, UserError
 from reviewer.review.workspace import Workspace
 from reviewer.store.folder import PARTS
-from reviewer.suites.files import RULES, SETTINGS, scratch_name, write_scratch
+from reviewer.suites.files import RULES, SETTINGS
 
 
 def write_to(workspace: Workspace, outputs: Mapping[Path | BinaryIO, Iterable[bytes]]) -> None:
@@ -24,24 +26,25 @@ def write_files(workspace: Workspace, files: Mapping[Path, Iterable[bytes]]) -> 
     """No file is replaced until all of them are ready."""
     for path in files:
         _check(workspace, path)
-    drafts: dict[Path, Path] = {}
-    try:
+    with ExitStack() as ready:
         for path, pieces in files.items():
-            if path.exists() and not path.is_file():  # a pipe or a device can only be written to
-                with path.open("wb") as file:
-                    file.writelines(pieces)
-            else:
-                draft = drafts[path] = scratch_name(path.resolve())
-                write_scratch(draft, path, pieces)
-        for path, draft in drafts.items():
-            draft.replace(path.resolve())
+            ready.enter_context(_staged(path, pieces))
+
+
+@contextmanager
+def _staged(path: Path, pieces: Iterable[bytes]) -> Iterator[None]:
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device can only be written to
+            with path.open("wb") as file:
+                file.writelines(pieces)
+            yield
+        else:
+            with disk.staged(path.resolve(), pieces):
+                yield
     except BrokenPipeError:
         raise
     except OSError as error:
         raise NotSaved(path, error) from error
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
 
 
 def _check(workspace: Workspace, path: Path) -> None:
@@ -50,9 +53,8 @@ def _check(workspace: Workspace, path: Path) -> None:
     ours += [suite / workspace.suite.prompt_file] if workspace.suite.prompt_file else []
     stores = (workspace.data, suite / "review")
     ours += [store / name for store in stores for name in PARTS]
-    # By identity, not by name, since a disk may ignore letter case.
     places = [place for place in (target, *target.parents) if place.exists()]
-    if any(own.exists() and own.samefile(place) for own in ours for place in places):
+    if any(own.exists() and disk.same_file(own, place) for own in ours for place in places):
         raise UserError(f"{path} is among the suite's own files or its stored runs and verdicts. Choose another place.")
     if target.is_dir():
         raise UserError(f"{path} is a folder. Give the name of a file.")
