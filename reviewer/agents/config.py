@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from reviewer.agents.address import check_key_name, without_credentials
 from reviewer.agents.settings import AgentSettings
 from reviewer.domain.base import JsonObject
+from reviewer.domain.credentials import keys_in, without_keys
 from reviewer.domain.errors import NotSaved, UserError
 from reviewer.domain.text import encoding_of, nearest, one_line
 
@@ -36,7 +37,8 @@ def default_agent() -> AgentSettings | None:
     return named_agents().get(name) if name else None
 
 
-def remember(settings: AgentSettings) -> None:
+def remember(settings: AgentSettings) -> list[str]:
+    """Returns the names of the parameters that held a key, and so were not remembered, or not in full."""
     if settings.api_key_env:
         check_key_name(settings.api_key_env)
     settings = replace(
@@ -46,7 +48,7 @@ def remember(settings: AgentSettings) -> None:
     )
     name = settings.name or settings.python or settings.url or settings.model or "default"
     agents = _read(REMEMBERED)[0] | ({} if name in _read(WRITTEN)[0] else {name: settings})
-    entries = {key: {k: v for k, v in vars(agent).items() if v and k != "name"} for key, agent in agents.items()}
+    entries = {key: _entry(agent) for key, agent in agents.items()}
     path = folder() / REMEMBERED
     draft = path.with_suffix(f".{os.getpid()}.tmp")
     try:
@@ -55,6 +57,25 @@ def remember(settings: AgentSettings) -> None:
         draft.replace(path)
     except OSError as error:
         raise NotSaved(path, error) from error
+    return sorted(
+        {key for agent in agents.values() for key, value in agent.parameters.items() if keys_in({key: value})}
+    )
+
+
+def _entry(agent: AgentSettings) -> JsonObject:
+    given = vars(agent) | {"name": None, "parameters": _keyless(agent.parameters, without_keys(agent.parameters))}
+    return {key: value for key, value in given.items() if value}
+
+
+def _keyless(parameters: JsonObject, cleaned: JsonObject) -> JsonObject:
+    """Leaves out each value that holds a key. A placeholder in its place would be sent to the server."""
+    kept = {}
+    for name, value in parameters.items():
+        if value == cleaned[name]:
+            kept[name] = value
+        elif isinstance(value, dict) and (rest := _keyless(value, cleaned[name])):
+            kept[name] = rest
+    return kept
 
 
 def _read(name: str) -> tuple[dict[str, AgentSettings], str | None]:
