@@ -9,6 +9,9 @@ from reviewer.domain.labelled import LabelledRun, LabelledSet, why_unlabelled
 from reviewer.domain.run import LOST_PROMPT
 from reviewer.domain.suite import Message
 from reviewer.exchange.writers.chat import for_templates
+from reviewer.exchange.writers.doubts import Doubts, Outline, outline
+
+_BOTH_WAYS = "with an answer that is kept in one run and broken in another"
 
 
 class Answer(NamedTuple):
@@ -19,6 +22,7 @@ class Answer(NamedTuple):
     end: int
     prompt: str  # a hash of the tools and of all that came before
     key: str  # a hash of the prompt and the answer, confidence aside
+    outline: Outline  # of the conversation up to its end
 
 
 class Example(NamedTuple):
@@ -58,37 +62,63 @@ class _Labels:
 
     def __init__(self, decided: Iterable[LabelledRun]) -> None:
         self._good: set[str] = set()
-        self._kept_under: set[tuple[str, str]] = set()
-        broken = []
+        self._kept_under: set[tuple[str, str]] = set()  # a rule, and the key of an answer that was kept under it
+        kept_outlines: set[tuple[str, str]] = set()
+        broken, doubtful = [], []
         for item in decided:
-            if _why_unfit(item):
-                continue
-            if item.standing.verdict == "kept":
-                keys = [answer.key for answer in _answers(item)]
-                self._good.update(keys)
-                self._kept_under.update((item.rule_id, key) for key in keys)
-            else:
-                broken.append((item.rule_id, _suspects(item)))
+            is_fit = not _why_unfit(item)
+            if item.standing.verdict != "kept":
+                doubtful.append((item.rule_id, _suspects(item)))
+                if is_fit:
+                    broken.append(doubtful[-1])
+            elif is_fit:
+                for answer in _answers(item):
+                    self._good.add(answer.key)
+                    self._kept_under.add((item.rule_id, answer.key))
+                    kept_outlines.add((item.rule_id, digest(answer.outline)))
         self._bad = {fault.key for rule_id, suspects in broken if (fault := self._fault(rule_id, suspects))}
+        self._doubts = _doubts(doubtful, kept_outlines)
 
     def example(self, item: LabelledRun) -> Example | str:
         """Or the reason that there is none."""
         good = item.standing.verdict == "kept"
-        answers = _answers(item) if good else _suspects(item)
-        if answers and not good:
-            fault = self._fault(item.rule_id, answers)
-            if fault is None:
-                return "broken in one of several turns, and no verdict names which (see `mark --turn N`)"
-            answers = [fault]
-        if any(answer.key in (self._bad if good else self._good) for answer in answers):
-            return "with an answer that is kept in one run and broken in another"
+        answers = self._good_answers(item) if good else self._bad_answers(item)
+        if isinstance(answers, str):
+            return answers
         answers = [answer for answer in answers if _was_asked(item, answer)]
         return Example(item, good, answers) if answers else "with no answer to a message from the human"
+
+    def _good_answers(self, item: LabelledRun) -> list[Answer] | str:
+        answers = _answers(item)
+        if any(answer.key in self._bad for answer in answers):
+            return _BOTH_WAYS
+        if answers and self._doubts.found_in(answers[-1].outline):
+            return "kept, but holding a conversation that is broken or disputed in another run"
+        return answers
+
+    def _bad_answers(self, item: LabelledRun) -> list[Answer] | str:
+        suspects = _suspects(item)
+        if not suspects:
+            return []
+        fault = self._fault(item.rule_id, suspects)
+        if fault is None:
+            return "broken in one of several turns, and no verdict names which (see `mark --turn N`)"
+        return _BOTH_WAYS if fault.key in self._good else [fault]
 
     def _fault(self, rule_id: str, suspects: list[Answer]) -> Answer | None:
         """A turn that another run shares, and that was kept there, is not the one at fault."""
         left = [answer for answer in suspects if (rule_id, answer.key) not in self._kept_under] or suspects[-1:]
         return left[0] if len(left) == 1 else None
+
+
+def _doubts(doubtful: list[tuple[str, list[Answer]]], kept_outlines: set[tuple[str, str]]) -> Doubts:
+    """Each broken or disputed conversation, up to the first turn that may be at fault."""
+    doubts = Doubts()
+    for rule_id, suspects in doubtful:
+        left = [answer for answer in suspects if (rule_id, digest(answer.outline)) not in kept_outlines]
+        if suspects:
+            doubts.add(left[0].outline if left else suspects[-1].outline)
+    return doubts
 
 
 def _why_unfit(item: LabelledRun) -> str | None:
@@ -111,7 +141,8 @@ def _why_unfit(item: LabelledRun) -> str | None:
 def _suspects(item: LabelledRun) -> list[Answer]:
     answers = _answers(item)
     invalid = [answer for answer in answers if answer.turn > len(item.run.turns)]
-    return [answer for answer in answers if answer.turn == item.turn_at_fault] or invalid or answers
+    named = {event.turn for event in item.standing.opinions.values() if event.verdict == "broken"}
+    return [answer for answer in answers if answer.turn in named][:1] or invalid or answers
 
 
 def _answers(item: LabelledRun) -> list[Answer]:
@@ -120,6 +151,7 @@ def _answers(item: LabelledRun) -> list[Answer]:
     if run.status == "invalid" and messages and messages[-1].get("role") == "assistant" and len(messages) not in ends:
         ends.append(len(messages))
     answers, prompt, done = [], digest(item.tools), 0
+    so_far: Outline = ()
     for number, end in enumerate(ends, 1):
         start = end - 1
         while start > done and messages[start - 1].get("role") in ("assistant", "tool", "function"):
@@ -129,7 +161,8 @@ def _answers(item: LabelledRun) -> list[Answer]:
         turn = run.turns[number - 1] if number <= len(run.turns) else None
         calls = messages[end - 1].get("tool_calls")
         gist = [*said[:-1], turn.profile, turn.reply, turn.route] if turn and turn.route and not calls else said
-        answers.append(Answer(number, start, end, prompt, digest(prompt, gist)))
+        so_far += outline(messages[done:end])
+        answers.append(Answer(number, start, end, prompt, digest(prompt, gist), so_far))
         prompt, done = digest(prompt, said), end
     return answers
 

@@ -3,7 +3,7 @@
 import codecs
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +11,7 @@ from reviewer.domain.base import digest
 from reviewer.domain.errors import UserError
 from reviewer.domain.labelled import LabelledRun, LabelledSet, why_unlabelled
 from reviewer.domain.text import count
+from reviewer.exchange.keys import agent_without_keys, run_without_keys
 from reviewer.exchange.writers import FORMATS
 from reviewer.review.lookup import find_rule
 from reviewer.review.outbound.labelling import Snapshot
@@ -92,16 +93,21 @@ class Export:
                 if options.verdicts and standing.verdict not in options.verdicts:
                     continue
                 if standing.verdict or options.all:
-                    yield case.labelled(run, rule_id, standing)
+                    yield _without_keys(case.labelled(run, rule_id, standing))
                 else:
                     left_out[why_unlabelled(run.status, standing)] += 1
 
     def _decided(self) -> Iterator[LabelledRun]:
         for case in self._snapshot.cases():
             for run, rule_id, standing in case:
-                if standing.verdict in ("kept", "broken"):
-                    yield case.labelled(run, rule_id, standing)
+                if standing.verdict in ("kept", "broken", "disputed"):
+                    yield _without_keys(case.labelled(run, rule_id, standing))
 
     def _is_test(self, address: str) -> bool:
         """By a hash of the case alone, so that no case changes sides as runs and other cases are added."""
         return int(digest(self._options.seed, address), 16) / 16**16 < (self._options.split or 0)
+
+
+def _without_keys(item: LabelledRun) -> LabelledRun:
+    """An earlier release may have stored some."""
+    return replace(item, run=run_without_keys(item.run, item.agent.parameters), agent=agent_without_keys(item.agent))
