@@ -34,6 +34,12 @@ _HEADER_LINE = re.compile(
 # In a sentence, a word without a digit is taken for prose: "the bearer of bad news".
 _BEARER = re.compile(r"\Abearer +([^\s\[]+)\Z|\bbearer +((?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{6,})", re.IGNORECASE)
 _KNOWN_SHAPE = re.compile(r"\b(?:sk-|sk_live_|gsk_|hf_|ghp_|github_pat_|xox[bp]-|AIza)(?=[\w-]{0,200}\d)[\w-]{20,}")
+# Each with the words that a match holds one of. Looking for those first is many times quicker.
+_PATTERNS = (
+    (_HEADER_LINE, ("authorization:", "cookie:", "key:", "token:")),
+    (_BEARER, ("bearer ",)),
+    (_KNOWN_SHAPE, ("sk-", "sk_", "hf_", "ghp_", "github_pat_", "xox", "aiza")),
+)
 
 
 def without_keys(value: Any) -> Any:
@@ -101,8 +107,10 @@ class _Search:
             text = _LOGIN.sub(self._login, text)
         if "=" in text:
             text = _QUERY.sub(self._query_value, text)
-        for pattern in (_HEADER_LINE, _BEARER, _KNOWN_SHAPE):
-            text = pattern.sub(self._last_group, text)
+        lower = text.lower()
+        for pattern, signs in _PATTERNS:
+            if any(sign in lower for sign in signs):
+                text = pattern.sub(self._last_group, text)
         return text
 
     def _json_text(self, text: str) -> str:

@@ -50,10 +50,25 @@ def folded(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".")
 
 
-def read_sheet(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Sheet:
-    """Raises BadInput unless the file is text with a header that has the required columns."""
-    text, asked = _text_of(path), [*required, *optional]
-    start, delimiter, columns = _header(str(path), text, required, asked)
+def whole_number(cell: str) -> str:
+    """A spreadsheet or pandas writes the id 7 as 7.0, 7.00 or 7,0. Any other cell stays as it is."""
+    number = re.fullmatch(r"([0-9]+)[.,]0+", folded(cell))
+    return number[1] if number else cell
+
+
+def read_sheet(
+    path: Path, required: Sequence[str], optional: Sequence[str] = (), or_any_of: Sequence[str] = ()
+) -> Sheet:
+    """Raises BadInput unless the file is text with a header that has the required columns, or one of `or_any_of`."""
+    try:
+        return _sheet(path, required, [*required, *optional], or_any_of)
+    except MemoryError:
+        raise BadInput([Problem(str(path), None, "there is not enough memory to read this sheet. Split it.")]) from None
+
+
+def _sheet(path: Path, required: Sequence[str], asked: Sequence[str], or_any_of: Sequence[str]) -> Sheet:
+    text = _text_of(path)
+    start, delimiter, columns = _header(str(path), text, required, [*asked, *or_any_of], or_any_of)
     if twice := [name for name in asked if columns.count(name) > 1]:
         raise BadInput([Problem(str(path), start + 1, f"two columns are named {twice[0]!r}. Rename or delete one.")])
     rows, problems = [], []
@@ -93,7 +108,9 @@ def _text_of(path: Path) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
 
 
-def _header(file: str, text: str, required: Sequence[str], asked: Sequence[str]) -> tuple[int, str, list[str]]:
+def _header(
+    file: str, text: str, required: Sequence[str], asked: Sequence[str], or_any_of: Sequence[str]
+) -> tuple[int, str, list[str]]:
     """How many lines stand above the header, the delimiter, and the columns."""
     declared = _DECLARED.match(text)
     nearest: tuple[int, int | None, str] = (-1, None, "")
@@ -102,7 +119,7 @@ def _header(file: str, text: str, required: Sequence[str], asked: Sequence[str])
             continue
         readings = {mark: _columns(line, mark) for mark in (declared[1] if declared else _DELIMITERS)}
         delimiter, columns = max(readings.items(), key=lambda pair: (len({*asked} & {*pair[1]}), len(pair[1])))
-        if {*required} <= {*columns}:
+        if {*required} <= {*columns} or (len(columns) > 1 and {*or_any_of} & {*columns}):
             # A sheet of one column may be saved with no quotes around its commas.
             return above, delimiter if len(columns) > 1 else _NO_DELIMITER, columns
         if (known := len({*asked} & {*columns})) > nearest[0]:

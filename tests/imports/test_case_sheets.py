@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
-from tests.imports.samples import tree
+from reviewer.review.workspace import Workspace
+from tests.imports.samples import chat, tree
 
 SHEET = """\
 rule,id,message,expect,route,difficulty
@@ -42,3 +45,11 @@ def test_each_bad_row_is_named(bring, suite):
         'c.csv:7: Rule 1 has another case with the id "easy". Give this row its own id.',
     ]
     assert tree(suite) == before
+
+
+def test_numbers_that_a_spreadsheet_rewrote_name_the_same_rule_in_a_new_suite(bring, reviewer):
+    bring(bring.file('rule,id,message\n7.0,1.0,Hi\n7,2,Hello\n"7,00",3,Hey\n'))
+    assert list(Workspace(bring.folder).cases) == ["7/1", "7/2", "7/3"]
+    bring(bring.lines(chat(id=5)), "--rule", "7")
+    reviewer("mark", bring.folder, "--from", bring.file("run,rule,verdict\n5.0,7.00,kept\n"))
+    assert json.loads(reviewer("export", bring.folder).stdout)["rule"]["id"] == "7"

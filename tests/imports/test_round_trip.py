@@ -8,6 +8,7 @@ from reviewer.domain.verdict import Judgement, Suggestion
 from reviewer.review import marking
 from reviewer.review.marking import Mark
 from reviewer.review.workspace import Workspace
+from tests.imports.samples import chat
 from tests.support.suites import add_run, rewrite, write_suite
 
 STEPS = ("run", "run", "mark", "mark", "mark", "other rule", "comment", "settle", "flag", "undo", "judge", "edit")
@@ -134,3 +135,12 @@ def test_a_line_without_its_restore_column_keeps_what_it_shows(bring, reviewer, 
 def test_a_verdict_edited_in_the_file_is_not_passed_over(bring, reviewer, marked):
     [line] = exported(reviewer, marked.folder)
     assert "use `mark --from`" in bring(bring.lines(line | {"verdict": "broken"}), code=2)
+
+
+def test_a_reviewers_name_in_another_letter_case_is_the_same_verdict(bring, reviewer):
+    bring(bring.lines(chat(id="a")))
+    reviewer("mark", bring.folder, "a", "--as", "kept", "--reviewer", "Ann")
+    exported = reviewer("export", bring.folder).stdout
+    for respelled in (exported.replace("Ann", "ann"), exported.replace("Ann", "ann", 1)):
+        assert "Nothing was added" in bring(bring.file(respelled))
+    assert "differs" in bring(bring.file(exported.replace("Ann", "Bo")), code=2)

@@ -16,7 +16,8 @@ def test_a_missing_suite_is_made_with_a_general_rule_and_passes_check(bring, rev
     assert "Imported 1 run of 1 case" in said and "Reword it" in said
     reviewer("check", bring.folder)
     [(rule, case)], [run] = Workspace(bring.folder).cases.values(), bring.runs
-    assert (rule.id, rule.written_by, case.written_by, case.turns) == ("general", "model", "imported", ["Two?"])
+    assert (rule.id, rule.written_by, case.written_by) == ("general", "model", "imported")
+    assert case.turns == ["Two?", "Six."]
     assert [(turn.reply, turn.message, turn.route, turn.confidence) for turn in run.turns] == [
         ("When?", 2, None, None),
         ("Booked.", 4, None, None),

@@ -20,7 +20,7 @@ def command(
     """Bring in transcripts or cases from elsewhere.
 
     A file's content tells its format: chat transcripts in OpenAI's or Anthropic's shape, ShareGPT, Inspect,
-    promptfoo, tau-bench, tau2-bench, the jsonl of `reviewer export`, or a CSV or TSV sheet of cases.
+    promptfoo, tau-bench, tau2-bench, the jsonl of `reviewer export`, or a CSV or TSV sheet of cases or of messages.
 
     SUITE is made if it is missing. Importing a file twice adds nothing.
     """

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, get_args
 from unicodedata import normalize
 
@@ -12,9 +11,9 @@ from reviewer.domain.suite import Case, Difficulty, Route
 from reviewer.exchange.readers.rows import BadRow, Place, attempt, filled, shown
 from reviewer.exchange.readers.tidy import Notes
 from reviewer.exchange.readers.transcript import as_id, named
-from reviewer.exchange.sheets import read_sheet
+from reviewer.exchange.sheets import Sheet
 
-_OPTIONAL = ("rule", "id", "expect", "route", "difficulty")
+OPTIONAL = ("rule", "id", "expect", "route", "difficulty")
 
 
 @dataclass
@@ -25,9 +24,10 @@ class SheetCase:
     notes: Notes
 
 
-def read(path: Path) -> Iterator[SheetCase | Problem]:
-    sheet = read_sheet(path, ["message"], _OPTIONAL)
-    cases = [attempt(Place(str(path), row.line), _case, row.cells) for row in sheet.rows]
+def read(place: Place, sheet: Sheet) -> Iterator[SheetCase | Problem]:
+    if "message" not in sheet.columns:
+        raise place.refusal("This sheet has no column 'message'. Add or rename one.")
+    cases = [attempt(place._replace(line=row.line), _case, row.cells) for row in sheet.rows]
     yield from sheet.problems
     yield from cases
 
@@ -42,7 +42,7 @@ def _case(place: Place, cells: dict[str, str]) -> SheetCase:
         "expect": cells["expect"],
         "route": _choice(cells, "route", Route),
     }
-    unread = [name for name, cell in cells.items() if cell and name not in ("message", *_OPTIONAL)]
+    unread = [name for name, cell in cells.items() if cell and name not in ("message", *OPTIONAL)]
     notes = Counter(f"Cells left out of the column {shown(name)}, which is no field of a case" for name in unread)
     return SheetCase(place, cells["rule"], Case(**filled(fields)), notes)
 

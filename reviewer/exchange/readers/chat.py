@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from reviewer.domain.errors import Problem
 from reviewer.domain.text import as_json
 from reviewer.domain.transcript import text_of
 from reviewer.domain.verdict import Suggestion
+from reviewer.exchange.readers import vercel
 from reviewer.exchange.readers.json_rows import is_message, parse_or_keep
 from reviewer.exchange.readers.messages import Conversation, offered_tools
 from reviewer.exchange.readers.rows import BadRow, Place, Shape, attempt, folded, has, shown
@@ -44,19 +46,28 @@ def transcript(place: Place, fields: dict[str, Any], source: str = "chat") -> Tr
     run_id = (row.id or "").strip()
     if not run_id.isprintable():
         raise BadRow(f'"id" is {shown(row.id)}, but should be printable text on one line.')
-    conversation = Conversation()
-    if row.system:
-        conversation.add({"role": "system", "content": row.system})
-    return Transcript(
+    make = partial(
+        Transcript,
         place=place,
         source=source,
-        conversation=conversation.extend(row.messages),
         id=run_id,
         case_id=as_id(row.case or ""),
         score=_score(row.score),
         model=text_of(row.model, parts=False),
         details={"tools": offered_tools(row.tools or row.functions or []), "fields": row.rest},
     )
+    as_given = make(conversation=_conversation(row.system, row.messages))
+    unfolded = vercel.unfolded(row.messages)
+    if unfolded == row.messages:
+        return as_given
+    return make(conversation=_conversation(row.system, unfolded), simpler=as_given)
+
+
+def _conversation(system: Any, messages: list[Any]) -> Conversation:
+    conversation = Conversation()
+    if system:
+        conversation.add({"role": "system", "content": system})
+    return conversation.extend(messages)
 
 
 def _untabled(key: str, value: Any) -> Any:

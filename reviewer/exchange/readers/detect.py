@@ -8,19 +8,32 @@ from typing import Any, BinaryIO
 
 from reviewer.domain.errors import Problem
 from reviewer.domain.text import encoding_of
-from reviewer.exchange.readers import case_sheet, chat, inspect_log, labelled, limits, promptfoo, sharegpt, tau, tau2
+from reviewer.exchange.readers import (
+    case_sheet,
+    chat,
+    inspect_log,
+    labelled,
+    limits,
+    message_sheet,
+    promptfoo,
+    sharegpt,
+    tau,
+    tau2,
+)
 from reviewer.exchange.readers.archive import Archive
 from reviewer.exchange.readers.case_sheet import SheetCase
 from reviewer.exchange.readers.json_rows import Row, is_message, json_rows
 from reviewer.exchange.readers.labelled import Exported
+from reviewer.exchange.readers.long_lines import check_lines
 from reviewer.exchange.readers.rows import Place, shown
 from reviewer.exchange.readers.transcript import Transcript
+from reviewer.exchange.sheets import read_sheet
 
 Item = Transcript | Exported | SheetCase
 
 # Each has `recognises(row)` and `read(place, row)`. The first to recognise a row reads it, so the loosest come last.
 _JSON_READERS = (labelled, tau, tau2, inspect_log, promptfoo, sharegpt, chat)
-_KNOWN = "chat transcripts, ShareGPT, Inspect, promptfoo, tau-bench, tau2-bench, its own jsonl, and sheets of cases"
+_KNOWN = "chat transcripts, ShareGPT, Inspect, promptfoo, tau-bench, tau2-bench, its own jsonl, and sheets"
 _STRANGERS_TO_GIVE_UP = 100
 
 
@@ -59,9 +72,18 @@ def _read(path: Path, file: BinaryIO, size: int) -> Iterator[Item | Problem]:
             )
         yield from inspect_log.read_archive(place, archive)
     elif size:
+        if size > limits.MAX_PIECE_BYTES:
+            check_lines(file, place)
         with io.TextIOWrapper(file, encoding_of(start), errors="surrogateescape") as text:
             rows = json_rows(text, place.file, size)
-            yield from case_sheet.read(path) if rows is None else tau.with_crashes_placed(_read_rows(rows))
+            yield from _read_sheet(path) if rows is None else tau.with_crashes_placed(_read_rows(rows))
+
+
+def _read_sheet(path: Path) -> Iterator[Item | Problem]:
+    place = Place(str(path))
+    sheet = read_sheet(path, ["message"], case_sheet.OPTIONAL, or_any_of=message_sheet.ROLE_COLUMNS)
+    role = message_sheet.role_column(sheet)
+    return message_sheet.read(place, sheet, role) if role else case_sheet.read(place, sheet)
 
 
 def _read_rows(rows: Iterable[Row | Problem]) -> Iterator[Item | Problem]:

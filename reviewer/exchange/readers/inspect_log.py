@@ -129,6 +129,7 @@ class _Reader:
                 f"{self._eval.task.rpartition('/')[2][:20]} {sample.id[:11]}",
                 [self._eval.task, sample.id, list(map(words, prompt))],
             ),
+            is_task=True,
             expect=expect and f"Target: {expect}",
             error=_error(sample.error),
             score=self._suggestion(_scores(fields), notes),

@@ -24,9 +24,9 @@ _LINES_TO_TELL = 20
 
 def json_rows(file: TextIO, name: str, size: int) -> Iterator[Row | Problem] | None:
     """None if the file is not JSON. The rows of a list are those of the file, unless it is a list of messages."""
-    is_lines = _is_json_lines(file, name)
+    is_lines = _is_json_lines(file)
     file.seek(0)
-    _, first = next(_lines(file, name), (0, ""))
+    _, first = next(_lines(file), (0, ""))
     file.seek(0)
     if is_lines:
         return _line_rows(file, name)
@@ -65,17 +65,15 @@ def _why(error: ValueError | RecursionError) -> str:
     return f"This is not valid JSON. {error.msg.removesuffix(' at')} at column {error.colno}."
 
 
-def _lines(file: TextIO, name: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(iter(lambda: file.readline(limits.MAX_PIECE_BYTES + 1), ""), 1):
-        if len(line) > limits.MAX_PIECE_BYTES:
-            raise Place(name, number).refusal(limits.too_large("This line", limits.MAX_PIECE_BYTES))
+def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(iter(file.readline, ""), 1):
         if (text := line.strip(_BLANK)) and not text.startswith(_REMARKS):
             yield number, text
 
 
-def _is_json_lines(file: TextIO, name: str) -> bool:
+def _is_json_lines(file: TextIO) -> bool:
     """Within one document, neither the first line nor the last is whole JSON, and nor are two in a row."""
-    lines = (text for _, text in islice(_lines(file, name), _LINES_TO_TELL))
+    lines = (text for _, text in islice(_lines(file), _LINES_TO_TELL))
     first, was_whole, seen = next(lines, ""), False, 1
     for line in lines:
         is_whole, seen = _is_whole(line), seen + 1
@@ -90,7 +88,7 @@ def _is_whole(line: str) -> bool:
 
 
 def _line_rows(file: TextIO, name: str) -> Iterator[Row | Problem]:
-    for number, text in _lines(file, name):
+    for number, text in _lines(file):
         row = attempt(Place(name, number), _line_row, text)
         if not isinstance(row, Problem) and isinstance(row[1], list) and not any(map(is_message, row[1])):
             yield from ((row[0].at(f"item {place}"), item) for place, item in enumerate(row[1], 1)) if row[1] else [row]

@@ -19,6 +19,7 @@ from reviewer.exchange.readers.messages import Conversation
 from reviewer.exchange.readers.rows import BadRow, Place, Shape, attempt, filled, has, shown
 from reviewer.exchange.readers.tidy import check_depth
 from reviewer.exchange.readers.transcript import Transcript, as_id
+from reviewer.exchange.sheets import folded
 from reviewer.exchange.writers.jsonl import FORMAT
 
 _LAST_CLOCK = 2**53
@@ -94,8 +95,8 @@ def _exported(place: Place, row: JsonObject) -> Exported:
     found = _restored(place, line, parse(line.restore)) if line.restore else _inferred(place, line)
     _check_run(found.run)
     # A verdict that was changed in one column only would otherwise be passed over in silence.
-    given = [(event.reviewer, event.verdict) for event in (*found.events, *found.carried)]
-    unlisted = any((said.get("reviewer"), said.get("verdict")) not in given for said in line.verdicts)
+    given = [(folded(event.reviewer), event.verdict) for event in (*found.events, *found.carried)]
+    unlisted = any((folded(str(said.get("reviewer"))), said.get("verdict")) not in given for said in line.verdicts)
     if unlisted or line.verdict not in (None, "disputed", *(verdict for _, verdict in given)):
         raise BadRow("Its verdict and the record of who gave it disagree. To change verdicts, use `mark --from`.")
     return found

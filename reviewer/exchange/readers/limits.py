@@ -5,6 +5,7 @@ MAX_PIECE_BYTES = 1_000_000_000  # of what is parsed in one go: a JSON document,
 MAX_DEPTH = 100
 
 TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep. Flatten it or leave it out."
+NO_MEMORY = "There is not enough memory to import this. Split it, or save it as JSON Lines with shorter lines."
 
 
 def too_large(what: str, limit: int) -> str:

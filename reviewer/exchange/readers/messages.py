@@ -7,13 +7,14 @@ from reviewer.domain.suite import Message
 from reviewer.domain.transcript import text_of
 from reviewer.exchange.readers.rows import BadRow, filled, folded, has, shown
 
-_ROLES = {
+ROLES = {
     **{role: role for role in ("system", "developer", "user", "assistant", "tool")},
     **dict.fromkeys(("human", "customer"), "user"),
     **dict.fromkeys(("gpt", "chatgpt", "ai", "bot", "model", "agent", "bard", "bing"), "assistant"),
     **dict.fromkeys(("function", "observation", "ipython", "function_response"), "tool"),
 }
-_SAYS_SOMETHING = ("content", "tool_calls", "function_call", "refusal", "reasoning", "reasoning_content", "audio")
+_CALLS = ("tool_calls", "function_call", "toolInvocations")
+_SAYS_SOMETHING = ("content", *_CALLS, "refusal", "reasoning", "reasoning_content", "audio")
 
 
 class Conversation:
@@ -165,7 +166,7 @@ class Conversation:
 def _role(given: Any) -> str:
     if given is None:
         raise BadRow('has no "role".')
-    if (role := _ROLES.get(str(given).strip().lower())) is None:
+    if (role := ROLES.get(str(given).strip().lower())) is None:
         raise BadRow(f"has the role {shown(given)}. Use system, developer, user, assistant or tool.")
     return role
 

@@ -1,14 +1,17 @@
 """promptfoo's results, versions 1 to 3, as one document or as JSON Lines."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from pydantic import Field
 
 from reviewer.domain.base import JsonObject
+from reviewer.domain.credentials import without_keys
 from reviewer.domain.errors import Problem
 from reviewer.domain.run import Usage
 from reviewer.domain.transcript import text_of
+from reviewer.domain.verdict import Suggestion
 from reviewer.exchange.readers.json_rows import parse_or_keep
 from reviewer.exchange.readers.messages import Conversation
 from reviewer.exchange.readers.rows import Amount, Count, Place, Shape, attempt, filled, has
@@ -26,6 +29,7 @@ class _Response(Shape):
     output: Any = None
     error: Any = None
     prompt: Any = None  # set by a provider that sent something other than the rendered prompt
+    metadata: Any = None
     tokenUsage: _Tokens | None = None
 
 
@@ -44,6 +48,7 @@ class _Result(Shape):
     error: Any = None
     failureReason: Count = None
     gradingResult: JsonObject | None = None
+    metadata: Any = None
     latencyMs: Amount = None
 
 
@@ -71,40 +76,112 @@ def _summary(row: Any) -> JsonObject:
 
 def _transcript(place: Place, given: Any, timestamp: Any) -> Transcript:
     result = _Result.model_validate(given)
-    response = result.response or _Response()
+    response, title, values = result.response or _Response(), result.testCase.description or "", _variables(result)
     prompt = {"raw": result.prompt} if isinstance(result.prompt, str) else result.prompt
     provider = result.provider if isinstance(result.provider, dict) else {"id": result.provider}
-    conversation = Conversation().extend(_prompt_messages(response.prompt or prompt.get("raw")))
-    asked = len(conversation.messages)
-    if response.output is not None:
-        conversation.extend([_answer(response.output)])
-    # `error` also holds the reason of an assertion that failed, and then the answer is whole.
-    failed = response.output is None or response.error or result.failureReason == _ERROR
-    # promptfoo adds variables of its own, which differ from one repeat to the next.
-    values = {name: value for name, value in (result.testCase.vars or result.vars or {}).items() if name[:1] != "_"}
-    said = {name: text_of(value, parts=False) for name, value in values.items()}
-    title = result.testCase.description or ""
-    reason = text_of((result.gradingResult or {}).get("reason") or result.error)
-    tokens = response.tokenUsage or _Tokens()
     unused = {"prompt": None, "response": filled({**(given.get("response") or {}), "output": None})}
-    return Transcript(
+    make = partial(
+        Transcript,
         place=place,
         source="promptfoo",
-        conversation=conversation,
-        given=asked,
         origin=given.get("id") or [timestamp],
-        case_id=named(title or " ".join(said.values()), title, values) if title or values else "",
+        is_task=bool(title or values),
         situation=title,
-        error=(text_of(result.error or response.error) or "The provider gave no output.") if failed else None,
-        score=suggestion(result.success, ("passed" if result.success else "failed") + (reason and f": {reason}")),
-        usage=Usage(
-            input_tokens=tokens.prompt,
-            output_tokens=tokens.completion,
-            seconds=None if result.latencyMs is None else result.latencyMs / 1000,
-        ),
+        error=_error(result, response),
+        score=_score(result),
+        usage=_usage(result, response),
         model=text_of(provider.get("label") or provider.get("id")),
         details={"prompt": prompt.get("label") or prompt.get("display"), "fields": filled(given | unused)},
     )
+    one_exchange = _exchange(_prompt_messages(response.prompt or prompt.get("raw")), response.output)
+    plain = make(**one_exchange, case_id=_case_id(title, values, values))
+    real = _real_exchange(result, response, prompt.get("raw")) or one_exchange
+    case_id = _case_id(title, values, without_keys(values))
+    if real is one_exchange and case_id in ("", plain.case_id):
+        return plain
+    return make(**real, case_id=case_id, simpler=plain)
+
+
+def _variables(result: _Result) -> JsonObject:
+    """promptfoo adds variables of its own, which differ from one repeat to the next."""
+    return {name: value for name, value in (result.testCase.vars or result.vars or {}).items() if name[:1] != "_"}
+
+
+def _case_id(title: str, values: JsonObject, to_show: JsonObject) -> str:
+    said = " ".join(text_of(value, parts=False) for value in to_show.values())
+    return named(title or said, title, values) if title or values else ""
+
+
+def _error(result: _Result, response: _Response) -> str | None:
+    """`error` also holds the reason of an assertion that failed, and then the answer is whole."""
+    failed = response.output is None or response.error or result.failureReason == _ERROR
+    return (text_of(result.error or response.error) or "The provider gave no output.") if failed else None
+
+
+def _score(result: _Result) -> Suggestion:
+    reason = text_of((result.gradingResult or {}).get("reason") or result.error)
+    return suggestion(result.success, ("passed" if result.success else "failed") + (reason and f": {reason}"))
+
+
+def _usage(result: _Result, response: _Response) -> Usage:
+    tokens = response.tokenUsage or _Tokens()
+    seconds = None if result.latencyMs is None else result.latencyMs / 1000
+    return Usage(input_tokens=tokens.prompt, output_tokens=tokens.completion, seconds=seconds)
+
+
+def _exchange(asked: list[Any], output: Any) -> JsonObject:
+    """The `conversation` and `given` of a transcript that is one prompt and its answer."""
+    conversation = Conversation().extend(asked)
+    given = len(conversation.messages)
+    return {"conversation": conversation if output is None else conversation.extend([_answer(output)]), "given": given}
+
+
+def _real_exchange(result: _Result, response: _Response, raw: Any) -> JsonObject | None:
+    """A simulated user or an attacker talks to the agent itself, so the test's prompt is not what the agent got."""
+    metadata: JsonObject = {}
+    for given in (result.metadata, response.metadata):  # a result repeats the metadata of its response
+        metadata |= given if isinstance(given, dict) else {}
+    messages, attack = _chat_messages(metadata.get("messages")), metadata.get("redteamFinalPrompt")
+    if any(message["role"] == "assistant" for message in messages):
+        return {"conversation": Conversation().extend(_whole_talk(messages, response.output, raw))}
+    if attack and isinstance(attack, str) and response.prompt in (None, "", attack):
+        return _exchange(_with_attack(raw, attack, result), response.output)
+    return None
+
+
+def _whole_talk(messages: list[Any], output: Any, raw: Any) -> list[Any]:
+    said = text_of(output, parts=False)
+    if said.startswith(("User: ", "Assistant: ")):
+        # A simulated user gives the whole talk as its output, and sends the test's prompt as the system message.
+        return [{"role": "system", "content": raw}, *messages] if raw else messages
+    answers = [text_of(message.get("content")) for message in messages if message["role"] == "assistant"]
+    is_left_out = said and messages[-1]["role"] != "assistant" and said not in answers
+    return [*messages, _answer(output)] if is_left_out else messages
+
+
+def _with_attack(raw: Any, attack: str, result: _Result) -> list[Any]:
+    """The attack takes the place of one variable in the prompt. Where that cannot be told, it is the whole prompt."""
+    asked = _prompt_messages(raw)
+    last = next((message for message in reversed(asked) if message["role"] == "user"), None)
+    if _chat_messages(attack) or last is None:
+        return _prompt_messages(attack)
+    sent = _filled_in(text_of(last["content"]), attack, _variables(result))
+    return [message | {"content": sent} if message is last else message for message in asked]
+
+
+def _filled_in(text: str, attack: str, variables: JsonObject) -> str:
+    used = [value for value in variables.values() if isinstance(value, str) and value and value in text]
+    if len(used) != 1:
+        return attack
+    before, _, after = text.partition(used[0])
+    is_whole_prompt = attack.startswith(before) and attack.endswith(after)
+    return attack if is_whole_prompt else before + attack + after
+
+
+def _chat_messages(value: Any) -> list[Any]:
+    """Some attackers write their messages as JSON text."""
+    messages = parse_or_keep(value) if isinstance(value, str) else value
+    return messages if isinstance(messages, list) and all(has(message, "role") for message in messages) else []
 
 
 def _prompt_messages(raw: Any) -> list[Any]:

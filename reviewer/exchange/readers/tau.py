@@ -62,6 +62,7 @@ def _transcript(place: Place, row: JsonObject) -> Transcript:
         conversation=Conversation().extend(trial.traj),
         origin=[trial.trial],
         case_id=named(f"task {trial.task_id}", trial.task_id, instruction),
+        is_task=True,
         situation=instruction and f"The simulated user was told: {instruction}",
         error=text_of(info.get("error")) or None,
         score=reward(trial.reward),

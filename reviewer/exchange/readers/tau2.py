@@ -2,19 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from reviewer.domain.base import JsonObject
 from reviewer.domain.errors import Problem
 from reviewer.domain.run import Usage
+from reviewer.domain.text import one_line
 from reviewer.domain.transcript import text_of
+from reviewer.domain.verdict import Suggestion
 from reviewer.exchange.readers.messages import Conversation
 from reviewer.exchange.readers.rows import Amount, BadRow, Place, Shape, attempt, filled, has
 from reviewer.exchange.readers.tau import reward
 from reviewer.exchange.readers.transcript import Transcript, named
 
 USER_TOOLS = "Messages of a simulated user's own tool use, which the agent never saw, moved to the run's details"
+HAND_OVERS = "tau2-bench runs that failed their check of a hand-over to a person"
 
+_HAND_OVER_TOOL = "transfer_to_human_agents"
+_MISSED_HAND_OVER = f"the hand-over to a person ({_HAND_OVER_TOOL})"
+# For each list in `reward_info`: the field that says whether a check passed, the path to its subject, and its wording.
+_CHECKS = {
+    "action_checks": ("action_match", ("action", "name"), "a call to {}"),
+    "env_assertions": ("met", ("env_assertion", "func_name"), "{}"),
+    "nl_assertions": ("met", ("nl_assertion",), '"{}"'),
+    "communicate_checks": ("met", ("info",), 'saying "{}"'),
+}
 _CRASHES = ("infrastructure_error", "unexpected_error")
 
 
@@ -63,20 +76,46 @@ def _transcript(place: Place, given: Any, tasks: JsonObject, info: Any) -> Trans
     scenario = _at(task, "user_scenario", "instructions")
     ended = simulation.termination_reason
     fields = filled(given | {"messages": None, "policy": None, "domain": domain, "user_tool_use": unseen})
-    return Transcript(
+    make = partial(
+        Transcript,
         place=place,
         source="tau2-bench",
         conversation=conversation.extend(seen),
         origin=[given.get("id"), given.get("trial")],
         case_id=named(f"{domain} {simulation.task_id}", domain, simulation.task_id),
+        is_task=True,
         situation=text_of(_at(task, "ticket") or _at(scenario, "reason_for_call") or scenario),
         error=f"The simulation ended with an {ended.replace('_', ' ')}." if ended in _CRASHES else None,
-        score=reward(simulation.reward_info.reward if simulation.reward_info else None),
         usage=Usage(seconds=simulation.duration),
         model=text_of(_at(info, "agent_info", "llm")),
         details={"fields": fields},
-        notes=Counter({USER_TOOLS: len(unseen)}),
     )
+    outcome, notes = simulation.reward_info or _Reward(), Counter({USER_TOOLS: len(unseen)})
+    failed = list(_failed_checks(outcome.rest))
+    by_reward = make(score=reward(outcome.reward), notes=notes)
+    if not failed or by_reward.score is None:
+        return by_reward
+    missed = _MISSED_HAND_OVER in failed
+    score = _with_checks(by_reward.score, failed)
+    return make(score=score, notes=notes + Counter({HAND_OVERS: int(missed)}), simpler=by_reward)
+
+
+def _with_checks(score: Suggestion, failed: list[str]) -> Suggestion:
+    """A task's reward may leave out its action checks, and so be full although nobody was handed the conversation."""
+    verdict = "unsure" if score.verdict == "kept" and _MISSED_HAND_OVER in failed else score.verdict
+    hand_over_first = sorted(dict.fromkeys(failed), key=lambda check: check != _MISSED_HAND_OVER)
+    why = f"{score.why}; failed checks: {', '.join(hand_over_first)}"
+    return score.model_copy(update={"verdict": verdict, "why": why})
+
+
+def _failed_checks(outcome: JsonObject) -> Iterator[str]:
+    for kind, (passed, subject, wording) in _CHECKS.items():
+        for check in outcome[kind] if isinstance(outcome.get(kind), list) else []:
+            if _at(check, passed) is False:
+                name = one_line(text_of(_at(check, *subject)), 200)
+                yield _MISSED_HAND_OVER if name == _HAND_OVER_TOOL else wording.format(name)
+    if _at(outcome, "db_check", "db_match") is False:
+        yield "the database's final state"
 
 
 def _only_calls(message: JsonObject) -> bool:

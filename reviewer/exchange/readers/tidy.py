@@ -13,6 +13,7 @@ Notes = Counter[str]  # what was not kept as it came, and how often
 
 ATTACHMENTS = "Images and other attachments replaced by a placeholder"
 KEYS = "API keys left out"
+KEYS_SAID = "Runs that seem to have a key or a password in the conversation itself, which is stored as it came"
 
 _WRAPPING = 10
 _LONGEST_DATA = 256
@@ -24,7 +25,11 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def tidied(value: Any, notes: Notes, secrets: bool = False, key: str = "", depth: int = 0) -> Any:
-    """A copy without embedded files or numbers that JSON lacks. `secrets` is for settings, which may hold keys."""
+    """A copy without embedded files or numbers that JSON lacks.
+
+    `secrets` takes out the best-known keys. Run ids are made from the result, so that list must never change:
+    `domain.credentials` takes out the others afterwards.
+    """
     if isinstance(value, str):
         if secrets and value and _SECRET.search(key):
             notes[KEYS] += 1

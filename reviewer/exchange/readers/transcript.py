@@ -3,17 +3,30 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from reviewer.domain.base import JsonObject, digest
+from reviewer.domain.credentials import keys_in
 from reviewer.domain.run import Turn, Usage
 from reviewer.domain.suite import Case, Message
 from reviewer.domain.verdict import Suggestion
+from reviewer.exchange.keys import without_echoes
 from reviewer.exchange.readers.json_rows import parse_or_keep
 from reviewer.exchange.readers.messages import Conversation
 from reviewer.exchange.readers.rows import BadRow, Place, filled
-from reviewer.exchange.readers.tidy import Notes, encodable, tidied
-from reviewer.exchange.readers.turns import first_answer, turns_from, words
+from reviewer.exchange.readers.tidy import KEYS, KEYS_SAID, Notes, encodable, tidied
+from reviewer.exchange.readers.turns import first_answer, human_turns, turns_from, words
+from reviewer.exchange.readers.unread import unread_fields
+
+
+class PlainReading(NamedTuple):
+    """A row as the first release read it. Run ids are made from this, and suites hold runs that were stored so."""
+
+    case_id: str  # without one from the source, it stands for the opening alone
+    messages: list[Message]
+    details: JsonObject
+    score: Suggestion | None
+    failed: bool
 
 
 @dataclass(kw_only=True)
@@ -26,7 +39,8 @@ class Transcript:
     given: int = 0  # how many of the messages were the prompt, where that holds assistant messages too
     id: str = ""  # the row's own
     origin: object = None  # what tells this run from an identical one in its source, such as a trial's number
-    case_id: str = ""  # without one, the same opening means the same case
+    case_id: str = ""  # without one, the same words from the human mean the same case
+    is_task: bool = False  # the source sets the task, and what the human says after the opening differs in each run
     situation: str = ""
     expect: str = ""
     error: str | None = None  # why the run failed
@@ -35,6 +49,7 @@ class Transcript:
     model: str = ""
     details: JsonObject = field(default_factory=dict)
     notes: Notes = field(default_factory=Counter)
+    simpler: "Transcript | None" = None  # for a reader that now finds more in this row: what it found at first
 
     def __post_init__(self) -> None:
         if not self.conversation.messages and self.error is None:
@@ -50,12 +65,33 @@ class Transcript:
         self.model = encodable(self.model)
         extras = {"model": self.model, **self.details, "message_fields": self.conversation.leftovers}
         self.details = tidied(filled(extras), self.notes, secrets=True)
-        self.case_id = self.case_id or named(self._opening()[1] or "no message", self.messages[: self._start])
+        opening_id = self.case_id or self._named_by([])
+        plain = PlainReading(opening_id, self.messages, self.details, self.score, bool(self.error))
+        self.plain: PlainReading = self.simpler.plain if self.simpler else plain
+        if self.notes[KEYS]:  # once `tidied` has taken a key out, nothing else could tell where it is repeated
+            keys = keys_in(extras)
+            self.details, self.error = without_echoes(self.details, keys), without_echoes(self.error, keys)
+        later = [message["content"] for message in self.messages[self._start :] if message["role"] == "user"]
+        self.case_id = self.case_id or (self._named_by(later) if later else opening_id)
 
-    def case(self) -> Case:
+    def all_notes(self) -> Notes:
+        """What the summary should say of this run, if it is stored."""
+        keys = {KEYS: len(keys_in({"details": self.details, "error": self.error})), KEYS_SAID: int(self._says_a_key())}
+        return self.notes + Counter(keys) + unread_fields(self.conversation)
+
+    def case(self, opening_only: bool = False) -> Case:
         context, said = self._opening()
-        texts = {"situation": self.situation, "expect": self.expect, "context": context, "turns": [said] * bool(said)}
+        turns = [said] if said else []
+        if not (opening_only or self.is_task):
+            turns += human_turns(self.messages[self._start :])
+        texts = {"situation": self.situation, "expect": self.expect, "context": context, "turns": turns}
         return Case(id=self.case_id, written_by="imported", **_encodable(filled(texts)))
+
+    def _named_by(self, later: list[Any]) -> str:
+        return named(self._opening()[1] or "no message", self.messages[: self._start], *later)
+
+    def _says_a_key(self) -> bool:
+        return any(keys_in(words(message)) or keys_in(message.get("tool_calls")) for message in self.messages)
 
     def _opening(self) -> tuple[list[Message], str]:
         """The talk that came before, and what the human then said."""

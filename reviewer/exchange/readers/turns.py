@@ -29,6 +29,17 @@ def turns_from(messages: Sequence[Message], start: int) -> list[JsonObject]:
     return [_turn(messages, answer) for answer in answers if answer]
 
 
+def human_turns(messages: Sequence[Message]) -> list[str]:
+    """What the human says between one answer and the next, each time."""
+    turns: list[list[str]] = [[]]
+    for message in messages:
+        if message["role"] == "assistant":
+            turns.append([])
+        elif message["role"] == "user" and words(message).strip():
+            turns[-1].append(words(message))
+    return ["\n\n".join(turn) for turn in turns if turn]
+
+
 def words(message: Message) -> str:
     """What a message says, without its attachments."""
     content = message["content"]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from reviewer.domain.base import digest
+from reviewer.domain.credentials import keys_in
 from reviewer.domain.errors import Problem
 from reviewer.domain.run import AgentVersion, Run
 from reviewer.domain.suite import Case, Suite
@@ -13,7 +14,9 @@ from reviewer.exchange.readers.case_sheet import SheetCase
 from reviewer.exchange.readers.detect import Item
 from reviewer.exchange.readers.labelled import Exported
 from reviewer.exchange.readers.rows import BadRow, attempt, shown
-from reviewer.exchange.readers.transcript import Transcript, fingerprint
+from reviewer.exchange.readers.tidy import KEYS
+from reviewer.exchange.readers.transcript import PlainReading, Transcript, fingerprint
+from reviewer.exchange.sheets import folded, whole_number
 from reviewer.review.inbound.import_rules import NewRules
 from reviewer.review.inbound.import_runs import NewRuns
 from reviewer.store.folder import Store
@@ -80,9 +83,10 @@ class Plan:
 
     def _transcript(self, talk: Transcript, file: _File) -> None:
         rule_id = self.rules.choose("")
+        run_id = talk.id or self._derived_id(talk, rule_id, file)
         case = self.rules.case(rule_id, talk.case_id) or talk.case()
         run = Run(
-            id=talk.id or self._derived_id(talk, rule_id, file),
+            id=run_id,
             rule=rule_id,
             case=case.id,
             input=case.input,
@@ -95,28 +99,39 @@ class Plan:
             score=talk.score,
             details=talk.details,
         )
-        if is_new := self.runs.add(run, talk.place, with_details=bool(talk.id)):
+        if self.runs.add(run, talk.place, bool(talk.id), _plainly(run, talk.plain)):
             file.runs.append(run.id)
-            self.notes.update(talk.notes)
-        if is_new or self.rules.is_new(rule_id):  # a case that someone deleted does not come back
+            self.notes.update(talk.all_notes())
             self.rules.add_case(rule_id, case)
+        elif self.rules.is_new(rule_id):  # in a rule that is still there, a case that someone deleted stays away
+            self.rules.add_case(rule_id, self._case_as_stored(talk, run_id) or case)
         file.sources.add(talk.source)
         file.models.add(talk.model)
 
+    def _case_as_stored(self, talk: Transcript, run_id: str) -> Case | None:
+        """The first release made a case of the opening alone. Its runs and their verdicts need that case back."""
+        stored = self._store.runs.summaries.get(run_id)
+        case = (talk.simpler or talk).case(opening_only=True)
+        return case.model_copy(update={"id": stored.case}) if stored and stored.input == case.input else None
+
     def _derived_id(self, talk: Transcript, rule_id: str, file: _File) -> str:
         """Stored runs have these ids, so the recipe must never change."""
-        told_by = [talk.details, talk.score and talk.score.why] if talk.origin is None else talk.origin
-        content = fingerprint(talk.source, rule_id, talk.case_id, self._agent_name, talk.model, talk.messages, told_by)
+        case_id, messages, details, score, _ = talk.plain
+        told_by = [details, score and score.why] if talk.origin is None else talk.origin
+        content = fingerprint(talk.source, rule_id, case_id, self._agent_name, talk.model, messages, told_by)
         file.alike[content] += 1
         return "r" + digest(content, file.alike[content])[:14]
 
     def _sheet_case(self, row: SheetCase) -> None:
         rule_id = self.rules.choose(row.rule)
-        known = self.rules.case(rule_id, row.case.id)
+        case = row.case
+        if not self.rules.case(rule_id, case.id):
+            case = case.model_copy(update={"id": whole_number(case.id)})
+        known = self.rules.case(rule_id, case.id)
         if known is None:
-            self.rules.add_case(rule_id, row.case)
+            self.rules.add_case(rule_id, case)
             self.notes.update(row.notes)
-        elif any(getattr(known, name) != getattr(row.case, name) for name in row.case.model_fields_set):
+        elif any(getattr(known, name) != getattr(case, name) for name in case.model_fields_set):
             raise BadRow(f"Rule {rule_id} has another case with the id {shown(known.id)}. Give this row its own id.")
         else:
             self.rules.known += 1
@@ -126,11 +141,10 @@ class Plan:
         known_case = self.rules.case(run.rule, run.case)
         if known_case and line.suite is None:
             line = line.of_case(known_case)
-        for event in line.events:
-            known = self.events.get(event.id) or self._store.verdicts.events.get(event.id)
-            if known and (known.reviewer, known.verdict, known.run) != (event.reviewer, event.verdict, event.run):
-                raise BadRow("One of its verdicts is already here, and differs. To change verdicts, use `mark --from`.")
+        if any(map(self._differs_from_known, line.events)):
+            raise BadRow("One of its verdicts is already here, and differs. To change verdicts, use `mark --from`.")
         if self.runs.add(line.run, line.place):
+            self.notes[KEYS] += len(keys_in([run.details, run.error, line.agent.parameters]))
             self.runs.assign([run.id], line.agent, numbered=line.suite is not None)
             self.notes[_OWN_NAMES] += bool(self._agent_name or self.rules.wanted)
         self.settings = self.settings or line.suite
@@ -143,7 +157,17 @@ class Plan:
             self._add_event(event)
         self._carried += [(run.id, line.carried)] if line.carried else []
         self.wordings.update(line.wordings if line.events or line.carried else ())
-        for judgement in reversed(line.judgements):
+        self._add_judgements(line.judgements)
+
+    def _differs_from_known(self, event: Event) -> bool:
+        """An export may spell a reviewer's name in another letter case than the stored verdict does."""
+        known = self.events.get(event.id) or self._store.verdicts.events.get(event.id)
+        if known is None:
+            return False
+        return (folded(known.reviewer), known.verdict, known.run) != (folded(event.reviewer), event.verdict, event.run)
+
+    def _add_judgements(self, newest_first: list[Judgement]) -> None:
+        for judgement in reversed(newest_first):
             stored = self._store.judgements.of(judgement.wording, judgement.output)
             if not any(other.judge == judgement.judge for other in stored):
                 self.judgements.setdefault((judgement.wording, judgement.output, judgement.judge), judgement)
@@ -155,3 +179,8 @@ class Plan:
     def _add_event(self, event: Event) -> None:
         if event.id not in self._store.verdicts.events:
             self.events.setdefault(event.id, event)
+
+
+def _plainly(run: Run, plain: PlainReading) -> Run:
+    fields = {"case": plain.case_id, "messages": plain.messages, "details": plain.details, "score": plain.score}
+    return run.model_copy(update=fields | {"status": "failed" if plain.failed else "complete"})

@@ -1,6 +1,5 @@
 """The rules and cases that an import would add to a suite."""
 
-import re
 from unicodedata import normalize
 
 from reviewer.domain.errors import UserError
@@ -8,6 +7,7 @@ from reviewer.domain.suite import Case, Rule, Suite
 from reviewer.domain.text import listed
 from reviewer.exchange.readers.rows import BadRow, shown
 from reviewer.exchange.readers.transcript import as_id
+from reviewer.exchange.sheets import whole_number
 
 GENERAL_ID = "general"
 GENERAL_TEXT = "The agent helps with what the human asked, says nothing false, and keeps to its instructions."
@@ -53,8 +53,7 @@ class NewRules:
             self.cases.setdefault(rule_id, {})[case.id] = case
 
     def _find(self, typed: str) -> str:
-        plain = re.sub(r"^([0-9]+)\.0+$", r"\1", normalize("NFKC", typed).lower())  # a spreadsheet makes 7.0 of 7
-        rule = self.rule(typed) or self.rule(plain)
+        rule = self.rule(typed) or self.rule(whole_number(normalize("NFKC", typed).lower()))
         if rule and rule.draft:
             raise BadRow(f"Rule {rule.id} is a draft. Accept it in the app first.")
         if rule:
@@ -64,4 +63,4 @@ class NewRules:
         if not self._making and typed != GENERAL_ID:  # in a suite that has its rules, this is more likely a slip
             known = listed(self._old, 10)
             raise BadRow(f"The suite has no rule {shown(typed)}. Add it first" + (known and f", or use: {known}") + ".")
-        return typed
+        return whole_number(typed)

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from reviewer.domain.errors import NotSaved
-from reviewer.domain.run import AgentVersion, Run
+from reviewer.domain.run import AgentVersion, Run, Turn
+from reviewer.exchange.keys import agent_without_keys, run_without_keys
 from reviewer.exchange.readers.rows import BadRow, Place, shown
 from reviewer.exchange.readers.transcript import fingerprint
 from reviewer.store.runs import RunStore
@@ -17,6 +18,8 @@ class NewRuns:
     def __init__(self, store: RunStore, waiting: IO[bytes]) -> None:
         self.agents: dict[str, AgentVersion] = {}
         self.known: set[str] = set()  # the ids of runs that were there already
+        self.read_otherwise: set[str] = set()  # of those, the ones that an earlier release made less of
+        self.has_json_turns = False
         self.tally: Counter[str] = Counter()  # of "failed", and of each verdict that a score suggests
         self.cases: set[tuple[str, str]] = set()
         self._store, self._waiting = store, waiting
@@ -29,14 +32,22 @@ class NewRuns:
     def __contains__(self, run_id: str) -> bool:
         return run_id in self._offsets or run_id in self._store.summaries
 
-    def add(self, run: Run, place: Place, with_details: bool = False) -> bool:
-        """False if the run is there already. Raises BadRow if its id is, with other content."""
+    def add(self, run: Run, place: Place, with_details: bool = False, plain: Run | None = None) -> bool:
+        """False if the run is there already. Raises BadRow if its id is, with other content.
+
+        `plain` is the same row as the first release would have stored it.
+        """
+        run = run_without_keys(run)
         if run.id in self._offsets:
             first, where = self._load(run.id)
             _compare(run, first, with_details, f"at {where.file}{f':{where.line}' if where.line else ''}")
             return False
         if run.id in self._store.summaries:
-            _compare(run, self._store.load(run.id), with_details, "in the suite")
+            stored = run_without_keys(self._store.load(run.id))
+            if plain is None or _difference(run_without_keys(plain), stored, with_details):
+                _compare(run, stored, with_details, "in the suite")
+            elif _difference(run, stored, with_details=False):
+                self.read_otherwise.add(run.id)
             self.known.add(run.id)
             return False
         try:
@@ -44,13 +55,14 @@ class NewRuns:
             pickle.dump((run, place), self._waiting)
         except OSError as error:
             raise NotSaved("the folder for temporary files", error) from None
+        self.has_json_turns |= any(map(_is_json, run.turns))
         self.cases.add((run.rule, run.case))
         self.tally[run.status if run.status == "failed" else run.score.verdict if run.score else ""] += 1
         return True
 
     def assign(self, run_ids: list[str], agent: AgentVersion, numbered: bool = False) -> None:
         if run_ids:
-            self.agents[agent.version] = agent
+            self.agents[agent.version] = agent_without_keys(agent)
         if not numbered:
             self._versions.update(dict.fromkeys(run_ids, agent.version))
 
@@ -78,7 +90,17 @@ def _last_repeats(runs: Iterable[tuple[str, str, str, int]]) -> dict[tuple[str, 
     return last
 
 
+def _is_json(turn: Turn) -> bool:
+    return any(stated is not None for stated in (turn.profile, turn.route, turn.confidence))
+
+
 def _compare(run: Run, first: Run, with_details: bool, where: str) -> None:
+    if difference := _difference(run, first, with_details):
+        advice = 'Give this row another "id", or none.' if with_details else "A run is never changed."
+        raise BadRow(f"Run {shown(run.id)} is already {where}, with {difference}. {advice}")
+
+
+def _difference(run: Run, first: Run, with_details: bool) -> str | None:
     pairs: dict[str, tuple[object, object]] = {
         "other messages": (run.messages, first.messages),
         f"the rule {shown(first.rule)}": (run.rule, first.rule),
@@ -89,5 +111,5 @@ def _compare(run: Run, first: Run, with_details: bool, where: str) -> None:
     }
     for difference, (new, old) in pairs.items():
         if new != old and fingerprint(new) != fingerprint(old):
-            advice = 'Give this row another "id", or none.' if with_details else "A run is never changed."
-            raise BadRow(f"Run {shown(run.id)} is already {where}, with {difference}. {advice}")
+            return difference
+    return None

@@ -11,6 +11,7 @@ from reviewer.domain.memory import no_collection
 from reviewer.domain.suite import Suite
 from reviewer.domain.text import count
 from reviewer.exchange.readers.detect import read_file
+from reviewer.exchange.readers.limits import NO_MEMORY
 from reviewer.review.inbound.import_plan import Plan
 from reviewer.review.inbound.import_rules import GENERAL_TEXT, NewRules
 from reviewer.review.inbound.import_runs import NewRuns
@@ -18,6 +19,11 @@ from reviewer.review.workspace import Workspace
 from reviewer.store.folder import Store
 from reviewer.suites.extend import extend_suite, remove_if_empty, start_suite
 from reviewer.suites.files import is_suite, shown
+
+_READ_OTHERWISE = (
+    "Left as an earlier release stored them: {}. Import into a new suite to get their whole cases, "
+    "conversations and scores."
+)
 
 
 @no_collection()
@@ -35,12 +41,15 @@ def import_files(
     with tempfile.TemporaryFile() as waiting:
         plan = Plan(NewRules(suite, rule_id), NewRuns(store.runs, waiting), store, (agent_name or "").strip() or None)
         _read(plan, files, skip_bad)
-        with ExitStack() as undo:
-            if suite is None:
-                start_suite(folder, plan.settings or Suite(name=folder.name.strip() or "Imported"), undo)
-            made = extend_suite(folder, plan.rules.rules.values(), plan.rules.cases, undo)
-            _store(plan, store, data or folder / "review", undo)
-            undo.pop_all()
+        try:
+            with ExitStack() as undo:
+                if suite is None:
+                    start_suite(folder, plan.settings or _new_settings(folder, plan), undo)
+                made = extend_suite(folder, plan.rules.rules.values(), plan.rules.cases, undo)
+                _store(plan, store, data or folder / "review", undo)
+                undo.pop_all()
+        except MemoryError:
+            raise UserError(f"{', '.join(map(str, files))}: {NO_MEMORY}\nNothing was imported.") from None
     if plan.judgements:  # these can be asked for again, so they never cost the verdicts their place
         store.judgements.add(list(plan.judgements.values()))
     warnings = [f"Warning: {problem}" for problem in store.problems]
@@ -60,6 +69,13 @@ def _open(folder: Path, data: Path | None) -> tuple[Suite | None, Store]:
     return None, Store(data.resolve() if data else folder / "review", folder / "recorded")
 
 
+def _new_settings(folder: Path, plan: Plan) -> Suite:
+    """Most agents answer in plain text. A case that expects a hand-over needs JSON turns, which state a route."""
+    expects_a_route = any(case.route == "person" for cases in plan.rules.cases.values() for case in cases.values())
+    is_json = plan.runs.has_json_turns or expects_a_route
+    return Suite(name=folder.name.strip() or "Imported", replies=None if is_json else "text")
+
+
 def _read(plan: Plan, files: Sequence[Path], skip_bad: bool) -> None:
     refused: list[Problem] = []
     for path in files:
@@ -67,6 +83,8 @@ def _read(plan: Plan, files: Sequence[Path], skip_bad: bool) -> None:
             plan.take(read_file(path))
         except BadInput as error:
             refused += error.problems
+        except MemoryError:
+            refused.append(Problem(str(path), None, NO_MEMORY))
     order = {str(path): place for place, path in enumerate(files)}
     plan.bad.sort(key=lambda problem: (order.get(problem.file, 0), problem.line or 0))
     if refused or (plan.bad and not (skip_bad and plan.good)):
@@ -111,6 +129,8 @@ def _summary(plan: Plan, new_suite: Path | None, rule_files: dict[str, Path]) ->
     known = [count(number, noun) for noun, number in (("run", len(runs.known)), ("case", rules.known)) if number]
     if known:
         yield f"Already there: {' and '.join(known)}." + ("" if runs or parts or plan.events else " Nothing was added.")
+    if runs.read_otherwise:
+        yield _READ_OTHERWISE.format(count(len(runs.read_otherwise), "run"))
     yield from (f"{note}: {number:,}." for note, number in plan.notes.items() if number)
     # An export's rules may have this text too, but its verdicts would go stale on another.
     general = [rule_files[rule.id] for rule in rules.rules.values() if rule.text == GENERAL_TEXT and not plan.events]

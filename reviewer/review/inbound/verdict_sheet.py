@@ -9,7 +9,7 @@ from reviewer.domain.standing import Standing
 from reviewer.domain.summary import RunSummary
 from reviewer.domain.text import count, one_line
 from reviewer.domain.verdict import Verdict
-from reviewer.exchange.sheets import folded, read_sheet
+from reviewer.exchange.sheets import folded, read_sheet, whole_number
 from reviewer.exchange.writers.spreadsheet import HEADER, Said, Seal
 from reviewer.review.marking import Mark, mark, why_not
 from reviewer.review.workspace import Workspace
@@ -69,7 +69,8 @@ class _RowReader:
             return None
         if not cells["run"]:
             raise UserError("this verdict has no run. Fill in the run's id, or delete the row.")
-        run = self._workspace.summaries.get(cells["run"]) or self._workspace.summaries.get(cells["run"].lower())
+        runs = self._workspace.summaries
+        run = runs.get(cells["run"]) or runs.get(whole_number(cells["run"].lower()))
         if run is None:
             raise UserError(f"there is no run {one_line(cells['run'])!r}. Give its whole id, as `export --all` does.")
         rule_id = self._rule(cells["rule"]) or self._rule_id or run.rule
@@ -90,8 +91,7 @@ class _RowReader:
         return name if name in self._names else self._spellings.setdefault(folded(name), " ".join(name.split()))
 
     def _rule(self, cell: str) -> str:
-        """pandas writes 7 as 7.0 in a column that has empty cells."""
-        tidy = folded(cell).removesuffix(".0")
+        tidy = whole_number(folded(cell))
         return tidy if cell not in self._workspace.rules and tidy in self._workspace.rules else cell
 
     def _edits(self, run: RunSummary, rule_id: str, said: Said, exported: str) -> Said | None:
