@@ -1,6 +1,7 @@
 """The export dialog."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -62,6 +63,8 @@ def _check_place(path: Path) -> None:
             raise UserError(f"{path} is a folder. Add a name for the file.")
         if not path.parent.is_dir():
             raise UserError(f"There is no folder {path.parent}.")
+        with suppress(FileNotFoundError):
+            path.stat()  # from Python 3.14 on, `exists` hides errors such as a name that is too long
         _taken(path)
     except OSError as error:
         raise UserError(f"Cannot write there: {error.strerror}.") from None
