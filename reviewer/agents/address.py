@@ -1,12 +1,15 @@
 """Where requests go, and which credentials may go with them."""
 
+import json
 import os
 import re
 from base64 import b64encode
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
+from reviewer.domain.base import JsonObject
+from reviewer.domain.credentials import keys_in
 from reviewer.domain.errors import UserError
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -26,6 +29,11 @@ class Address:
     own: bool  # the user's OPENAI_* variables are meant for this address
     hosted: bool  # OpenAI or Azure
     model_server: bool  # not the user's own service
+
+    def hiding_keys_in(self, body: JsonObject) -> "Address":
+        """With the keys among a request's parameters, such as those of --extra-body, as secrets too."""
+        parameters = {name: value for name, value in body.items() if name not in ("messages", "input")}
+        return replace(self, secrets=tuple({*self.secrets, *keys_in(parameters)}))
 
 
 def locate(url: str, api_key_env: str | None, *, model_server: bool = True) -> Address:
@@ -91,10 +99,11 @@ def custom_headers() -> dict[str, str]:
 
 def hide(text: str, secrets: Iterable[str]) -> str:
     """Servers echo a key in their errors, whole or with its middle starred out."""
-    for secret in secrets:
+    forms = {form for secret in secrets for form in (secret, json.dumps(secret)[1:-1], repr(secret)[1:-1])}
+    for form in sorted(forms, key=len, reverse=True):  # one key may be the start of another
         # A short one, such as the "ollama" that stands in for a key, may also be a part of a longer word.
-        edge = "" if len(secret) >= 8 else r"\b"
-        text = re.sub(edge + re.escape(secret) + edge, "[hidden]", text)
+        pattern = re.escape(form) if len(form) >= 8 else rf"(?<!\w){re.escape(form)}(?!\w)"
+        text = re.sub(pattern, "[hidden]", text)
     return re.sub(r"\b[\w-]{2,40}\*{4,400}[\w-]{0,40}", "[hidden]", text)
 
 

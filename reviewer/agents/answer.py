@@ -4,16 +4,21 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from reviewer.agents.failures import NoAnswer
+from reviewer.agents.failures import Invalid, NoAnswer
+from reviewer.agents.finish import Ending, ending_of
 from reviewer.agents.json_text import mend, parse, split_thinking
 from reviewer.domain.base import JsonObject
 from reviewer.domain.live import Arriving
 from reviewer.domain.suite import Message
+from reviewer.domain.text import one_line
 
 MAX_CHARACTERS = 4_000_000
 MAX_WHITESPACE = 2_000
 
-_CUT_SHORT = ("error", "abort", "aborted", "cancelled", "incomplete", "in_progress", "insufficient_system_resource")
+_FAULTS = {
+    Ending.OFF_SCHEMA: "the server rejected the answer, which does not fit the schema",
+    Ending.BAD_TOOL_CALL: "the server rejected the agent's tool call as malformed",
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,7 @@ class Request:
     shape: JsonObject | None = None  # see strict.shape_of; None asks for plain text
     tools: list[JsonObject] = field(default_factory=list)
     logprobs: bool = False
+    earlier: dict[int, "Answer"] = field(default_factory=dict)  # see sent_back.answers_in
 
 
 @dataclass
@@ -41,6 +47,7 @@ class Answer:
         self.refusal: list[str] = []
         self.reasoning_key = "reasoning"
         self.reasoning_details: list[JsonObject] = []  # OpenRouter's form of thought signatures
+        self.output: list[JsonObject] = []  # the items of the Responses API, as they came
         self.tokens: list[Any] = []  # with their log-probabilities
         self.finish: str | None = None
         self.input_tokens: int | None = None
@@ -82,16 +89,35 @@ class Answer:
         if isinstance(output_tokens, int):
             self.output_tokens = output_tokens
 
+    def end(self, reason: str) -> None:
+        """A later "stop" must not hide that the answer was cut or filtered."""
+        if self.ending in (Ending.WHOLE, Ending.UNKNOWN):
+            self.finish = reason
+
+    @property
+    def ending(self) -> Ending:
+        return ending_of(self.finish)
+
     @property
     def refused(self) -> bool:
-        return bool(self.refusal) or self.finish in ("content_filter", "refusal")
+        return bool(self.refusal) or self.ending is Ending.FILTERED
+
+    @property
+    def fault(self) -> str | None:
+        """Why the server itself turned down what the model wrote."""
+        return _FAULTS.get(self.ending)
 
     def whole(self) -> "Answer":
-        """Raises NoAnswer unless the stream said that the answer came to its natural end."""
-        if self.finish in ("length", "max_tokens", "model_length"):
+        """Raises NoAnswer unless the stream said that the answer came to its end, and Invalid if it has a fault."""
+        if self.fault:
+            raise Invalid(self.fault)
+        if self.ending is Ending.TOKEN_LIMIT:
             raise NoAnswer("The answer was cut off at the token limit. Raise --max-tokens, or the context size.")
-        if self.finish is None or self.finish in _CUT_SHORT:
+        if self.finish is None or self.ending is Ending.CUT_SHORT:
             raise NoAnswer("The stream ended before the answer did. Run it again.")
+        if self.ending is Ending.UNKNOWN:
+            reason = one_line(mend(self.finish), 40)
+            raise NoAnswer(f'The server ended the answer with "{reason}", so it may not be whole. Run it again.')
         return self
 
     def recover_from_reasoning(self) -> None:

@@ -2,9 +2,11 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
-from reviewer.agents.answer import Request
+from reviewer.agents.answer import Answer, Request
 from reviewer.agents.failures import Fatal, Invalid, NoAnswer
+from reviewer.agents.finish import Ending
 from reviewer.agents.json_text import parse_loosely
 from reviewer.agents.model import ChatModel, open_model
 from reviewer.agents.schema import Checker
@@ -18,27 +20,53 @@ from reviewer.domain.transcript import text_of
 
 __all__ = ["Asker", "NoAnswer", "open_asker"]
 
+_AROUND_A_WORD = " \t\r\n.!*`'\""
+
 
 class Asker:
     def __init__(self, model: ChatModel) -> None:
         self._model = model
+        self.details: JsonObject = {}  # how the questions were asked, as in a run's details
 
     async def ask(self, messages: list[Message], schema: JsonObject) -> JsonObject:
         """An object that fits the schema. Raises NoAnswer for this call, or a UserError that holds for every call."""
         answer = await self._model.answer(Request(_told(messages, schema), shape_of(schema)), LiveRun("", ""))
-        if answer.whole().refused:
-            raise NoAnswer("The model refused to answer.")
-        answer.recover_from_reasoning()
-        text = answer.message()["content"] or ""
+        self.details |= answer.details
+        text = _text_of(answer)
         try:
             value = parse_loosely(text)
             if not isinstance(value, dict):
                 raise ValueError
-            return Checker(schema, "answer").checked(value)
+            return Checker(schema, "answer").checked(_respelled(value, schema))
         except ValueError:
             raise NoAnswer(f"The model's answer is no JSON object: {one_line(text) or 'it is empty'}") from None
         except Invalid as error:
             raise NoAnswer(f"The model's {error}.") from None
+
+
+def _text_of(answer: Answer) -> str:
+    if answer.ending is Ending.BAD_TOOL_CALL:
+        raise NoAnswer("The model tried to call a tool in place of an answer.")
+    # What the server found off the schema is checked again here, where "Kept" will do for "kept".
+    if answer.ending is not Ending.OFF_SCHEMA and answer.whole().refused:
+        raise NoAnswer("The model refused to answer.")
+    answer.recover_from_reasoning()
+    return answer.message()["content"] or ""
+
+
+def _respelled(value: Any, schema: JsonObject) -> Any:
+    """The value with each choice spelled as the schema spells it: "Kept." is "kept", and "Must not" is "must-not"."""
+    if isinstance(value, dict):
+        return {key: _respelled(member, schema.get("properties", {}).get(key, {})) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_respelled(member, schema.get("items", {})) for member in value]
+    if isinstance(value, str):
+        return next((choice for choice in schema.get("enum", ()) if _words(str(choice)) == _words(value)), value)
+    return value
+
+
+def _words(text: str) -> list[str]:
+    return text.strip(_AROUND_A_WORD).casefold().replace("-", " ").replace("_", " ").split()
 
 
 def _told(messages: list[Message], schema: JsonObject) -> list[Message]:

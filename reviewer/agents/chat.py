@@ -6,6 +6,7 @@ from reviewer.agents.answer import Answer, Call, Request
 from reviewer.agents.dialect import Dialect
 from reviewer.agents.failures import ServerError
 from reviewer.agents.json_text import parse, storable
+from reviewer.agents.sent_back import chat_message
 from reviewer.domain.base import JsonObject
 from reviewer.domain.suite import Message
 from reviewer.domain.text import as_json
@@ -17,7 +18,7 @@ _REASONING_KEYS = ("reasoning_content", "reasoning")
 
 
 def body(model: str, parameters: JsonObject, request: Request, dialect: Dialect) -> JsonObject:
-    fields: JsonObject = {"model": model, "messages": [_to_send(message) for message in request.messages]}
+    fields: JsonObject = {"model": model, "messages": _messages(request, dialect)}
     if "stream" not in dialect.without:
         fields |= {"stream": True, "stream_options": {"include_usage": True}}
     if request.tools:
@@ -33,10 +34,11 @@ def body(model: str, parameters: JsonObject, request: Request, dialect: Dialect)
     return {key: value for key, value in fields.items() if value is not None and key not in dialect.without}
 
 
-def _to_send(message: Message) -> Message:
-    """Reasoning goes back only beside tool calls, and only under the name that the servers which need it use."""
-    unsent = ("reasoning",) if message.get("tool_calls") else _REASONING_KEYS
-    return {key: value for key, value in message.items() if key not in unsent}
+def _messages(request: Request, dialect: Dialect) -> list[Message]:
+    return [
+        chat_message(message, request.earlier.get(place), dialect, with_tools=bool(request.tools))
+        for place, message in enumerate(request.messages)
+    ]
 
 
 class Reader:
@@ -68,8 +70,7 @@ class Reader:
             if logprobs := choice.get("logprobs"):
                 answer.tokens += logprobs.get("content") or ()
             if finish := choice.get("finish_reason"):
-                # A later "stop" must not hide that the answer was cut.
-                answer.finish = answer.finish if answer.finish == "length" else str(finish).lower()
+                answer.end(str(finish))
 
     def read_message(self, message: Message) -> None:
         self._by_index.clear()

@@ -3,9 +3,11 @@
 import re
 
 from reviewer.agents.address import Address, hide
-from reviewer.agents.failures import Fatal, NoAnswer, ServerError
+from reviewer.agents.failures import Fatal, NoAnswer, ServerError, Unreachable
 from reviewer.agents.json_text import mend
 from reviewer.domain.text import one_line
+
+START_THE_SERVER = "Start the server, or check the address."
 
 _NO_QUOTA = re.compile(r"insufficient[_ ](quota|balance|credit|funds)|credit balance|billing_(hard|not)")
 _WRONG_KEY = re.compile(r"invalid_api_key|api key not valid|(incorrect|invalid) api.key|authentication_error")
@@ -14,6 +16,8 @@ _WRONG_MODEL = re.compile(
     r"|model\b.{0,100}(not found|not exist|decommissioned)"
 )
 _TOO_LONG = re.compile(r"context[_ ](length|size|window)|is too long|request too large|maximum context")
+# What llama.cpp and LM Studio tell every open call. One that is too long by itself is refused in other words.
+_SHARED_CONTEXT_FULL = re.compile(r"context size has been exceeded|\bkv (cache|size)")
 _FILTERED = re.compile(r"content_filter|content_policy|content management policy|invalid_prompt|moderation|flagged")
 _RATE_LIMITED = re.compile(r"rate.limit|too many requests")
 
@@ -34,10 +38,15 @@ def final(error: ServerError, address: Address, model: str | None) -> Fatal | No
     said = quote(error, address)
     if error.status == 402 or _NO_QUOTA.search(error.clues):
         return Fatal(f"The account has no quota left ({said}). Add credit, or use another key.")
-    if _TOO_LONG.search(error.clues) or error.status == 413:
+    if _TOO_LONG.search(error.clues) or is_shared_context_full(error) or error.status == 413:
         return NoAnswer(f"The conversation is too long for the model ({said}). Shorten it, or raise the context size.")
     if error.status != 401 and _FILTERED.search(error.clues):
         return NoAnswer(f"The server's content filter blocked the request ({said}).")
+    return _wrong_setting(error, address, model)
+
+
+def _wrong_setting(error: ServerError, address: Address, model: str | None) -> Fatal | None:
+    said = quote(error, address)
     if model and error.status != 401 and _WRONG_MODEL.search(error.clues):
         return Fatal(f"{address.url} has no model {model} ({said}). Check --model against the server's list.")
     if error.status in (401, 403) or _WRONG_KEY.search(error.clues):
@@ -51,7 +60,12 @@ def final(error: ServerError, address: Address, model: str | None) -> Fatal | No
 
 
 def unreachable(error: Exception, address: Address) -> Fatal:
-    return Fatal(f"Cannot reach {address.url} ({quote(error, address)}). Start the server, or check the address.")
+    advice = error.advice if isinstance(error, Unreachable) else START_THE_SERVER
+    return Fatal(f"Cannot reach {address.url} ({quote(error, address)}). {advice}")
+
+
+def is_shared_context_full(error: ServerError) -> bool:
+    return bool(_SHARED_CONTEXT_FULL.search(error.clues))
 
 
 def is_rate_limit(error: ServerError) -> bool:

@@ -28,6 +28,8 @@ class ServerError(Exception):
         code = str(fields.get("code"))
         self.status = status or (int(code) if len(code) == 3 and code.isdecimal() else None)
         self.retry_after = retry_after
+        self.code = code
+        self.failed_generation = fields.get("failed_generation")  # what the model wrote, where Groq turned it down
         # Servers put the telling word in any of these.
         clues = (message, *(fields.get(key) for key in ("code", "type", "param", "metadata")))
         self.clues = " ".join(str(clue)[:4000] for clue in clues if clue).lower()
@@ -35,6 +37,10 @@ class ServerError(Exception):
 
 class Unreachable(Exception):
     """No connection could be made."""
+
+    def __init__(self, reason: str, advice: str) -> None:
+        super().__init__(reason)
+        self.advice = advice
 
 
 class Dropped(Exception):

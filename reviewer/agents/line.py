@@ -132,6 +132,9 @@ class Line:
         except Dropped:
             if not answer.finish:
                 raise
+        except (ServerError, NoAnswer):
+            self.address = self.address.hiding_keys_in(body)  # the server's words may quote the request
+            raise
         finally:
             timer.cancel()
             live.arriving = answer.arriving if answer.size else None

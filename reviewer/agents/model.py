@@ -4,14 +4,19 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from urllib.parse import quote
 
 from reviewer.agents import chat, diagnosis, responses
 from reviewer.agents.address import OPENAI_URL, locate
 from reviewer.agents.answer import Answer, Request
+from reviewer.agents.crowding import CallLimit
 from reviewer.agents.dialect import Dialect
 from reviewer.agents.failures import NoAnswer, ServerError
+from reviewer.agents.finish import Ending, ending_of
+from reviewer.agents.ignored import ignored_at
 from reviewer.agents.line import Line, open_line
+from reviewer.agents.sent_back import answers_in
 from reviewer.agents.settings import DEFAULT_TIMEOUT, AgentSettings
 from reviewer.agents.sse import EventReader
 from reviewer.domain.base import JsonObject
@@ -31,6 +36,7 @@ class ChatModel:
         limit_key = "max_completion_tokens" if line.address.hosted else "max_tokens"
         self._dialect = Dialect(api=settings.api or "chat", limit_key=limit_key)
         self._proven = False
+        self._calls = CallLimit()
         self._first_call: asyncio.Event | None = None
 
     async def answer(self, request: Request, live: LiveRun) -> Answer:
@@ -41,11 +47,15 @@ class ChatModel:
             # One call finds out what the server accepts, and whether it takes the key, for all of them.
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._first_call.wait(), HEAD_START_SECONDS)
+        earlier = answers_in(live)
+        ask = partial(self._negotiate, replace(request, earlier=earlier), live)
         try:
-            answer = await self._line.persist(lambda: self._negotiate(request, live), live, self._model)
+            answer = await self._line.persist(lambda: self._calls.call(ask, live), live, self._model)
         except NoAnswer:
             self._first_call.set()
             raise
+        self._first_call.set()
+        earlier[len(request.messages)] = answer
         return answer
 
     async def _negotiate(self, request: Request, live: LiveRun) -> Answer:
@@ -89,15 +99,30 @@ class ChatModel:
         path, address = protocol.PATH, self._line.address
         if protocol is chat and "api-version" in address.query and address.url.endswith("/openai"):
             path = f"deployments/{quote(self._model, safe='')}/{path}"
-        await self._line.receive(path, body, answer, protocol.Reader(answer).read, live, begin)
-        answer.details = {"api": dialect.api}
-        if request.shape:
-            answer.details["format"] = self._fitted(request, dialect).format
-        if _looks_cut(request, answer.input_tokens):
-            answer.details["prompt_cut"] = True
-        if dialect.without:
-            answer.details["left_out"] = sorted(dialect.without)
+        try:
+            await self._line.receive(path, body, answer, protocol.Reader(answer).read, live, begin)
+        except ServerError as error:
+            if ending_of(error.code) not in (Ending.OFF_SCHEMA, Ending.BAD_TOOL_CALL):
+                raise
+            _take_rejected(answer, error)
+        if answer.fault:
+            live.arriving = answer.arriving  # even an empty answer is the last message of an invalid run
+        answer.details = self._details(request, dialect, answer)
         return answer
+
+    def _details(self, request: Request, dialect: Dialect, answer: Answer) -> JsonObject:
+        """How the answer was asked for, and where that differs from what the user set."""
+        details: JsonObject = {"api": dialect.api}
+        if request.shape:
+            details["format"] = self._fitted(request, dialect).format
+        if _looks_cut(request, answer.input_tokens):
+            details["prompt_cut"] = True
+        ignored = ignored_at(self._line.address.url, reasoned=bool(answer.arriving.reasoning))
+        if left_out := dialect.without | ignored.intersection(self._parameters):
+            details["left_out"] = sorted(left_out)
+        if self._calls.limit:
+            details["calls_at_once"] = self._calls.limit
+        return details
 
     def _body(self, request: Request, dialect: Dialect) -> JsonObject:
         body = chat.body if dialect.api == "chat" else responses.body
@@ -106,6 +131,17 @@ class ChatModel:
     def _fitted(self, request: Request, dialect: Dialect) -> Dialect:
         # On vLLM and its like, a response format silently stops the model from calling tools.
         return replace(dialect, format="prompt") if request.tools and not self._line.address.hosted else dialect
+
+
+def _take_rejected(answer: Answer, error: ServerError) -> None:
+    """Groq checks an answer itself, and sends one that fails inside an error. The fault is the agent's."""
+    text = text_of(error.failed_generation, parts=False)
+    if text.startswith("max completion tokens reached"):  # Groq's words, in place of the model's
+        answer.finish = "length"
+        return
+    answer.finish = error.code
+    if text:
+        answer.arriving.content[:] = [text]
 
 
 def _looks_cut(request: Request, tokens_read: int | None) -> bool:

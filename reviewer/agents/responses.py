@@ -7,6 +7,8 @@ from reviewer.agents.answer import Answer, Call, Request
 from reviewer.agents.chat import TOP_LOGPROBS
 from reviewer.agents.dialect import Dialect
 from reviewer.agents.failures import ServerError
+from reviewer.agents.json_text import storable
+from reviewer.agents.sent_back import response_items
 from reviewer.domain.base import JsonObject
 from reviewer.domain.suite import Message
 from reviewer.domain.transcript import text_of
@@ -17,8 +19,7 @@ _FINISHES = {"completed": "stop", "max_output_tokens": "length", "content_filter
 
 
 def body(model: str, parameters: JsonObject, request: Request, dialect: Dialect) -> JsonObject:
-    items = [item for message in request.messages for item in _items(message)]
-    fields: JsonObject = {"model": model, "input": items, "stream": True, "store": False}
+    fields: JsonObject = {"model": model, "input": _input(request, dialect), "stream": True, "store": False}
     if request.tools:
         # Here a tool is strict unless it says otherwise, which would make each of its arguments required.
         fields["tools"] = [{"type": "function", "strict": False, **tool["function"]} for tool in request.tools]
@@ -39,6 +40,14 @@ def body(model: str, parameters: JsonObject, request: Request, dialect: Dialect)
     return {key: value for key, value in fields.items() if value is not None and key not in dialect.without}
 
 
+def _input(request: Request, dialect: Dialect) -> list[JsonObject]:
+    items = []
+    for place, message in enumerate(request.messages):
+        answer = request.earlier.get(place) if message.get("role") == "assistant" else None
+        items += response_items(list(_items(message)), answer, dialect)
+    return items
+
+
 def _items(message: Message) -> Iterator[JsonObject]:
     role, content = message.get("role"), message.get("content")
     if role == "tool":
@@ -55,6 +64,14 @@ def _part(part: Any) -> JsonObject:
     if isinstance(part, dict) and isinstance(image := part.get("image_url"), dict):
         return {"type": "input_image", "image_url": image.get("url"), "detail": image.get("detail", "auto")}
     return {"type": "input_text", "text": text_of([part])}
+
+
+def _to_send_back(item: JsonObject) -> JsonObject:
+    """Log-probabilities are many times the size of their text, and of no use to the model."""
+    copy = dict(item)
+    if item.get("type") == "message" and isinstance(item.get("content"), list):
+        copy["content"] = [{key: part[key] for key in part if key != "logprobs"} for part in item["content"]]
+    return dict(storable(copy))
 
 
 class Reader:
@@ -78,8 +95,8 @@ class Reader:
                 self._calls[event.get("output_index")] = self._add_call(event["item"])
             case "response.function_call_arguments.delta" if call := self._calls.get(event.get("output_index")):
                 answer.add(call.arguments, delta)
-            case "response.output_item.done" if call := self._calls.get(event.get("output_index")):
-                call.arguments[:] = [text_of(event["item"].get("arguments"), parts=False) or "".join(call.arguments)]
+            case "response.output_item.done":
+                self._end_item(event["item"], self._calls.get(event.get("output_index")))
             case "response.completed" | "response.incomplete" | "response.failed":
                 self._finish({"status": event["type"].removeprefix("response."), **(event.get("response") or {})})
             case kind if kind == "error" or event.get("error"):
@@ -90,13 +107,21 @@ class Reader:
     def _add_call(self, item: JsonObject) -> Call:
         return self._answer.add_call(str(item.get("call_id") or ""), str(item.get("name") or ""))
 
+    def _end_item(self, item: JsonObject, call: Call | None) -> None:
+        self._answer.output.append(_to_send_back(item))
+        if call:
+            call.arguments[:] = [text_of(item.get("arguments"), parts=False) or "".join(call.arguments)]
+
     def _finish(self, response: JsonObject) -> None:
         answer, status = self._answer, response.get("status", "completed")
         if response.get("error") or status == "failed":
             raise ServerError(response.get("error") or "the response failed")
         usage = response.get("usage") or {}
         answer.count(usage.get("input_tokens"), usage.get("output_tokens"))
-        self._read_output(response.get("output") or [])
+        output = response.get("output") or []
+        self._read_output(output)
+        if len(output) > len(answer.output):  # not every item was streamed
+            answer.output = [_to_send_back(item) for item in output]
         reason = (response.get("incomplete_details") or {}).get("reason") or status
         answer.finish = _FINISHES.get(reason, "incomplete")
 

@@ -1,5 +1,6 @@
 """Choosing an agent, and where keys may go."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -95,6 +96,25 @@ def test_an_echoed_key_is_neither_shown_nor_stored(reviewer, suite, server, stor
     server.reply = lambda request: reply
     result = reviewer("run", suite, "--case", "1/easy", *server.flags, "--api-key-env", "OPENAI_API_KEY", code=3)
     assert "sk-hu" not in result.output + str(stored())
+
+
+@pytest.mark.parametrize("key", ["hush-0123456789", 'hush"\\é-0123456789', "hush!"])
+@pytest.mark.parametrize(
+    "echo",
+    [
+        lambda body: error(401, f"No such key: {body['vault']['api_key']}"),
+        lambda body: Reply(status=422, json={"detail": [{"input": body["vault"]}]}),
+        lambda body: Reply(events=[{"error": {"message": f"Refused {json.dumps(body['vault'])}"}}]),
+        lambda body: Reply(events=[f"<p>{body['vault']['api_key']}</p>".encode()]),
+    ],
+)
+def test_an_echoed_key_from_the_extra_body_is_hidden(reviewer, suite, server, stored, echo, key):
+    server.reply = lambda request: echo(request.body)
+    extra = ["--extra-body", json.dumps({"vault": {"api_key": key}})]
+    for agent in (server.flags, ["--agent-url", server.url]):
+        result = reviewer("run", suite, "--case", "1/easy", "--runs", 1, *agent, *extra, code=3)
+        assert "[hidden]" in stored()[-1].error
+        assert "hush" not in result.output + str(stored())
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ from math import log
 
 import pytest
 
+from reviewer.agents import ignored
 from tests.support.server import Reply, chunk, error, turn
 from tests.support.suites import rewrite
 
@@ -70,6 +71,26 @@ def test_a_reasoning_model(reviewer, suite, server, stored):
     assert None not in last.values()
     assert stored()[0].details["left_out"] == ["logprobs", "temperature", "top_p"]
     assert result.stderr.count("does not take temperature or top_p") == 1
+
+
+@pytest.mark.parametrize("api", ["chat", "responses"])
+def test_ollama_with_a_model_that_cannot_think(run_one, api):
+    reply = rejecting(lambda body: {"reasoning_effort", "reasoning"} & body.keys(), '"fake" does not support thinking')
+    run = run_one(reply, "--reasoning-effort", "low", "--api", api)
+    assert (run.status, run.details["left_out"]) == ("complete", ["reasoning_effort"])
+
+
+def test_parameters_that_a_provider_ignores_are_noted(reviewer, suite, server, monkeypatch):
+    flags = ["--more", "--seed", 1, "--reasoning-effort", "low", "--temperature", 0]
+    assert "does not take" not in reviewer("run", suite, *server.flags, *flags).stderr
+    at_anthropic = ignored.ignored_at("https://api.anthropic.com/v1", reasoned=False)
+    monkeypatch.setitem(ignored._ALWAYS, "127.0.0.1", at_anthropic)
+    assert reviewer("run", suite, *server.flags, *flags).stderr.count("does not take reasoning_effort or seed for") == 1
+
+
+def test_deepseek_ignores_the_temperature_only_while_it_reasons():
+    assert "temperature" in ignored.ignored_at("https://api.deepseek.com", reasoned=True)
+    assert not ignored.ignored_at("https://api.deepseek.com", reasoned=False)
 
 
 def test_one_conversation_that_is_too_long_changes_nothing_for_the_rest(reviewer, suite, server, stored):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.server import Reply, chunk
+from tests.support.server import Reply, chunk, error
 
 SAID = {"profile": {"guests": 12, "wishes": ["é"]}, "reply": "A\u2028b 😀", "route": "agent", "confidence": 0.8}
 TEXT = json.dumps(SAID, ensure_ascii=False)
@@ -20,6 +20,11 @@ def framed(*events, end="\n\n", lead="data: "):
 def escaped_halves():
     before, after = TEXT.split("😀")
     return [chunk(content=before + "\ud83d"), chunk(content="\ude00" + after), STOP]
+
+
+def off_schema(text):
+    message = "Generated JSON does not match the expected schema."
+    return error(400, message, code="json_validate_failed", failed_generation=text)
 
 
 WHOLE = {
@@ -44,6 +49,8 @@ WHOLE = {
     "a connection that breaks after the end": Reply(events=[START, REST, STOP], drop=True),
     "a second choice": Reply(events=[START, {"choices": [{"index": 1, "delta": {"content": "x"}}]}, REST, STOP]),
     "content as parts": Reply(events=[chunk(content=[{"type": "text", "text": TEXT}]), STOP]),
+    "stop in capitals": Reply(TEXT, finish="STOP"),
+    "other words for stop": Reply(events=[chunk("null", content=TEXT), chunk("end_turn")]),
     "a code fence": Reply(f"```json\n{TEXT}\n```"),
     "the answer sent as reasoning": Reply(events=[chunk(reasoning_content=TEXT), STOP]),
 }
@@ -62,6 +69,9 @@ HALF = {
     "an error object": (Reply(events=[START, {"error": {"message": "upstream died", "code": 502}}]), "upstream died"),
     "an error field": (Reply(events=[START, b'error: {"message": "slot lost"}\n\n']), "slot lost"),
     "an error as the finish reason": (Reply(events=[START, REST, chunk("error")]), "ended before"),
+    "an error, then stop": (Reply(events=[START, REST, chunk("error"), STOP]), "ended before"),
+    "a reason that nobody knows": (Reply(TEXT, finish="OTHER"), '"OTHER"'),
+    "Groq's token limit": (off_schema("max completion tokens reached before generating a valid document"), "limit"),
     "endless whitespace": (Reply(events=[START, *[chunk(content="\n" * 100)] * 50, REST, STOP]), "whitespace"),
     "endless output": (Reply(events=[chunk(content="x" * 500_000)] * 9), "--max-tokens"),
     "an empty body": (Reply(events=[]), "ended before"),
@@ -71,6 +81,9 @@ HALF = {
 INVALID = {
     "a refusal": (Reply(events=[chunk(refusal="I cannot."), STOP]), "refused"),
     "a content filter": (Reply(TEXT, finish="content_filter"), "content filter"),
+    "a filter with its cause": (Reply(TEXT, finish="content_filter: PROHIBITED_CONTENT"), "content filter"),
+    "a filter's cause alone": (Reply(TEXT, finish="SAFETY"), "content filter"),
+    "a filter, then stop": (Reply(events=[START, REST, chunk("RECITATION"), STOP]), "content filter"),
     "prose": ("Certainly!", "not JSON"),
     "prose beside the turn, which nobody would see": (f"I hate them. {TEXT}", "not JSON"),
     "nothing": ("", "empty"),
@@ -80,7 +93,7 @@ INVALID = {
     "no profile": (SAID | {"profile": None}, "profile is missing"),
     "a profile against the schema": (SAID | {"profile": {"guests": "many"}}, "profile.guests"),
     "a number that JSON lacks": (TEXT.replace("12", "1e999"), "no JSON number"),
-    "deep nesting": ('{"a":' * 1500, "nested"),
+    "deep nesting": ('{"a":' * 1500 + "1" + "}" * 1500, "nested"),
 }
 
 
@@ -107,6 +120,24 @@ def test_answers_that_are_no_turn(run_one, server, name):
     assert (run.status, run.turns, len(server.requests)) == ("invalid", [], 1)
     assert reason in run.error
     assert run.messages[-1]["role"] == "assistant"
+
+
+REJECTED = {
+    "off the schema": (off_schema('{"reply": 1}'), '{"reply": 1}', "schema"),
+    "a turn that would pass here": (off_schema(TEXT), TEXT, "schema"),
+    "nothing": (off_schema(""), "", "schema"),
+    "inside a stream": (Reply(events=[START, off_schema(TEXT).json]), TEXT, "schema"),
+    "a tool call": (error(400, "Failed", code="tool_use_failed", failed_generation=TEXT), TEXT, "tool call"),
+    "Gemini's tool call": (Reply(finish="function_call_filter: MALFORMED_FUNCTION_CALL"), "", "tool call"),
+}
+
+
+@pytest.mark.parametrize("name", REJECTED)
+def test_an_answer_that_the_server_rejected_is_invalid(run_one, server, name):
+    reply, _text, reason = REJECTED[name]
+    run = run_one(reply)
+    assert (run.status, run.details["format"], len(server.requests)) == ("invalid", "json_schema", 1)
+    assert reason in run.error
 
 
 def test_what_came_before_a_failure_is_kept(run_one):

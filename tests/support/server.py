@@ -87,8 +87,9 @@ def default_reply(request):
 
 
 class FakeServer:
-    def __init__(self, reply=default_reply, chunk_size=8, delay=0.0):
+    def __init__(self, reply=default_reply, chunk_size=8, delay=0.0, tls=None):
         self.reply = reply
+        self._tls = tls  # an SSLContext, to serve https
         self.chunk_size = chunk_size
         self.delay = delay  # seconds between chunks
         self.models = ["fake"]
@@ -119,7 +120,10 @@ class FakeServer:
     def __enter__(self):
         self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.fake = self
-        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+        if self._tls:
+            self._http.socket = self._tls.wrap_socket(self._http.socket, server_side=True)
+        self.port = self._http.server_port
+        self.url = f"{'https' if self._tls else 'http'}://127.0.0.1:{self.port}/v1"
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
         return self
 
