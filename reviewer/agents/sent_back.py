@@ -30,13 +30,19 @@ def chat_message(message: Message, answer: Answer | None, dialect: Dialect, with
     sent = _without(message, *_PROVIDER_FIELDS)
     if message.get("role") != "assistant":
         return sent
-    if answer is None and message.get("tool_calls"):
-        sent["tool_calls"] = [_without(call, "extra_content") for call in message["tool_calls"]]
-    if answer and with_tools and EARLIER_REASONING not in dialect.without:
+    if answer is None:
+        sent = _without_signatures(sent)
+    elif with_tools and EARLIER_REASONING not in dialect.without:
         sent |= _reasoning_fields(answer)
     if dialect.reasoning_required:
         sent["reasoning_content"] = text_of(message.get("reasoning_content") or message.get("reasoning") or "")
     return sent
+
+
+def _without_signatures(message: Message) -> Message:
+    if not message.get("tool_calls"):
+        return message
+    return message | {"tool_calls": [_without(call, "extra_content") for call in message["tool_calls"]]}
 
 
 def _reasoning_fields(answer: Answer) -> JsonObject:
@@ -55,6 +61,10 @@ def response_items(translated: list[JsonObject], answer: Answer | None, dialect:
     # The ids of the calls are the ones that their results name.
     calls = iter(_of_type(translated, "function_call"))
     items = [item | next(calls) if item.get("type") == "function_call" else item for item in answer.output]
+    return _without_empty_reasoning(items)
+
+
+def _without_empty_reasoning(items: list[JsonObject]) -> list[JsonObject]:
     if all(item.get("encrypted_content") or item.get("content") for item in _of_type(items, "reasoning")):
         return items
     # Nothing is stored at the server, so it would look in vain for reasoning that is named only by an id.
