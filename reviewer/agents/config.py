@@ -48,18 +48,21 @@ def remember(settings: AgentSettings) -> list[str]:
     )
     name = settings.name or settings.python or settings.url or settings.model or "default"
     agents = _read(REMEMBERED)[0] | ({} if name in _read(WRITTEN)[0] else {name: settings})
+    _write(name, agents)
+    parameters = [pair for agent in agents.values() for pair in agent.parameters.items()]
+    return sorted({field for field, value in parameters if keys_in({field: value})})
+
+
+def _write(default: str, agents: dict[str, AgentSettings]) -> None:
     entries = {key: _entry(agent) for key, agent in agents.items()}
     path = folder() / REMEMBERED
     draft = path.with_suffix(f".{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps({"format": FORMAT, "default": name, "agents": entries}, indent=2) + "\n")
+        draft.write_text(json.dumps({"format": FORMAT, "default": default, "agents": entries}, indent=2) + "\n")
         draft.replace(path)
     except OSError as error:
         raise NotSaved(path, error) from error
-    return sorted(
-        {key for agent in agents.values() for key, value in agent.parameters.items() if keys_in({key: value})}
-    )
 
 
 def _entry(agent: AgentSettings) -> JsonObject:

@@ -34,12 +34,8 @@ _HEADER_LINE = re.compile(
 # In a sentence, a word without a digit is taken for prose: "the bearer of bad news".
 _BEARER = re.compile(r"\Abearer +([^\s\[]+)\Z|\bbearer +((?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{6,})", re.IGNORECASE)
 _KNOWN_SHAPE = re.compile(r"\b(?:sk-|sk_live_|gsk_|hf_|ghp_|github_pat_|xox[bp]-|AIza)(?=[\w-]{0,200}\d)[\w-]{20,}")
-# Each with the words that a match holds one of. Looking for those first is many times quicker.
-_PATTERNS = (
-    (_HEADER_LINE, ("authorization:", "cookie:", "key:", "token:")),
-    (_BEARER, ("bearer ",)),
-    (_KNOWN_SHAPE, ("sk-", "sk_", "hf_", "ghp_", "github_pat_", "xox", "aiza")),
-)
+# A match of the three above holds one of these. Looking for them first is many times quicker.
+_SIGNS = re.compile("authorization:|cookie:|key:|token:|bearer |sk[-_]|hf_|ghp_|github_pat_|xox|aiza")
 
 
 def without_keys(value: Any) -> Any:
@@ -71,8 +67,8 @@ class _Search:
         value, name = fields[field], str(field)
         is_schema = parent == "properties" and isinstance(value, dict)
         is_piece_of_an_answer = name == "token" and "logprob" in fields
-        if name.lower() == "value":  # a header as {name, value}
-            name = str(fields.get("name") or fields.get("Name") or fields.get("key") or fields.get("Key") or name)
+        if name.lower() == "value":
+            name = _header_name(fields)
         if _names_a_key(name) and not is_schema and not is_piece_of_an_answer:
             return self._secret(value, name)
         return self.value(value, name)
@@ -107,9 +103,8 @@ class _Search:
             text = _LOGIN.sub(self._login, text)
         if "=" in text:
             text = _QUERY.sub(self._query_value, text)
-        lower = text.lower()
-        for pattern, signs in _PATTERNS:
-            if any(sign in lower for sign in signs):
+        if _SIGNS.search(text.lower()):
+            for pattern in (_HEADER_LINE, _BEARER, _KNOWN_SHAPE):
                 text = pattern.sub(self._last_group, text)
         return text
 
@@ -141,6 +136,11 @@ class _Search:
             return secret
         self.found.append(re.sub(r"(?i)\A(bearer|basic|token) +", "", secret.strip()))
         return PLACEHOLDER
+
+
+def _header_name(fields: JsonObject) -> str:
+    """Of a header that is written as {name, value}."""
+    return next((str(fields[field]) for field in ("name", "Name", "key", "Key") if field in fields), "")
 
 
 def _names_a_key(name: str) -> bool:

@@ -3,6 +3,7 @@
 What was said and called stays as it is: that is what a reviewer judges, and a verdict holds its hash.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from reviewer.domain.credentials import PLACEHOLDER, keys_in, without_keys
@@ -17,9 +18,9 @@ def agent_without_keys(agent: AgentVersion) -> AgentVersion:
     return agent.model_copy(update=without_keys(agent.model_dump(include={"name", "model", "parameters", "tools"})))
 
 
-def run_without_keys(run: Run, settings: Any = None) -> Run:
-    """A server may have repeated, in its error, a key from the run's details or from these `settings`."""
-    keys = keys_in({"details": run.details, "settings": settings})
+def run_without_keys(run: Run, agents_keys: Sequence[str] = ()) -> Run:
+    """A server may have repeated, in its error, a key from the run's details or one of its agent's."""
+    keys = [*keys_in(run.details), *agents_keys]
     cleaned = {
         "details": without_keys(without_echoes(run.details, keys)) if keys else run.details,
         "error": without_keys(without_echoes(run.error, keys)),

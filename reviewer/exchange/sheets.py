@@ -52,7 +52,7 @@ def folded(cell: str) -> str:
 
 def whole_number(cell: str) -> str:
     """A spreadsheet or pandas writes the id 7 as 7.0, 7.00 or 7,0. Any other cell stays as it is."""
-    number = re.fullmatch(r"([0-9]+)[.,]0+", folded(cell))
+    number = re.fullmatch(r"([0-9]+)([.,]0+)?", folded(cell))
     return number[1] if number else cell
 
 

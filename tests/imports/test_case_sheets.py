@@ -48,7 +48,7 @@ def test_each_bad_row_is_named(bring, suite):
 
 
 def test_numbers_that_a_spreadsheet_rewrote_name_the_same_rule_in_a_new_suite(bring, reviewer):
-    bring(bring.file('rule,id,message\n7.0,1.0,Hi\n7,2,Hello\n"7,00",3,Hey\n'))
+    bring(bring.file('rule,id,message\n7.0,1.0,Hi\n\uff17,2,Hello\n"7,00",3,Hey\n'))
     assert list(Workspace(bring.folder).cases) == ["7/1", "7/2", "7/3"]
     bring(bring.lines(chat(id=5)), "--rule", "7")
     reviewer("mark", bring.folder, "--from", bring.file("run,rule,verdict\n5.0,7.00,kept\n"))

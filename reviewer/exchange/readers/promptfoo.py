@@ -78,8 +78,6 @@ def _transcript(place: Place, given: Any, timestamp: Any) -> Transcript:
     result = _Result.model_validate(given)
     response, title, values = result.response or _Response(), result.testCase.description or "", _variables(result)
     prompt = {"raw": result.prompt} if isinstance(result.prompt, str) else result.prompt
-    provider = result.provider if isinstance(result.provider, dict) else {"id": result.provider}
-    unused = {"prompt": None, "response": filled({**(given.get("response") or {}), "output": None})}
     make = partial(
         Transcript,
         place=place,
@@ -90,8 +88,8 @@ def _transcript(place: Place, given: Any, timestamp: Any) -> Transcript:
         error=_error(result, response),
         score=_score(result),
         usage=_usage(result, response),
-        model=text_of(provider.get("label") or provider.get("id")),
-        details={"prompt": prompt.get("label") or prompt.get("display"), "fields": filled(given | unused)},
+        model=_model(result),
+        details=_details(given, prompt),
     )
     one_exchange = _exchange(_prompt_messages(response.prompt or prompt.get("raw")), response.output)
     plain = make(**one_exchange, case_id=_case_id(title, values, values))
@@ -100,6 +98,16 @@ def _transcript(place: Place, given: Any, timestamp: Any) -> Transcript:
     if real is one_exchange and case_id in ("", plain.case_id):
         return plain
     return make(**real, case_id=case_id, simpler=plain)
+
+
+def _model(result: _Result) -> str:
+    provider = result.provider if isinstance(result.provider, dict) else {"id": result.provider}
+    return text_of(provider.get("label") or provider.get("id"))
+
+
+def _details(given: JsonObject, prompt: JsonObject) -> JsonObject:
+    unused = {"prompt": None, "response": filled({**(given.get("response") or {}), "output": None})}
+    return {"prompt": prompt.get("label") or prompt.get("display"), "fields": filled(given | unused)}
 
 
 def _variables(result: _Result) -> JsonObject:

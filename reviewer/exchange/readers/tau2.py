@@ -1,7 +1,7 @@
 """tau2-bench: `simulations`, with the `tasks` and the `info` that they share."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -61,12 +61,7 @@ def _transcript(place: Place, given: Any, tasks: JsonObject, info: Any) -> Trans
     simulation = _Simulation.model_validate(given)
     if not simulation.messages and given.get("ticks"):
         raise BadRow('This voice simulation has "ticks" and no "messages", and only messages can be imported.')
-    seen: list[Any] = []
-    unseen: list[Any] = []
-    for group in simulation.messages or []:
-        for message in grouped if isinstance(grouped := _at(group, "tool_messages"), list) else [group]:
-            by_user = _at(message, "requestor") == "user" or (_at(message, "role") == "user" and _only_calls(message))
-            (unseen if by_user else seen).append(message)
+    seen, unseen = _seen_and_unseen(simulation)
     conversation = Conversation()
     # The log leaves out the agent's system prompt, which is this policy inside a few lines of instructions.
     policy = simulation.policy or _at(info, "environment_info", "policy")
@@ -90,7 +85,21 @@ def _transcript(place: Place, given: Any, tasks: JsonObject, info: Any) -> Trans
         model=text_of(_at(info, "agent_info", "llm")),
         details={"fields": fields},
     )
-    outcome, notes = simulation.reward_info or _Reward(), Counter({USER_TOOLS: len(unseen)})
+    return _scored(make, simulation.reward_info or _Reward(), Counter({USER_TOOLS: len(unseen)}))
+
+
+def _seen_and_unseen(simulation: _Simulation) -> tuple[list[Any], list[Any]]:
+    """By the agent: a simulated user has tools of its own."""
+    seen: list[Any] = []
+    unseen: list[Any] = []
+    for group in simulation.messages or []:
+        for message in grouped if isinstance(grouped := _at(group, "tool_messages"), list) else [group]:
+            by_user = _at(message, "requestor") == "user" or (_at(message, "role") == "user" and _only_calls(message))
+            (unseen if by_user else seen).append(message)
+    return seen, unseen
+
+
+def _scored(make: Callable[..., Transcript], outcome: _Reward, notes: Counter[str]) -> Transcript:
     failed = list(_failed_checks(outcome.rest))
     by_reward = make(score=reward(outcome.reward), notes=notes)
     if not failed or by_reward.score is None:

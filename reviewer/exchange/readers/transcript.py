@@ -65,12 +65,15 @@ class Transcript:
         self.model = encodable(self.model)
         extras = {"model": self.model, **self.details, "message_fields": self.conversation.leftovers}
         self.details = tidied(filled(extras), self.notes, secrets=True)
-        opening_id = self.case_id or self._named_by([])
-        plain = PlainReading(opening_id, self.messages, self.details, self.score, bool(self.error))
-        self.plain: PlainReading = self.simpler.plain if self.simpler else plain
+        self._identify()
         if self.notes[KEYS]:  # once `tidied` has taken a key out, nothing else could tell where it is repeated
             keys = keys_in(extras)
             self.details, self.error = without_echoes(self.details, keys), without_echoes(self.error, keys)
+
+    def _identify(self) -> None:
+        opening_id = self.case_id or self._named_by([])
+        plain = PlainReading(opening_id, self.messages, self.details, self.score, bool(self.error))
+        self.plain: PlainReading = self.simpler.plain if self.simpler else plain
         later = [message["content"] for message in self.messages[self._start :] if message["role"] == "user"]
         self.case_id = self.case_id or (self._named_by(later) if later else opening_id)
 

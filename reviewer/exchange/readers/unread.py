@@ -7,7 +7,7 @@ from typing import Any
 
 from reviewer.exchange.readers.json_rows import parse_or_keep
 from reviewer.exchange.readers.messages import Conversation
-from reviewer.exchange.readers.rows import has, shown
+from reviewer.exchange.readers.rows import shown
 from reviewer.exchange.readers.tidy import Notes
 
 _FIELD = "Messages whose {} seems to hold words or tool calls, which are kept only in the run's details"
@@ -26,11 +26,15 @@ def unread_fields(conversation: Conversation) -> Notes:
         nearby = _shown_near(conversation, int(index))
         names = {name for fields in leftovers for name, value in fields.items() if _is_hidden(name, value, nearby)}
         notes.update(_FIELD.format(shown(name)) for name in sorted(names))
+    notes.update(_BLOCK.format(shown(kind)) for kind in _tool_blocks(conversation))
+    return notes
+
+
+def _tool_blocks(conversation: Conversation) -> Iterator[str]:
     for message in conversation.messages:
         if isinstance(message["content"], list):
             kinds = (str(part["type"]) for part in message["content"])
-            notes.update(_BLOCK.format(shown(kind)) for kind in kinds if "tool" in kind or "function" in kind)
-    return notes
+            yield from (kind for kind in kinds if "tool" in kind or "function" in kind)
 
 
 def _shown_near(conversation: Conversation, index: int) -> str:
@@ -54,7 +58,7 @@ def _texts(name: str, value: Any) -> Iterator[tuple[str, str]]:
     if isinstance(value, str) and value.startswith("{"):
         value = parse_or_keep(value)
     if isinstance(value, dict):
-        is_call = _FOR_CALLS.search(name) or any(has(value, key) for key in ("arguments", "args", "input"))
+        is_call = _FOR_CALLS.search(name) or value.keys() & {"arguments", "args", "input"}
         for field, item in value.items():
             yield from _texts("tool" if is_call and field == "name" else field, item)
     elif isinstance(value, list):

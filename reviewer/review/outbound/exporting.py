@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from reviewer.domain.base import digest
+from reviewer.domain.credentials import keys_in
 from reviewer.domain.errors import UserError
 from reviewer.domain.labelled import LabelledRun, LabelledSet, why_unlabelled
+from reviewer.domain.run import AgentVersion
 from reviewer.domain.text import count
 from reviewer.exchange.keys import agent_without_keys, run_without_keys
 from reviewer.exchange.writers import FORMATS
@@ -54,6 +56,7 @@ class Export:
             find_rule(workspace, rule_id)
         self._options, self._format = options, FORMATS[options.format]
         self._snapshot = Snapshot(workspace)
+        self._agents: dict[str, tuple[AgentVersion, list[str]]] = {}  # by version: without its keys, and those keys
 
     def to_file(self, path: Path) -> ExportReport:
         """With a split, `set.jsonl` stands for `set.train.jsonl` and `set.test.jsonl`."""
@@ -93,7 +96,7 @@ class Export:
                 if options.verdicts and standing.verdict not in options.verdicts:
                     continue
                 if standing.verdict or options.all:
-                    yield _without_keys(case.labelled(run, rule_id, standing))
+                    yield self._without_keys(case.labelled(run, rule_id, standing))
                 else:
                     left_out[why_unlabelled(run.status, standing)] += 1
 
@@ -101,13 +104,16 @@ class Export:
         for case in self._snapshot.cases():
             for run, rule_id, standing in case:
                 if standing.verdict in ("kept", "broken", "disputed"):
-                    yield _without_keys(case.labelled(run, rule_id, standing))
+                    yield self._without_keys(case.labelled(run, rule_id, standing))
 
     def _is_test(self, address: str) -> bool:
         """By a hash of the case alone, so that no case changes sides as runs and other cases are added."""
         return int(digest(self._options.seed, address), 16) / 16**16 < (self._options.split or 0)
 
-
-def _without_keys(item: LabelledRun) -> LabelledRun:
-    """An earlier release may have stored some."""
-    return replace(item, run=run_without_keys(item.run, item.agent.parameters), agent=agent_without_keys(item.agent))
+    def _without_keys(self, item: LabelledRun) -> LabelledRun:
+        """An earlier release may have stored some."""
+        agent = item.agent
+        if agent.version not in self._agents:
+            self._agents[agent.version] = agent_without_keys(agent), keys_in(agent.parameters)
+        cleaned, keys = self._agents[agent.version]
+        return replace(item, run=run_without_keys(item.run, keys), agent=cleaned)
