@@ -1,6 +1,7 @@
-"""From the key `y` to the end of the frame that shows the next run."""
+"""From a verdict key to the end of the frame that shows the next run."""
 
 from contextlib import contextmanager
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from statistics import quantiles
@@ -12,6 +13,7 @@ from benchmarks.support.figure import Figure
 from benchmarks.support.made_up import TAG
 from benchmarks.support.server import REAL, serving
 from benchmarks.support.terminal import Terminal
+from reviewer.tui.presses import GLANCE
 
 KEYS = 200
 
@@ -34,12 +36,14 @@ class Reviewer:
         self.terminal.press(key)
         frame = self.terminal.frame_with(lambda frame: TAG.findall(frame) not in ([], self._tags))
         taken, self._tags = perf_counter() - began, TAG.findall(frame)
-        self.pause(self._random.uniform(0.05, 0.08))  # slower than a held key, and out of step with the app's timers
+        # Time enough to have seen the run, and out of step with the app's timers.
+        self.pause(GLANCE + self._random.uniform(0.05, 0.08))
         return taken * 1000
 
     def judge(self, keys, in_a_row=KEYS):
         """A store with few runs lasts by undoing, which is not timed."""
-        taken = [self.press(b"y") for _ in range(min(keys, in_a_row))]
+        # Two keys in turn: the same one again so soon would first wait to see whether it is held down.
+        taken = [self.press(key) for key in islice(cycle([b"y", b"n"]), min(keys, in_a_row))]
         if keys <= in_a_row:
             return taken
         for _ in taken:

@@ -16,7 +16,7 @@ from reviewer.tui.app import ReviewerApp
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.session import Session, cursor_on
 from reviewer.tui.themes import DARK
-from screenshots.camera import shoot
+from screenshots.camera import shoot, strips
 
 WIDE, SMALL = (160, 48), (80, 24)
 
@@ -41,7 +41,7 @@ async def _shoot(pilot: Pilot[None], name: str, *keys: str) -> None:
 
 async def _until(pilot: Pilot[None], condition: Callable[[str], bool]) -> None:
     async with asyncio.timeout(900):
-        while not condition("\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())):
+        while not condition("\n".join(strip.text for strip in strips(pilot.app))):
             await asyncio.sleep(0.1)
 
 

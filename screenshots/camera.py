@@ -10,6 +10,7 @@ from pathlib import Path
 
 from rich.segment import Segment
 from textual.app import App
+from textual.strip import Strip
 
 HERE = Path(__file__).resolve().parent
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 18, 12
@@ -21,9 +22,13 @@ span {{ flex: none; width: {CELL_WIDTH}px; }}
 """
 
 
+def strips(app: App[None]) -> list[Strip]:
+    return app.screen._compositor.render_strips()  # Textual's only public picture of a screen is an SVG
+
+
 def shoot(app: App[None], name: str) -> None:
     """Cell by cell, as a terminal would draw it. Textual's own SVG needs a font from the network."""
-    rows = "".join(f"<div>{''.join(map(_cells, strip))}</div>" for strip in app.screen._compositor.render_strips())
+    rows = "".join(f"<div>{''.join(map(_cells, strip))}</div>" for strip in strips(app))
     paper = app.current_theme.background
     with tempfile.TemporaryDirectory() as scratch:
         page = Path(scratch, "screen.html")

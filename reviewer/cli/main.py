@@ -1,10 +1,12 @@
 """The entry point: finds the command, and turns errors into messages and exit codes."""
 
 import io
+import signal
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import FrameType
+from typing import Any, NoReturn
 
 import click
 
@@ -17,6 +19,26 @@ COMMANDS = (
     "open", "init", "check", "run", "status", "mark", "export", "import", "report",
     "draft", "judge", "agree", "compare", "gate",
 )  # fmt: skip
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM and SIGHUP end a command as Ctrl+C does, with its finished work saved."""
+
+    def __init__(self, signal_number: int) -> None:
+        self.status = 128 + signal_number
+
+
+def _terminate(signal_number: int, _: FrameType | None) -> None:
+    def interrupt() -> NoReturn:
+        raise _Terminated(signal_number)
+
+    signal.signal(signal_number, signal.SIG_DFL)  # the same signal again ends the process at once
+    try:
+        from asyncio import get_running_loop
+
+        get_running_loop().call_soon_threadsafe(interrupt)  # between two steps of the work, not in the middle of one
+    except (ImportError, RuntimeError):  # no event loop has started
+        interrupt()
 
 
 class _Commands(click.Group):
@@ -54,9 +76,9 @@ class _Commands(click.Group):
         except OSError as error:
             tell(f"{error.filename or 'Stopped'}: {error.strerror or error}.")
             ctx.exit(Exit.BAD_INPUT)
-        except (KeyboardInterrupt, click.Abort):
+        except (KeyboardInterrupt, click.Abort) as stop:
             tell("Stopped.")
-            ctx.exit(Exit.INTERRUPTED)
+            ctx.exit(stop.status if isinstance(stop, _Terminated) else Exit.INTERRUPTED)
         return result
 
 
@@ -76,4 +98,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)  # Windows has no SIGHUP
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # `nohup` ignores it
+            signal.signal(number, _terminate)
     cli(prog_name="reviewer")

@@ -1,13 +1,54 @@
 """A person's changes to the suite. Each is checked, written and taken into the workspace, or refused whole."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from reviewer.domain.base import JsonObject
 from reviewer.domain.errors import UserError
 from reviewer.domain.suite import Case, Rule
+from reviewer.domain.text import one_line
 from reviewer.review.workspace import Workspace
 from reviewer.suites import edit
 from reviewer.suites.files import read_source, require_in_place
+
+_FORM_KEYS = ("text", "kind", "title", "turns", "expect", "route", "difficulty", "situation")
+
+
+class ChangedMeanwhile(UserError):
+    """What the person was looking at changed on disk. They have now been told, so the same save goes through next."""
+
+
+class FormEdit:
+    """A rule or a case that is open in a form, while its file may change outside the app."""
+
+    def __init__(self, workspace: Workspace, rule: Rule, case: Case | None) -> None:
+        self._workspace, self._rule_id, self._case_id = workspace, rule.id, case.id if case else None
+        self._seen: dict[str, object] = dict(case or rule)
+
+    def save(self, changes: JsonObject) -> None:
+        """An outside change to any other field is kept."""
+        if changes:
+            self._require_unchanged(changes)
+            change(self._workspace, self._rule_id, self._case_id, changes)
+
+    def require_all_unchanged(self) -> None:
+        """For when saving also vouches for the fields that were left alone."""
+        self._require_unchanged(key for key in _FORM_KEYS if key in self._seen)
+
+    def _require_unchanged(self, keys: Iterable[str]) -> None:
+        current = dict(edit.on_disk(self._workspace.folder, self._rule_id, self._case_id))
+        changed = {key: current[key] for key in keys if current[key] != self._seen[key]}
+        if changed:
+            self._seen |= changed
+            lines = "".join(f"{key}: {_in_words(value)}\n" for key, value in changed.items())
+            raise ChangedMeanwhile(
+                f"Not saved: the file changed on disk meanwhile, and now has\n{lines}"
+                "Ctrl+S again saves what you typed over it. Esc keeps the file as it is."
+            )
+
+
+def _in_words(value: object) -> str:
+    return one_line(" --- ".join(value) if isinstance(value, list) else str(value or "(nothing)"), 300)
 
 
 def add_rule(workspace: Workspace, written: JsonObject) -> Rule:

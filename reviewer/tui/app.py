@@ -1,45 +1,66 @@
 """Wires the screens together, and does nothing else."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
-from textual.app import SystemCommand
+from textual.app import SuspendNotSupported, SystemCommand
+from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from reviewer.tui import themes
+from reviewer.tui import terminal, themes
+from reviewer.tui.crashes import hide_locals
 from reviewer.tui.keyboard import OrderlyApp
 from reviewer.tui.screens.main import MainScreen
 from reviewer.tui.session import Session
+from reviewer.tui.text import literal
 
 
 class ReviewerApp(OrderlyApp):
     CSS_PATH = "app.tcss"
     TITLE = "reviewer"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+z", "stop_until_resumed", show=False, priority=True)]
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.presses)
         self.session = session
+        hide_locals(self.console)
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         wanted = themes.remembered()
         self.theme = wanted if wanted in self.available_themes else themes.DARK.name
+
+    def run_in_terminal(self) -> None:
+        with terminal.ending_on_signals(self._end_on_signal):
+            self.run()
 
     def get_default_screen(self) -> Screen[None]:
         return MainScreen(self.session)
 
     def on_mount(self) -> None:
         self.watch(self, "theme", themes.remember, init=False)
+        self.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
 
     async def action_quit(self) -> None:
         """Ctrl+Q works everywhere, so any screen that holds typing gets to warn first."""
         if all([screen.may_leave() for screen in self.screen_stack if hasattr(screen, "may_leave")]):  # noqa: C419
             self.exit()
 
-    def _fatal_error(self) -> None:
-        """Textual's own report prints local variables, and one may hold a key."""
-        from rich.traceback import Traceback
+    def _end_on_signal(self, status: int) -> None:
+        """There is no time to warn, so what was typed and not saved is left in the terminal."""
+        typed = [screen.unsaved_text() for screen in self.screen_stack if hasattr(screen, "unsaved_text")]
+        unsaved = "\n".join(filter(None, typed))
+        message = literal(f"What you typed was not saved:\n{unsaved}") if unsaved else None
+        self.exit(return_code=status, message=message)
 
-        self.panic(Traceback())
+    def action_stop_until_resumed(self) -> None:
+        try:
+            terminal.stop_until_resumed(self)
+        except SuspendNotSupported:
+            self.notify("The app cannot be suspended here. Ctrl+Q quits, and every verdict is already saved.")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """In a text box, Ctrl+Z is undo."""
+        return not (action == "stop_until_resumed" and self.focused and self.focused.has_class("has-undo"))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, MainScreen):

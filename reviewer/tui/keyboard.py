@@ -7,42 +7,10 @@ from contextlib import suppress
 from textual import events
 from textual.app import App
 
-from reviewer.domain.errors import UserError
+from reviewer.tui.presses import REPEAT_GAP, Presses, now
 
-_REPEAT_DELAY = (0.18, 1.1)  # seconds that a keyboard waits before it repeats a held key
-_REPEAT_GAP = 0.045  # and between the repeats, which no finger can match
-_RELEASED = 0.15
-_MOST_WAIT = 0.5  # for a widget to deal with a key
-
-
-class Presses:
-    def __init__(self) -> None:
-        self.at = 0.0  # when the key or click that is being dealt with was made
-        self._key = ""
-        self._gaps: deque[float] = deque(maxlen=3)
-        self._held = False
-
-    def note(self, key: str, at: float) -> None:
-        if key == self._key:
-            self._gaps.append(at - self.at)
-        else:
-            self._gaps.clear()
-        self._key, self.at, gaps = key, at, self._gaps
-        repeats = (
-            len(gaps) == 3 and _REPEAT_DELAY[0] < gaps[0] < _REPEAT_DELAY[1] and max(gaps[1], gaps[2]) < _REPEAT_GAP
-        )
-        self._held = repeats or (self._held and bool(gaps) and gaps[-1] < _RELEASED)
-
-    def require_seen(self, what: str, since: float | None) -> None:
-        """Refuses a key that was pressed before `what` came on screen, or that is held down."""
-        if since is None or self.at < since:
-            self._held = True  # a key that outruns the screen and keeps coming is held, whatever its rate
-            raise UserError(f"Not saved: that key came before you could see this {what}. Press it again.")
-        self.refuse_held()
-
-    def refuse_held(self) -> None:
-        if self._held:
-            raise UserError("That key is being held down, so it has stopped acting. Check the last few that it took.")
+_MOST_WAIT = 0.5  # seconds, for a widget to deal with a key
+_DECIDING_LETTERS = ("y", "n", "s", "Y", "N", "u")
 
 
 class OrderlyApp(App[None]):
@@ -54,22 +22,44 @@ class OrderlyApp(App[None]):
 
     def __init__(self, presses: Presses) -> None:
         super().__init__()
-        self._presses = presses
+        self.presses = presses
         self.typed_ahead: deque[events.Key | events.Paste] = deque()  # the first is being dealt with
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.typed_ahead.append(event)
             if len(self.typed_ahead) == 1:
-                await self._deliver()
+                await self._take_first()
             return
         if isinstance(event, events.MouseUp) and not event.is_forwarded:
-            self._presses.note("click", event.time)
+            self.presses.note("click", event.time)
         await super().on_event(event)
 
-    async def _deliver(self) -> None:
+    async def _take_first(self) -> None:
+        """A key that decides something, and may be a held key's first repeat, waits to see if another follows."""
         event = self.typed_ahead[0]
-        self._presses.note(event.key if isinstance(event, events.Key) else "paste", event.time)
+        if self._decides(_name(event)) and self.presses.may_be_first_repeat(_name(event), event.time):
+            self._waiting = asyncio.create_task(self._watch_for_repeat(event.time))
+        else:
+            await self._deliver()
+
+    def _decides(self, key: str) -> bool:
+        in_a_field = self.focused is not None
+        return key == "ctrl+s" or (key in _DECIDING_LETTERS and not in_a_field)
+
+    async def _watch_for_repeat(self, pressed_at: float) -> None:
+        await asyncio.sleep(min(pressed_at + REPEAT_GAP - now(), REPEAT_GAP))
+        self.call_later(lambda: self._deliver(self._repeat_follows()))
+
+    def _repeat_follows(self) -> bool:
+        if len(self.typed_ahead) < 2:
+            return False
+        first, second = self.typed_ahead[0], self.typed_ahead[1]
+        return _name(first) == _name(second) and second.time - first.time < REPEAT_GAP
+
+    async def _deliver(self, repeat_follows: bool = False) -> None:
+        event = self.typed_ahead[0]
+        self.presses.note(_name(event), event.time, repeat_follows)
         await super().on_event(event)
         self._settling = asyncio.create_task(self._settle())
 
@@ -85,4 +75,8 @@ class OrderlyApp(App[None]):
     async def _next(self) -> None:
         self.typed_ahead.popleft()
         if self.typed_ahead:
-            await self._deliver()
+            await self._take_first()
+
+
+def _name(event: events.Key | events.Paste) -> str:
+    return event.key if isinstance(event, events.Key) else "paste"

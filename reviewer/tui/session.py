@@ -1,7 +1,6 @@
 """The state of one sitting: what is open, where the cursor is, and what is running."""
 
 import os
-from time import monotonic
 from typing import TYPE_CHECKING
 
 from reviewer.domain.errors import NotSaved, UserError
@@ -14,7 +13,7 @@ from reviewer.review.queue import Queue
 from reviewer.review.results import case_result
 from reviewer.review.workspace import Workspace
 from reviewer.tui.cursor import Cursor, Outline
-from reviewer.tui.keyboard import Presses
+from reviewer.tui.presses import Presses, now
 from reviewer.tui.text import Piece
 
 if TYPE_CHECKING:
@@ -111,7 +110,7 @@ class Session:
     def jump(self, cursor: Cursor) -> None:
         """A move that the reviewer did not just ask for, so their next key may be meant for what was there."""
         self.go(cursor)
-        self.jumped_at = monotonic()
+        self.jumped_at = now()
 
     def go_to_next(self, after: RunSummary | None = None) -> bool:
         found: Slot | None = self.queue.next(after) or next(iter(self.live), None)

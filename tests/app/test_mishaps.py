@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from reviewer.tui.widgets.lines import Lines
 from tests.support.app import SMALL, opened
 from tests.support.suites import add_run
 
@@ -49,3 +50,14 @@ async def test_a_crash_report_shows_no_local_values(suite, capsys):
             await user.until(lambda: user.app.return_code)
     report = capsys.readouterr().err
     assert "unforeseen" in report and "sk-secret" not in report
+
+
+async def test_a_click_on_a_pane_that_has_not_been_painted(suite, monkeypatch):
+    monkeypatch.setattr(Lines, "on_resize", lambda _: None)  # so panes stay as they are before their first paint
+    async with opened(suite, size=SMALL) as user:
+        for pane in ("#tree", "#brief", "#transcript"):
+            await user.pilot.hover(pane, offset=(3, 2))
+            await user.pilot.click(pane, offset=(3, 2))
+        await user.press("?")
+        await user.pilot.click("#reading", offset=(3, 2))
+        await user.sees("Esc close")

@@ -2,10 +2,8 @@
 
 import pytest
 
-from reviewer.domain.errors import UserError
 from reviewer.review.workspace import Workspace
 from reviewer.tui.actions import verdicts
-from reviewer.tui.keyboard import Presses
 from tests.support.app import SMALL, opened
 from tests.support.suites import add_run, rewrite
 
@@ -22,32 +20,10 @@ async def test_keys_that_arrive_together_judge_only_the_run_that_was_seen(suite,
     async with opened(suite) as user:
         seen = user.session.run.id
         await user.burst(*keys)
-        await user.sees("came before you could see this run")
+        await user.sees("ress it again")
         assert judged(suite) == [seen]
         await user.press("y")
     assert len(judged(suite)) == 2
-
-
-async def test_a_held_key_soon_stops_judging_and_undoing(suite, workspace):
-    for guests in range(9):
-        add_run(workspace, guests=guests)
-    async with opened(suite) as user:
-        await user.hold("y", 6)
-        await user.sees("held down")
-        assert len(judged(suite)) == 3
-        await user.press("y", "y")
-        await user.hold("u", 6)
-    assert len(judged(suite)) == 2
-
-
-def test_a_key_that_outran_the_screen_is_refused_until_it_is_let_go():
-    presses = Presses()
-    for at, reason in [(1.0, "came before"), (1.09, "held down"), (1.18, "held down")]:
-        presses.note("y", at)
-        with pytest.raises(UserError, match=reason):
-            presses.require_seen("run", since=1.05)
-    presses.note("y", 1.5)
-    presses.require_seen("run", since=1.05)
 
 
 async def test_a_key_just_after_the_cursor_moved_by_itself_is_not_a_verdict(suite, workspace, monkeypatch):

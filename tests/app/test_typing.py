@@ -78,3 +78,12 @@ async def test_saving_a_draft_unchanged_accepts_it_as_the_models(suite):
         await user.press("D", "e", "ctrl+s")
         await user.sees("Accepted 2")
     assert Workspace(suite).rules["2"].written_by == "model"
+
+
+async def test_ctrl_z_is_undo_in_a_text_box(suite):
+    async with opened(suite) as user:
+        await user.press("e")
+        await user.type("Mine: ")
+        await user.sees("Mine: ")
+        await user.press("ctrl+z")
+        assert "Mine" not in user.screen

@@ -90,12 +90,7 @@ async def test_the_odd_one_out_comes_first_and_one_key_judges_the_rest(suite, wo
         await user.press("n")
         transcript = user.pane("transcript")
         assert transcript.count("How many are you?") == 1 and "Run 3 said instead How many come?" in transcript
-        marked = [
-            s.text
-            for line in user.app.screen._compositor.render_strips()
-            for s in line
-            if s.style and s.style.underline
-        ]
+        marked = [s.text for line in user.strips for s in line if s.style and s.style.underline]
         assert marked == ["are you", "come"]
         await user.press("Y")
         assert [stored(run).opinions["tester"].via for run in same] == ["group"] * 3

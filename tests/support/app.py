@@ -2,16 +2,17 @@
 
 import asyncio
 import re
+import unicodedata
 from contextlib import asynccontextmanager
-from time import monotonic
 
 from textual.events import Key
-from textual.keys import _character_to_key
+from textual.keys import KEY_NAME_REPLACEMENTS
 
 from reviewer.agents.settings import AgentSettings
 from reviewer.review.queue import Queue
 from reviewer.review.workspace import Workspace
 from reviewer.tui.app import ReviewerApp
+from reviewer.tui.presses import GLANCE, now
 from reviewer.tui.session import Session
 
 WIDE, SMALL = (160, 48), (80, 24)
@@ -23,8 +24,12 @@ class User:
         self._moment = 0.0
 
     @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()  # Textual's only public picture of a screen is an SVG
+
+    @property
     def lines(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+        return [strip.text for strip in self.strips]
 
     @property
     def screen(self):
@@ -33,10 +38,7 @@ class User:
     def pane(self, id):
         """The words in one pane, on one line."""
         area = self.app.screen.query_one(f"#{id}").region
-        cut = (
-            strip.crop(area.x, area.right).text
-            for strip in self.app.screen._compositor.render_strips()[area.y : area.bottom]
-        )
+        cut = (strip.crop(area.x, area.right).text for strip in self.strips[area.y : area.bottom])
         return _words("\n".join(cut))
 
     async def press(self, *keys):
@@ -47,32 +49,39 @@ class User:
 
     async def burst(self, *keys):
         """All at the same instant, as they come out of a slow link."""
-        now = monotonic()
+        await asyncio.sleep(GLANCE)
+        at = now()
         for key in keys:
-            self._send(key, now)
+            self._send(key, at)
         await self.settle()
 
-    async def hold(self, key, repeats):
-        """Each repeat is given time to be drawn, as on a fast machine."""
+    async def hold(self, key, repeats, delay=0.5, gap=1 / 30):
+        """Each repeat is given time to be drawn, as on a fast machine, but the second is hard on the first's heels."""
         start = self.next_moment()
-        for at in [start, *(start + 0.5 + number / 30 for number in range(repeats))]:
-            self._send(key, at)
-            await self.settle()
+        await self.press_at(start, key)
+        self._send(key, start + delay)
+        for number in range(1, repeats):
+            await self.press_at(start + delay + number * gap, key)
+
+    async def press_at(self, moment, key):
+        self._moment = max(self._moment, moment)
+        self._send(key, moment)
+        await self.settle()
 
     def next_moment(self):
         """Keys are stamped seconds apart, which spares the test the wait."""
-        self._moment = max(self._moment, monotonic()) + 5
+        self._moment = max(self._moment, now()) + 5
         return self._moment
 
     def _send(self, key, at):
-        event = Key(_character_to_key(key), key) if len(key) == 1 else Key(key, " " if key == "space" else None)
+        event = Key(_key_name(key), key) if len(key) == 1 else Key(key, " " if key == "space" else None)
         event.time = at
         self.app.post_message(event)
 
     async def settle(self):
         """Until nothing is left to handle or draw. Pilot's own pauses sleep, and only guess at that."""
         calm = 0
-        while calm < 2 and self.app.is_running and not self.app._exit:
+        while calm < 2 and self.app.is_running and self.app.return_code is None:
             await self.pilot.pause(0)
             screen = self.app.screen
             nodes = [self.app, *screen.walk_children(with_self=True)]
@@ -100,6 +109,13 @@ class User:
                 return
             await asyncio.sleep(0.02)
         raise AssertionError(f"It never happened. The screen:\n{self.screen}")
+
+
+def _key_name(character):
+    if character.isalnum():
+        return character
+    name = re.sub("[- ]", "_", unicodedata.name(character).lower())
+    return KEY_NAME_REPLACEMENTS.get(name, name)
 
 
 def _words(text):

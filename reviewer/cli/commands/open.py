@@ -44,7 +44,7 @@ def command(
         gc.freeze()  # what is open stays open, and walking it again would stall a key
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError("The app needs a terminal. From a script, use status, mark and export: see reviewer --help.")
-    app.run()
+    app.run_in_terminal()
     sys.exit(app.return_code)
 
 

@@ -34,8 +34,10 @@ def edit(screen: "MainScreen") -> Screen[Any]:
     if rule is None:
         return edit_source(screen)
 
+    form_edit = editing.FormEdit(session.workspace, rule, result.case if result else None)
+
     def save(changes: JsonObject) -> None:
-        editing.change(session.workspace, rule.id, result.case.id if result else None, changes)
+        form_edit.save(changes)
         session.say("Saved." if changes else "Nothing was changed.", "kept")
 
     if result is None:
@@ -51,7 +53,9 @@ def edit_source(screen: "MainScreen") -> Screen[Any]:
         nonlocal before
         if (now := editing.text_on_disk(session.workspace, path)) != before:
             before = now
-            raise UserError(f"Not saved: {path.name} changed on disk meanwhile. Ctrl+S replaces that with your text.")
+            raise editing.ChangedMeanwhile(
+                f"Not saved: {path.name} changed on disk meanwhile. Ctrl+S replaces that with your text."
+            )
         try:
             editing.save_source(session.workspace, path, before, after)
         except BadInput as error:

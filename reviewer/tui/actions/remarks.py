@@ -1,26 +1,51 @@
 """Saying more than one key can: comments, faults, other rules, wrong tests and settlements."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from textual.screen import Screen
 
 from reviewer.domain.errors import UserError
+from reviewer.domain.summary import RunSummary
 from reviewer.domain.text import one_line
 from reviewer.domain.verdict import Verdict
 from reviewer.review import marking
+from reviewer.review.editing import ChangedMeanwhile
 from reviewer.review.marking import Mark
-from reviewer.tui.actions.verdicts import judgeable, move_on, run_name, save_marks
+from reviewer.tui.actions.verdicts import judgeable, move_on, run_name, save_marks, shown_since
 from reviewer.tui.dialogs.form import Field, Form, Values
 from reviewer.tui.dialogs.picker import Picker
+from reviewer.tui.presses import now
 from reviewer.tui.widgets.fields import Choice, Line
 
 if TYPE_CHECKING:
     from reviewer.tui.screens.main import MainScreen
 
 
+def _guard(screen: "MainScreen", run: RunSummary) -> Callable[[], None]:
+    """What a dialog checks before it saves a verdict: that the run could be read, and its rule is still the same."""
+    session, workspace = screen.session, screen.session.workspace
+    since = shown_since(screen) or now()
+    wording = workspace.wording(run.address, run.rule)
+
+    def check() -> None:
+        nonlocal wording
+        session.presses.require_seen("run", since)
+        before, wording = wording, workspace.wording(run.address, run.rule)
+        if wording is not None and wording != before:
+            rule, case = workspace.cases[run.address]
+            raise ChangedMeanwhile(
+                f"Not saved: the rule or case changed on disk meanwhile.\nRule: {one_line(rule.text, 300)}\n"
+                f"Expected: {one_line(case.expect, 300)}\nPress Enter again if your verdict still holds."
+            )
+
+    return check
+
+
 def blame(screen: "MainScreen") -> Screen[Any]:
     session = screen.session
     run = judgeable(session)
+    guard = _guard(screen, run)
     whole = session.workspace.run(run.id)
     turns = {str(n): f"Turn {n}" for n in range(1, whole.answers + 1)}
     paths = [f"profile.{key}" for turn in whole.turns for key in turn.profile or {}]
@@ -32,6 +57,7 @@ def blame(screen: "MainScreen") -> Screen[Any]:
     }
 
     def save(values: Values) -> None:
+        guard()
         turn, field = int(values["Turn"]) if values["Turn"] else None, values["Field"] or None
         text, sampled = values["Comment"].strip(), session.queue.is_sample
         save_marks(session, [Mark(run, "broken", comment=text, turn=turn, field=field, sampled=sampled)])
@@ -65,7 +91,10 @@ def also_breaks(screen: "MainScreen") -> Screen[Any]:
     if not others:
         raise UserError("There is no other rule. Press a on the top line to add one.")
 
+    guard = _guard(screen, run)
+
     def chosen(rule_id: str) -> None:
+        guard()
         marking.mark(workspace, [Mark(run, "broken", rule=rule_id)])
         session.say(f"✗ Saved: this run also breaks rule {rule_id}. u undoes.", "broken")
 
@@ -97,8 +126,10 @@ def settle(screen: "MainScreen") -> Screen[Any]:
     standing = session.standing(run)
     if standing.verdict != "disputed" and standing.settlement is None:
         raise UserError("This run is not disputed, so there is nothing to settle.")
+    guard = _guard(screen, run)
 
     def save(values: Values) -> None:
+        guard()
         marking.settle(session.workspace, run, cast(Verdict, values["Verdict"]), values["Reason"].strip())
         move_on(session, [run], f"Settled as {values['Verdict']}:")
 

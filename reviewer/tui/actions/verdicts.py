@@ -12,23 +12,29 @@ from reviewer.review.history import describe
 from reviewer.review.marking import Mark
 from reviewer.review.results import case_result
 from reviewer.tui.cursor import Cursor
+from reviewer.tui.presses import GLANCE
 from reviewer.tui.session import Session, cursor_on
 
 if TYPE_CHECKING:
     from reviewer.tui.screens.main import MainScreen
 
-REACTION_SECONDS = 0.5  # to notice that the screen has changed by itself
+REACTION_SECONDS = 0.3  # on top of a glance, to notice that the screen has changed by itself
 
 
 def judge(verdict: Verdict, screen: "MainScreen") -> None:
     session = screen.session
-    save_marks(session, [Mark(_in_sight(screen), verdict, sampled=session.queue.is_sample)])
+    run, since = judgeable(session), shown_since(screen)
+    if since is not None and run.id == session.presses.undone:
+        since -= GLANCE  # it was read before its first verdict, so a slip can be put right at once
+    session.presses.require_seen("run", since)
+    save_marks(session, [Mark(run, verdict, sampled=session.queue.is_sample)])
 
 
 def judge_group(verdict: Verdict, screen: "MainScreen") -> None:
     session, transcript = screen.session, screen.conversation.transcript
     screen.repaint()  # the group may have grown since the last frame
-    runs = judged_with(session.workspace, _in_sight(screen))
+    runs, since = judged_with(session.workspace, judgeable(session)), shown_since(screen)
+    session.presses.require_seen("run", since and max(since, transcript.read_at))
     if len(runs) > 1 and session.replay is not None:
         raise UserError("A replay shows one run, not its group. Press Esc first.")
     if len(runs) > 1 and (unread := transcript.unread()):
@@ -48,7 +54,7 @@ def undo(screen: "MainScreen") -> None:
     session.queue.revisit([event.run for event in undone], done=False)
     run = session.workspace.summaries.get(undone[0].run)
     session.go(cursor_on(run) if run else Cursor(*undone[0].case.split("/")))
-    session.last_judged = None
+    session.last_judged, session.presses.undone = None, undone[0].run
     session.say(f"Undone: {describe(undone[0])}" + f", for {len(undone):,} runs" * (len(undone) > 1) + ".")
 
 
@@ -59,14 +65,13 @@ def judgeable(session: Session) -> RunSummary:
     return run
 
 
-def _in_sight(screen: "MainScreen") -> RunSummary:
-    """The run under the cursor, if it is also the one that was on screen when the key was pressed."""
+def shown_since(screen: "MainScreen") -> float | None:
+    """From when the reviewer could be looking at the run under the cursor. None if it has not been drawn yet."""
     session = screen.session
-    run, since = judgeable(session), screen.conversation.shown_since((session.cursor, session.replay))
     if not screen.conversation.transcript.size.height:
         raise UserError("Not saved: the window is too small to show the run.")
-    session.presses.require_seen("run", since and max(since, session.jumped_at + REACTION_SECONDS))
-    return run
+    drawn_at = screen.conversation.shown_since((session.cursor, session.replay))
+    return drawn_at and max(drawn_at, session.jumped_at + REACTION_SECONDS)
 
 
 def save_marks(session: Session, marks: list[Mark]) -> None:

@@ -1,7 +1,7 @@
 """What all dialogs share: a titled box, a line of keys, and a place for the reason that something was refused."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
@@ -10,6 +10,9 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from reviewer.domain.errors import UserError
+from reviewer.review.editing import ChangedMeanwhile
+from reviewer.tui.keyboard import OrderlyApp
+from reviewer.tui.presses import now
 from reviewer.tui.text import literal
 from reviewer.tui.widgets.bar import Bar, key_hints, press
 from reviewer.tui.widgets.lines import Clicked
@@ -23,6 +26,7 @@ class Dialog(ModalScreen[None]):
         self.heading = heading
         self._error = Static(classes="error")
         self._warned_about: object = None
+        self._told_of_change_at: float | None = None
 
     def box(self, *contents: Widget, keys: Sequence[tuple[str, str]], tall: bool = False) -> Widget:
         hints = Bar(lambda width: [key_hints(keys, width)], "keys")
@@ -33,10 +37,14 @@ class Dialog(ModalScreen[None]):
     def refuse(self, reason: str) -> None:
         self._error.update(literal(reason))
         self._error.display = True
+        self._error.scroll_visible(animate=False)
 
     def typing(self) -> object:
         """What would be lost by leaving, or None."""
         return None
+
+    def unsaved_text(self) -> str:
+        return str(self.typing() or "")
 
     def may_leave(self) -> bool:
         if (typed := self.typing()) is None or typed == self._warned_about:
@@ -51,16 +59,22 @@ class Dialog(ModalScreen[None]):
 
     def finish(self, work: Callable[[], Screen[Any] | None]) -> None:
         """Closes if the work is done, and opens the dialog that it returns. If it is refused, says why and stays."""
-        if not self.is_current:
+        if not self.is_current or self._warning_is_unread():
             return
         try:
             following = work()
         except UserError as error:
             self.refuse(str(error))
+            self._told_of_change_at = now() if isinstance(error, ChangedMeanwhile) else None
             return
         self.close()
         if following is not None:
             self.app.push_screen(following)
+
+    def _warning_is_unread(self) -> bool:
+        """The next save goes over someone's change, so a held or doubled key must not be that save."""
+        told_at = self._told_of_change_at
+        return told_at is not None and not cast(OrderlyApp, self.app).presses.came_after(told_at)
 
     def action_leave(self) -> None:
         if self.may_leave():

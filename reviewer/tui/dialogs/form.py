@@ -47,7 +47,10 @@ class Form(Dialog):
         rows = [Horizontal(Label(label), field, classes="row") for label, field in self._fields.items()]
         kinds = {type(field) for field in self._fields.values()}
         keys = [("Ctrl+S" if Paragraphs in kinds else "Enter", self._verb)]
-        keys += [("Tab", "next field")] * (len(rows) > 1) + [("Space", "next choice")] * (Choice in kinds)
+        if len(rows) > 1:
+            keys.append(("Tab", "next field"))
+        if Choice in kinds:
+            keys.append(("Space", "next choice"))
         yield self.box(*note, *rows, keys=[*keys, ("Esc", "cancel")])
 
     def on_mount(self) -> None:
@@ -57,6 +60,11 @@ class Form(Dialog):
         typed = (label for label, field in self._fields.items() if not isinstance(field, Choice))
         changed = any(self.values[label] != self._at_first[label] for label in typed)
         return self.values if changed and self._verb == "save" else None
+
+    def unsaved_text(self) -> str:
+        if self.typing() is None:
+            return ""
+        return "\n".join(f"{label}: {text}" for label, text in self.values.items() if text != self._at_first[label])
 
     def on_input_submitted(self) -> None:
         self.action_save()

@@ -1,7 +1,6 @@
 """Edits a suite file as YAML, here or in $EDITOR. Nothing reaches the file until it is free of mistakes."""
 
-import os
-import shlex
+import signal
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -14,13 +13,9 @@ from textual.binding import Binding, BindingType
 from reviewer.domain.errors import UserError
 from reviewer.domain.text import encoding_of
 from reviewer.tui.dialogs.base import Dialog
+from reviewer.tui.dialogs.editor_command import editor_command, users_editor
+from reviewer.tui.terminal import handling
 from reviewer.tui.widgets.fields import Paragraphs
-
-_TAKE_A_LINE_NUMBER = ("vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak")
-
-
-def users_editor() -> str:
-    return os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
 
 
 class SourceEditor(Dialog):
@@ -68,9 +63,7 @@ class SourceEditor(Dialog):
             with tempfile.TemporaryDirectory() as folder:
                 copy = Path(folder, self.heading)
                 copy.write_bytes(self._area.text.encode(errors="backslashreplace"))
-                command = shlex.split(editor, posix=os.name == "posix")
-                command += [f"+{self._line}"] * (Path(command[0]).stem in _TAKE_A_LINE_NUMBER)
-                status = self._run([*command, str(copy)])
+                status = self._run(editor_command(editor, copy, self._line))
                 data = copy.read_bytes()
         except (OSError, ValueError) as error:
             raise UserError(f"Could not run {editor!r}: {error}. Check EDITOR, or edit here.") from error
@@ -78,7 +71,8 @@ class SourceEditor(Dialog):
 
     def _run(self, command: list[str]) -> int:
         try:
-            with self.app.suspend():
+            # Ctrl+C is meant for the editor, but the terminal sends it to both programs.
+            with self.app.suspend(), handling(signal.SIGINT, lambda *_: None):
                 try:
                     outcome: int | OSError = subprocess.call(command)
                 except OSError as error:

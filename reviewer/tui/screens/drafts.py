@@ -15,6 +15,7 @@ from reviewer.review import editing
 from reviewer.review.assist import drafts
 from reviewer.review.assist.drafts import Decision, Draft
 from reviewer.tui.dialogs.suite_forms import case_form, rule_form
+from reviewer.tui.presses import now
 from reviewer.tui.session import Session
 from reviewer.tui.text import GAP, Block, Piece, block, joined
 from reviewer.tui.views.brief import expected, expected_route
@@ -43,6 +44,7 @@ class DraftsScreen(Screen[None]):
         self._session, self._workspace = session, session.workspace
         self._pending: list[Draft] = []
         self._place = 0
+        self._shown: list[Block] = []
         self._decisions: list[Decision] = []
         self._notice = Piece("A draft counts for nothing until you accept it.", "dim")
         self._page = Document(id="draft")
@@ -76,9 +78,13 @@ class DraftsScreen(Screen[None]):
         if not self._pending:
             return self._attempt(self._current)
         draft = self._current()
+        form_edit = editing.FormEdit(self._workspace, draft.rule, draft.case)
+        since = self._page.drawn_at or now()
 
         def save(changes: JsonObject) -> None:
-            editing.change(self._workspace, draft.rule.id, draft.case.id if draft.case else None, changes)
+            self._session.presses.require_seen("draft", since)
+            form_edit.require_all_unchanged()
+            form_edit.save(changes)
             self._attempt(lambda: self._decide(draft, True))
 
         heading = f"Edit and accept draft {draft.address}"
@@ -93,6 +99,10 @@ class DraftsScreen(Screen[None]):
     def _in_sight(self) -> Draft:
         draft = self._current()
         self._session.presses.require_seen("draft", self._page.drawn_at)
+        self._workspace.refresh()
+        on_disk = [other for other in drafts.pending_drafts(self._workspace) if other.address == draft.address]
+        if on_disk and list(_blocks(on_disk[0])) != self._shown:
+            raise UserError("Not saved: this draft has just changed on disk. Read it, then press the key again.")
         return draft
 
     def _decide(self, draft: Draft, accepted: bool) -> None:
@@ -100,6 +110,7 @@ class DraftsScreen(Screen[None]):
         self._notice = Piece(f"{'Accepted' if accepted else 'Rejected'} {draft.address}. u undoes.")
 
     def _undo(self) -> None:
+        self._session.presses.refuse_held()
         if not self._decisions:
             raise UserError("Nothing to undo.")
         drafts.take_back(self._workspace, self._decisions[-1])
@@ -122,8 +133,9 @@ class DraftsScreen(Screen[None]):
         self._place = addresses.index(shown) if shown in addresses else max(min(self._place, len(addresses) - 1), 0)
         if self._pending:
             self._page.set_titles(f"Draft {self._place + 1} of {len(addresses)} · {phrases.AUTHORS['model']}")
-            self._page.show(_blocks(self._current()), addresses[self._place])
-            if addresses[self._place] != shown:
+            before, self._shown = self._shown, list(_blocks(self._current()))
+            self._page.show(self._shown, addresses[self._place])
+            if addresses[self._place] != shown or self._shown != before:
                 self._page.draw_afresh()
         else:
             self._page.set_titles("Drafts")

@@ -86,6 +86,9 @@ class TalkScreen(Screen[None]):
         self._unfolded = not self._unfolded
         self._repaint()
 
+    def unsaved_text(self) -> str:
+        return "\n".join([*self._talk.said, self._typed.value]).strip()
+
     def may_leave(self) -> bool:
         typed = (len(self._talk.said), self._typed.value.strip(), self._answering)
         if not any(typed) or typed == self._warned_about:

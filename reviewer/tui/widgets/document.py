@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable
 from itertools import accumulate
-from time import monotonic
 
 from textual.message import Message
 from textual.strip import Strip
 
+from reviewer.tui.presses import now
 from reviewer.tui.text import Block, Piece
 from reviewer.tui.widgets.layout import Wrapped
 from reviewer.tui.widgets.lines import Lines
@@ -32,6 +32,7 @@ class Document(Lines):
         self._drawn: set[int] = set()
         self._read: set[Hashable] = set()
         self.drawn_at: float | None = None  # when it was first drawn after `draw_afresh`
+        self.read_at = 0.0  # when the latest must-read block came on screen in full
 
     @property
     def length(self) -> int:
@@ -75,17 +76,22 @@ class Document(Lines):
         return self._blocks[bisect_right(self._starts, number) - 1].link if number < self.length else None
 
     def render_line(self, y: int) -> Strip:
-        number = y + self.scroll_offset.y
-        seen = self._width and self.screen.is_active  # not while a dialog covers it
-        if seen:
-            self.drawn_at = self.drawn_at or monotonic()
-        if seen and number < self.length:
-            self._drawn.add(number)
-            index = bisect_right(self._starts, number) - 1
-            name = self._blocks[index].must_read
-            if name is not None and self._drawn.issuperset(range(self._starts[index], self._starts[index + 1])):
-                self._read.add(name)
+        if self._brush and self._width and self.screen.is_active:  # not while a dialog covers it
+            self.drawn_at = self.drawn_at or now()
+            self._note_drawn(y + self.scroll_offset.y)
         return super().render_line(y)
+
+    def _note_drawn(self, number: int) -> None:
+        if number >= self.length:
+            return
+        self._drawn.add(number)
+        index = bisect_right(self._starts, number) - 1
+        name = self._blocks[index].must_read
+        if name is None or name in self._read:
+            return
+        if self._drawn.issuperset(range(self._starts[index], self._starts[index + 1])):
+            self._read.add(name)
+            self.read_at = now()
 
     def on_resize(self) -> None:
         if self.text_width != self._width:
@@ -109,7 +115,7 @@ class Document(Lines):
     def _show_titles(self) -> None:
         """A thin scroll bar is easy to miss, and what is below may be the reply."""
         top, bottom = self._given_titles
-        more = "↓ more" * (self.scroll_y + self.size.height < self.length)
+        more = "↓ more" if self.scroll_y + self.size.height < self.length else ""
         super().set_titles(top, " · ".join(filter(None, [more, bottom])))
 
     def _lay_out(self) -> None:

@@ -29,6 +29,7 @@ class Paragraphs(TextArea):
 
     def __init__(self, value: str = "", numbered: bool = False, id: str | None = None) -> None:
         super().__init__(value, compact=True, show_line_numbers=numbered, highlight_cursor_line=numbered, id=id)
+        self.add_class("has-undo")
 
     @property
     def value(self) -> str:

@@ -1,6 +1,6 @@
 """The base of every pane: it draws only the lines in view, so size does not matter."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 
@@ -24,6 +24,7 @@ class Lines(ScrollView, can_focus=False):
     ALLOW_SELECT = False
     _titles = ("", "")
     _sized = False
+    _brush: Callable[[list[Piece]], Strip] | None = None  # until it is first painted
 
     def pieces(self, number: int) -> list[Piece]:
         raise NotImplementedError
@@ -67,6 +68,8 @@ class Lines(ScrollView, can_focus=False):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
+        if self._brush is None:  # Textual also asks for the line under the mouse
+            return Strip.blank(self.size.width)
         return self._brush(self.pieces(y + self.scroll_offset.y))
 
     def on_click(self, event: events.Click) -> None:
