@@ -12,7 +12,7 @@ from referencing.exceptions import Unresolvable
 
 from reviewer.agents.failures import Invalid
 from reviewer.domain.base import JsonObject
-from reviewer.domain.checks import MATCH_SECONDS
+from reviewer.domain.matching import MATCH_SECONDS
 from reviewer.domain.text import one_line
 
 

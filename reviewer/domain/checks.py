@@ -2,12 +2,15 @@
 
 from typing import Any, NamedTuple
 
+from reviewer.domain.matching import has_pattern, has_words
 from reviewer.domain.run import Run, Turn
-from reviewer.domain.suite import Case, Check
-from reviewer.domain.text import as_json, count, occurrences, one_line
+from reviewer.domain.suite import Case, Check, SuiteSettings
+from reviewer.domain.text import as_json, count, one_line
+from reviewer.domain.tool_effects import with_tool_effects
+from reviewer.domain.transcript import said_in_turn
 from reviewer.domain.verdict import Suggestion
 
-MATCH_SECONDS = 0.25
+_NO_ROUTE = "it should go to a person, and the run does not show whether it did (set handover_tool in suite.yaml)"
 
 
 class Failure(NamedTuple):
@@ -15,22 +18,43 @@ class Failure(NamedTuple):
     why: str
     turn: int | None = None
     path: str | None = None
+    certain: bool = True  # False where the run lacks what the check looks at, so that it neither passes nor fails
 
 
-def failures(case: Case, run: Run) -> list[Failure]:
+class Checked(NamedTuple):
+    failures: list[Failure]
+    suggestion: Suggestion | None  # None where there was nothing to check
+
+
+def check_run(suite: SuiteSettings, case: Case, run: Run) -> Checked:
+    run = with_tool_effects(suite, run)
     if run.status == "invalid":
-        return [Failure("invalid", f"no valid turn: {run.error}", len(run.turns) + 1)]
-    found = [failure for place, check in enumerate(case.checks) if (failure := _apply(place, check, run))]
-    if run.route not in (None, case.route):
-        did = "went to a person, and should not" if run.route == "person" else "did not go to a person, and should"
-        found.append(Failure("route", f"it {did}"))
-    return found
+        failures = [Failure("invalid", f"no valid turn: {run.error}", len(run.turns) + 1)]
+    else:
+        results = [_apply(place, check, run, suite) for place, check in enumerate(case.checks)]
+        failures = [failure for failure in (*results, _check_route(case, run)) if failure]
+    return Checked(failures, _failing(failures) if failures else _passing(case, run))
 
 
-def suggest(case: Case, run: Run, found: list[Failure]) -> Suggestion | None:
-    """None where there was nothing to check: no route, in a case with no checks."""
-    if found:
-        return Suggestion(by="checks", verdict="broken", why="; ".join(f.why for f in found), turn=found[0].turn)
+def _check_route(case: Case, run: Run) -> Failure | None:
+    if run.route is None:
+        # An agent that has no way to hand over has not handed over, so only "person" is in doubt.
+        return Failure("route", _NO_ROUTE, certain=False) if case.route == "person" else None
+    if run.route == case.route:
+        return None
+    did = "went to a person, and should not" if run.route == "person" else "did not go to a person, and should"
+    return Failure("route", f"it {did}")
+
+
+def _failing(failures: list[Failure]) -> Suggestion:
+    certain = [failure for failure in failures if failure.certain]
+    why = "; ".join(failure.why for failure in failures)
+    if certain:
+        return Suggestion(by="checks", verdict="broken", why=why, turn=certain[0].turn)
+    return Suggestion(by="checks", verdict="unsure", why=why)
+
+
+def _passing(case: Case, run: Run) -> Suggestion | None:
     passed = [f"{count(len(case.checks), 'check')} passed"] if case.checks else []
     if run.route is not None:
         passed.append("the route is right" if passed else "the route is right, and nothing else is checked")
@@ -67,7 +91,7 @@ def is_empty(value: Any) -> bool:
     return value is None or value in ("", [], {})
 
 
-def _apply(place: int, check: Check, run: Run) -> Failure | None:
+def _apply(place: int, check: Check, run: Run, suite: SuiteSettings) -> Failure | None:
     number = check.turn or len(run.turns)
     if not 1 <= number <= len(run.turns):
         return Failure(place, f"the run has no turn {number or 1}")
@@ -76,11 +100,22 @@ def _apply(place: int, check: Check, run: Run) -> Failure | None:
     if check.called is not None:
         called = any(call.name == check.called for call in turn.tool_calls)
         return None if called else Failure(place, f"{check.called} {check.fault or 'was not called'}{when}", number)
-    value = value_at(turn, check.path or "reply")
+    path = check.path or "reply"
+    if missing := _missing_part(path, check, turn, suite):
+        return Failure(place, f"{path}{when} cannot be checked: the run has no {missing}", number, certain=False)
+    value = said_in_turn(run, number) if path == "reply" else value_at(turn, path)
     for operator, wanted in check.operators.items():
         if fault := _fault(operator, wanted, value):
-            return Failure(place, f"{check.path}{when} {check.fault or fault}", number, check.path)
+            return Failure(place, f"{path}{when} {check.fault or fault}", number, path)
     return None
+
+
+def _missing_part(path: str, check: Check, turn: Turn, suite: SuiteSettings) -> str | None:
+    """The part of a turn that the path starts at, if the run does not record it. A null there would prove nothing."""
+    part = steps(path)[0]
+    asks_if_it_is_there = part == path and (check.empty is not None or None in check.operators.values())
+    not_written_yet = part == "profile" and suite.profile_tool is not None
+    return None if getattr(turn, part, None) is not None or asks_if_it_is_there or not_written_yet else part
 
 
 def _fault(operator: str, wanted: Any, value: Any) -> str | None:
@@ -104,14 +139,12 @@ def _holds(value: Any, item: Any) -> bool:
     if isinstance(item, dict | list) or item is None:
         return isinstance(value, list) and any(same(member, item) for member in value)
     words = item if isinstance(item, str) else as_json(item)
-    return any(any(occurrences(words, text)) for text in _texts(value))
+    return any(has_words(text, words) for text in _texts(value))
 
 
 def _mismatch(pattern: str, value: Any) -> str | None:
-    import regex  # unlike `re`, it can be given a deadline
-
     try:
-        if any(regex.search(pattern, text, timeout=MATCH_SECONDS) for text in _texts(value)):
+        if any(has_pattern(text, pattern) for text in _texts(value)):
             return None
     except TimeoutError:
         return f"took too long to match /{one_line(pattern, 40)}/: simplify the pattern"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from reviewer.domain.text import occurrences
+from reviewer.domain.matching import occurrences
 
 Span = tuple[int, int]
 

@@ -16,6 +16,7 @@ from reviewer.domain.verdict import Event, Judgement, Suggestion, Wording
 class LabelledRun:
     """One run under one rule. A rule or a case that has left the suite is None."""
 
+    suite: Suite
     run: Run
     agent: AgentVersion
     rule_id: str  # of the rule that it is judged under, which need not be the rule of its case
@@ -56,7 +57,7 @@ class LabelledRun:
             return []
         run, case, checked = self.run, self.case, None
         if case is not None and case.input == run.input and run.status != "failed":
-            checked = checks.suggest(case, run, checks.failures(case, run))
+            checked = checks.check_run(self.suite, case, run).suggestion
         judged = self.judgements[0].suggestion if self.judgements else None
         return [suggestion for suggestion in (checked, judged, run.score) if suggestion]
 

@@ -69,7 +69,7 @@ def expectation(case: Case) -> str:
 def routes(result: CaseResult) -> str:
     if not result.runs:
         return "No runs yet."
-    total, went = count(len(result.runs), "run"), sum(run.route == "person" for run in result.runs)
+    total, went = count(len(result.runs), "run"), result.routes.count("person")
     if not went and not result.stayed:
         return f"No route in {total}."
     if result.case.route == "person":

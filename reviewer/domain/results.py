@@ -8,7 +8,7 @@ from typing import Literal
 from reviewer.domain import evidence
 from reviewer.domain.run import AgentVersion
 from reviewer.domain.standing import BY_CLOCK, Standing
-from reviewer.domain.suite import Case, Rule
+from reviewer.domain.suite import Case, Route, Rule
 from reviewer.domain.summary import RunSummary
 from reviewer.domain.verdict import Event, RunVerdict, Source
 
@@ -44,6 +44,7 @@ class CaseResult:
     failed: list[RunSummary]
     standings: list[Standing]  # what people said of each run
     verdicts: list[RunVerdict | None]  # of each run, from the source that was asked for
+    routes: list[Route | None]  # of each run
     flag: Event | None  # set if the case is flagged as a wrong test
     also_breaks: dict[str, int]  # how many of these runs were found to break each other rule
     outcome: Outcome = field(init=False)
@@ -66,7 +67,7 @@ class CaseResult:
 
     @property
     def stayed(self) -> int:
-        return sum(run.route == "agent" for run in self.runs)
+        return self.routes.count("agent")
 
     @property
     def confidence(self) -> tuple[float, float] | None:

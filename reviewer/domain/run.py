@@ -42,6 +42,10 @@ class AgentVersion(Model):
     def label(self) -> str:
         return f"{self.name} ({self.version[:7]})"
 
+    @property
+    def is_imported(self) -> bool:
+        return self.source not in ("model", "python", "url")
+
 
 class Usage(Model):
     input_tokens: int | None = None

@@ -3,14 +3,12 @@
 import codecs
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
 )
-# Only alphabets that put spaces between words have word edges to respect.
-_LETTER = re.compile("[0-9A-Za-z\u00c0-\u052f]")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -63,17 +61,3 @@ def nearest(word: str, choices: Iterable[str], likeness: float = 0.6) -> str | N
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def occurrences(words: str, text: str) -> Iterator[tuple[int, int]]:
-    """Where these words stand in the text, in any letter case, but not inside a longer word: Go is not in Django."""
-    # The edges are tested apart, as a pattern that holds so many letters takes a millisecond to compile.
-    pattern = re.compile(r"\s+".join(map(re.escape, words.split())), re.IGNORECASE)
-    opens, closes = _LETTER.match(words.lstrip()), _LETTER.match(words.rstrip()[-1:])
-    reached = 0
-    while reached <= len(text) and (match := pattern.search(text, reached)):
-        start, end = match.span()
-        inside = (opens and start and _LETTER.match(text, start - 1)) or (closes and _LETTER.match(text, end))
-        if not inside:
-            yield start, end
-        reached = start + 1 if inside else max(end, start + 1)

@@ -1,9 +1,10 @@
 """A conversation as a person reads it."""
 
+import json
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from reviewer.domain.run import Turn
+from reviewer.domain.run import Run, Turn
 from reviewer.domain.suite import Message
 from reviewer.domain.text import as_json
 
@@ -48,6 +49,29 @@ def entries(messages: Sequence[Message], turns: Sequence[Turn]) -> Iterator[Entr
             name = tool_names[str(call.get("id"))] = str(function.get("name", ""))
             yield Entry("call", text_of(function.get("arguments"), parts=False), number, name)
         number += index in replies
+
+
+def said_in_turn(run: Run, number: int) -> str:
+    """All that the agent said in a turn, counted from 1: the words beside its tool calls, then its reply."""
+    turn = run.turns[number - 1]
+    turn_before = run.turns[number - 2].message if number > 1 else -1
+    said = [turn.reply]
+    for message in reversed(run.messages[turn_before + 1 : turn.message]):
+        if message.get("role") == "user":
+            break
+        if message.get("role") == "assistant":
+            said.append(_reply_in(text_of(message.get("content")) or text_of(message.get("refusal"))))
+    # A space, not a line break, which would stop the `.*` of a pattern short of the reply.
+    return " ".join(filter(None, reversed(said)))
+
+
+def _reply_in(text: str) -> str:
+    """An agent that answers in JSON may send a whole turn beside a tool call."""
+    try:
+        reply = json.loads(text)["reply"]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return text
+    return reply if isinstance(reply, str) else text
 
 
 def text_of(content: Any, parts: bool = True) -> str:

@@ -8,7 +8,7 @@ from reviewer.domain.results import CaseResult, RuleResult, SuiteResult, counted
 from reviewer.domain.standing import UNREVIEWED, flag_of, in_force
 from reviewer.domain.suite import Case, Rule
 from reviewer.domain.verdict import Event, RunVerdict, Source
-from reviewer.review.suggestions import suggested
+from reviewer.review.suggestions import route, suggested
 from reviewer.review.workspace import SUITE, Changes, Workspace
 
 
@@ -35,7 +35,8 @@ def case_result(
             if other != rule.id and by == "people"
             if (broken := sum(by_run.get(run.id, UNREVIEWED).verdict == "broken" for run in runs))
         }
-        return CaseResult(rule, case, runs, failed, standings, verdicts, flag(workspace, address), also)
+        routes = [route(workspace, run) for run in runs]
+        return CaseResult(rule, case, runs, failed, standings, verdicts, routes, flag(workspace, address), also)
 
     return workspace.memo(address, (by, chosen and frozenset(chosen)), work_out)
 

@@ -3,7 +3,7 @@
 from reviewer.domain.phrases import percent
 from reviewer.domain.results import CaseResult
 from reviewer.domain.summary import RunSummary
-from reviewer.review.suggestions import failures, suggested
+from reviewer.review.suggestions import failures, route, suggested
 from reviewer.review.workspace import Workspace
 
 LOW_CONFIDENCE = 0.8
@@ -26,9 +26,9 @@ def run_reasons(workspace: Workspace, result: CaseResult, run: RunSummary, check
     found = []
     if run.status == "invalid":
         found.append((FAILED, "no valid turn"))
-    elif checked and any(failure.check != "route" for failure in failures(workspace, run)):
+    elif checked and any(failure.certain and failure.check != "route" for failure in failures(workspace, run)):
         found.append((FAILED, "failed checks"))
-    if run.route not in (None, result.case.route):
+    if route(workspace, run) not in (None, result.case.route):
         found.append((32, "wrong route"))
     if run.score == "broken":
         found.append((16, "imported as failing"))

@@ -1,15 +1,18 @@
 """What machines make of a run."""
 
 from reviewer.domain import checks
+from reviewer.domain.suite import Route
 from reviewer.domain.summary import RunSummary
+from reviewer.domain.tool_effects import with_tool_effects
 from reviewer.domain.verdict import Judgement, Machine, Suggestion, Verdict
 from reviewer.review.workspace import SUITE, Workspace
 
 MACHINES: tuple[Machine, ...] = ("checks", "judge", "imported")
+_NOTHING_CHECKED = checks.Checked([], None)
 
 
 def failures(workspace: Workspace, run: RunSummary) -> list[checks.Failure]:
-    return _checked(workspace, run)[0]
+    return _checked(workspace, run).failures
 
 
 def judgement(workspace: Workspace, run: RunSummary) -> Judgement | None:
@@ -21,7 +24,7 @@ def judgement(workspace: Workspace, run: RunSummary) -> Judgement | None:
 
 def suggestion(workspace: Workspace, run: RunSummary, by: Machine) -> Suggestion | None:
     if by == "checks":
-        return _checked(workspace, run)[1]
+        return _checked(workspace, run).suggestion
     if by == "judge":
         found = judgement(workspace, run)
         return found.suggestion if found else None
@@ -39,18 +42,22 @@ def suggested(workspace: Workspace, run: RunSummary, by: Machine) -> Verdict | N
     return found.verdict if found else None
 
 
-def _checked(workspace: Workspace, run: RunSummary) -> tuple[list[checks.Failure], Suggestion | None]:
+def route(workspace: Workspace, run: RunSummary) -> Route | None:
+    """Where the run went. Only for an imported run in a suite with a `handover_tool` does that take reading it."""
+    if run.route == "person" or not workspace.suite.handover_tool or not workspace.agent(run.agent).is_imported:
+        return run.route
+    return workspace.memo(
+        SUITE, ("route", run.output), lambda: with_tool_effects(workspace.suite, workspace.run(run.id)).route
+    )
+
+
+def _checked(workspace: Workspace, run: RunSummary) -> checks.Checked:
     pair = workspace.cases.get(run.address)
     if pair is None or pair[1].input != run.input or run.status == "failed":
-        return [], None
+        return _NOTHING_CHECKED
     case = pair[1]
-    if not case.checks and run.route is None and run.status == "complete":
-        return [], None
-
-    def check() -> tuple[list[checks.Failure], Suggestion | None]:
-        whole = workspace.run(run.id)
-        found = checks.failures(case, whole)
-        return found, checks.suggest(case, whole, found)
-
+    if not case.checks and case.route == "agent" and run.status == "complete" and route(workspace, run) is None:
+        return _NOTHING_CHECKED
     # Neither a verdict nor another run changes the result.
-    return workspace.memo(SUITE, ("checks", run.rule, run.case, run.output, run.confidence), check)
+    key = ("checks", run.rule, run.case, run.output, run.confidence)
+    return workspace.memo(SUITE, key, lambda: checks.check_run(workspace.suite, case, workspace.run(run.id)))

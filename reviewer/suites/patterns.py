@@ -6,7 +6,7 @@ import time
 import warnings
 from functools import lru_cache
 
-from reviewer.domain.checks import MATCH_SECONDS
+from reviewer.domain.matching import MATCH_SECONDS
 
 MAX_LENGTH = 5_000
 MAX_REPEATS = 10_000

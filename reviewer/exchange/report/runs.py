@@ -9,6 +9,7 @@ from reviewer.domain.labelled import LabelledRun
 from reviewer.domain.results import CaseResult
 from reviewer.domain.run import Run, Turn
 from reviewer.domain.text import count, one_line
+from reviewer.domain.tool_effects import with_tool_effects
 from reviewer.domain.transcript import Entry, entries
 from reviewer.domain.verdict import Event, Source
 from reviewer.exchange.report.markup import Content, Html, anchor, link, tag
@@ -71,7 +72,7 @@ def _worth_opening(result: CaseResult, place: int, under: list[LabelledRun]) -> 
 
 
 def _turns(item: LabelledRun) -> Iterator[Html]:
-    run = item.run
+    run = with_tool_effects(item.suite, item.run)
     # The system prompt is the same in every run, and may not be meant for the report's readers.
     shown = (e for index, e in enumerate(entries(run.messages, run.turns)) if index or e.speaker != "system")
     for number, said in groupby(shown, key=lambda entry: entry.turn):

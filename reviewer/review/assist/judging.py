@@ -11,6 +11,7 @@ from reviewer.domain.judge_prompt import Example
 from reviewer.domain.suite import Case, Rule
 from reviewer.domain.summary import RunSummary
 from reviewer.domain.text import count
+from reviewer.domain.tool_effects import with_tool_effects
 from reviewer.domain.verdict import Judgement, Wording
 from reviewer.review.assist.asking import Questions
 from reviewer.review.results import case_result, flag
@@ -86,7 +87,7 @@ class Judging(Questions[_Job]):
         await super().run(on_progress)
 
     async def _do(self, asker: "Asker", job: _Job) -> None:
-        run = self._workspace.run(job.run.id)
+        run = with_tool_effects(self._workspace.suite, self._workspace.run(job.run.id))
         # A suite's own prompt differs between versions that share an answer. An imported one is all there is to go by.
         with_prompt = self._workspace.agent(run.agent).brief is None
         question = judge_prompt.question(job.rule, job.case, run, job.examples, with_prompt)

@@ -59,6 +59,7 @@ class CaseLabels:
         others = [by_run.get(run.id, UNREVIEWED) for other, by_run in self._standings.items() if other != rule_id]
         old = {event.wording for event in history} - {wording}
         return LabelledRun(
+            suite=workspace.suite,
             run=workspace.run(run.id),
             agent=workspace.agent(run.agent),
             rule_id=rule_id,

@@ -37,7 +37,7 @@ def brief_blocks(result: CaseResult, note: str, compact: bool) -> Iterator[Block
     if result.flag:
         yield block(Piece(phrases.flagged(result), "caution"))
     author = "" if compact and case.written_by == result.rule.written_by else phrases.AUTHORS[case.written_by]
-    routed = case.written_by != "imported" or case.route == "person" or any(run.route for run in result.runs)
+    routed = case.written_by != "imported" or case.route == "person" or any(result.routes)
     route = expected_route(case)._replace(text=phrases.expected_route(case).rstrip(".") * routed)
     yield block(*joined([Piece(phrases.case_title(case), "human bold"), route, Piece(author, "dim")]))
     yield from expected(case)

@@ -10,6 +10,7 @@ from reviewer.domain.hints import Span, can_trace, sources
 from reviewer.domain.live import Arriving, LiveRun
 from reviewer.domain.run import Run, Turn
 from reviewer.domain.suite import Message, Suite
+from reviewer.domain.tool_effects import with_tool_effects
 from reviewer.domain.transcript import Entry, entries
 from reviewer.review.live.arriving import SoFar, said_so_far
 
@@ -40,7 +41,7 @@ class Scene:
 
     @classmethod
     def of_run(cls, suite: Suite, run: Run) -> "Scene":
-        return cls(suite, run.messages, run.turns, run=run)
+        return cls(suite, run.messages, with_tool_effects(suite, run).turns, run=run)
 
     @cached_property
     def entries(self) -> list[Entry]:
