@@ -8,7 +8,7 @@ from benchmarks.support.bench import REVIEWER, ROOT
 from benchmarks.support.figure import Figure
 from benchmarks.support.process import cost, medians
 from benchmarks.support.server import INSTANT, REAL, Pace, serving
-from reviewer.review.live.running import opening_messages
+from reviewer.domain.prompt import system_prompt
 from reviewer.review.workspace import Workspace
 
 CONCURRENCY = 16
@@ -22,7 +22,8 @@ class Work:
         shape = bench.size(stores.SMALL, stores.TINY)
         self.bench, self.runs = bench, shape.runs
         self.suite = stores.suite(bench, shape.rules, shape.cases, [SAID])
-        self.messages = [*opening_messages(Workspace(self.suite).suite), {"role": "user", "content": SAID}]
+        prompt = system_prompt(Workspace(self.suite).suite)
+        self.messages = [{"role": "system", "content": prompt}, {"role": "user", "content": SAID}]
         self.calls = bench.folder() / "calls.json"
         self.calls.write_text(json.dumps([self.messages] * self.runs))
 

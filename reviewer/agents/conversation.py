@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from reviewer.agents.answer import Answer, Request
 from reviewer.agents.failures import Fatal, Invalid, NoAnswer
@@ -13,8 +13,11 @@ from reviewer.agents.version import tools_of
 from reviewer.domain.base import JsonObject
 from reviewer.domain.live import LiveRun
 from reviewer.domain.run import ToolCall, Usage
-from reviewer.domain.suite import Case, Message, Suite
+from reviewer.domain.suite import PROMPT_ROLES, Case, Message, Suite
 from reviewer.domain.text import as_json, count
+
+if TYPE_CHECKING:
+    from reviewer.agents.project_watch import ProjectWatch
 
 
 class Responder(Protocol):
@@ -45,7 +48,8 @@ class Tally:
 
 
 class Agent:
-    def __init__(self, suite: Suite, responder: Responder) -> None:
+    def __init__(self, suite: Suite, responder: Responder, watch: "ProjectWatch | None" = None) -> None:
+        self.watch = watch  # over the files of a Python agent
         self._suite = suite
         self._responder = responder
         self._reader = TurnReader(suite)
@@ -73,12 +77,14 @@ class Agent:
         raise Invalid(f"it was still calling tools after {count(rounds, 'round')} (max_tool_rounds)")
 
     async def _next_message(self, live: LiveRun, tally: Tally) -> tuple[Answer, Message]:
-        request = Request(list(live.messages), self._shape, self._tools, logprobs=self._shape is not None)
+        told = [message for message in live.messages if not any(message is own for own in live.own_prompts)]
+        request = Request(told, self._shape, self._tools, logprobs=self._shape is not None)
         try:
             answer = await self._responder.answer(request, live)
             tally.add(answer)
             answer.whole()
-        except (NoAnswer, Fatal):
+            self._take_own_prompt(answer, live)
+        except (NoAnswer, Fatal, Invalid):
             if live.arriving:
                 live.messages.append(Answer.of(live.arriving).message(len(live.messages)))
             raise
@@ -88,6 +94,21 @@ class Agent:
             answer.recover_from_reasoning()
         live.messages += [*answer.steps, answer.message(len(live.messages))]
         return answer, live.messages[-1]
+
+    def _take_own_prompt(self, answer: Answer, live: LiveRun) -> None:
+        """It goes to the start of the conversation. One that changes in a later turn stays where it came."""
+        if not answer.steps or answer.steps[0].get("role") not in PROMPT_ROLES:
+            return
+        if self._suite.system_prompt != "none":
+            raise NoAnswer('The agent gave a system prompt of its own. Put "system_prompt: none" in suite.yaml.')
+        prompt = answer.steps[0]
+        if live.own_prompts[-1:] == [prompt]:
+            del answer.steps[0]
+            return
+        if not live.own_prompts:
+            live.messages.insert(0, answer.steps.pop(0))
+            live.turns[:] = [turn.model_copy(update={"message": turn.message + 1}) for turn in live.turns]
+        live.own_prompts.append(prompt)
 
     def _result(self, call: JsonObject, case: Case) -> Message:
         name = call["function"]["name"]

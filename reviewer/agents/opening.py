@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from reviewer.agents.conversation import Agent
 from reviewer.agents.model import open_model
@@ -14,10 +15,12 @@ from reviewer.domain.suite import Suite
 
 
 @asynccontextmanager
-async def open_agent(suite: Suite, settings: AgentSettings) -> AsyncIterator[Agent]:
+async def open_agent(suite: Suite, settings: AgentSettings, store: Path, fresh: bool = False) -> AsyncIterator[Agent]:
+    """`store` is the folder of runs and verdicts. `fresh` loads a Python agent anew, even if no change was seen."""
     if spec := settings.python:
-        function = await asyncio.to_thread(load, spec)
-        yield Agent(suite, PythonAgent(function, settings.parameters, settings.timeout or DEFAULT_TIMEOUT))
+        function, watch = await asyncio.to_thread(load, spec, store, fresh)
+        with watch.watching():
+            yield Agent(suite, PythonAgent(function, settings.parameters, settings.timeout or DEFAULT_TIMEOUT), watch)
     else:
         async with open_url(settings) if settings.url else open_model(settings) as responder:
             yield Agent(suite, responder)

@@ -8,6 +8,7 @@ from reviewer.agents.chat import Reader
 from reviewer.agents.failures import NoAnswer
 from reviewer.agents.json_text import storable
 from reviewer.domain.base import JsonObject
+from reviewer.domain.suite import PROMPT_ROLES
 from reviewer.domain.text import as_json
 
 
@@ -39,29 +40,42 @@ class OwnReader:
         answer = self._answer
         if isinstance(data, list):
             *steps, data = data
-            if (
-                any(message.get("role") not in ("assistant", "tool") for message in steps)
-                or data["role"] != "assistant"
-            ):
-                raise ValueError("a list holds only the new assistant and tool messages, and ends with the answer")
-            answer.steps += [_step(message, place) for place, message in enumerate(steps)]
+            self._read_steps(steps, data)
         if not isinstance(data, dict):
             raise TypeError(f"it gave {as_json(data)}")
         if "choices" in data or (data.get("error") and "reply" not in data):
             self._in_chunks = True
             self._chat.read(data)
+        elif data.get("role") in PROMPT_ROLES and not answer.steps and not answer.size:
+            answer.steps.append(data)
         elif "reply" not in data and (data.get("role") == "assistant" or {"content", "tool_calls"} & data.keys()):
             self._chat.read_message(data)
-        elif self._plain_text:
-            if not isinstance(data.get("reply"), str):
-                raise ValueError("it has no text under `reply`")
-            answer.add(answer.arriving.content, data["reply"])
         else:
-            answer.add(answer.arriving.content, as_json(data))
+            self._read_turn(data)
+
+    def _read_steps(self, steps: list[JsonObject], last: JsonObject) -> None:
+        after_prompt = steps[1:] if steps and steps[0].get("role") in PROMPT_ROLES else steps
+        if last["role"] != "assistant" or any(step.get("role") not in ("assistant", "tool") for step in after_prompt):
+            raise ValueError("a list holds only the new assistant and tool messages, and ends with the answer")
+        self._answer.steps += [_step(message, place) for place, message in enumerate(steps)]
+
+    def _read_turn(self, turn: JsonObject) -> None:
+        answer = self._answer
+        if calls := turn.pop("tool_calls", None):  # the reply is there already, so the agent has made them itself
+            shaped = [call if "function" in call else {"id": call.get("id"), "function": call} for call in calls]
+            if not all(call["function"].get("name") for call in shaped):
+                raise ValueError("each of its `tool_calls` needs a `name`")
+            answer.steps.append(_step({"role": "assistant", "tool_calls": shaped}, len(answer.steps)))
+        if not self._plain_text:
+            answer.add(answer.arriving.content, as_json(turn))
+        elif isinstance(turn.get("reply"), str):
+            answer.add(answer.arriving.content, turn["reply"])
+        else:
+            raise ValueError("it has no text under `reply`")
 
 
 def _step(message: JsonObject, place: int) -> JsonObject:
-    if message["role"] == "tool":
+    if message["role"] != "assistant":
         return message
     answer = Answer()
     Reader(answer).read_message(message)

@@ -5,18 +5,25 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
-from importlib import import_module
 from importlib.machinery import PathFinder
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from reviewer.agents.address import hide, keys_in_environment
 from reviewer.agents.json_text import mend
+from reviewer.agents.project_files import is_library
+from reviewer.agents.project_import import import_afresh
+from reviewer.agents.project_watch import ProjectWatch
 from reviewer.domain.errors import UserError
 from reviewer.domain.text import one_line
 
-_loaded: dict[Path, tuple[str | None, Any]] = {}  # each module, with the hash of the source that it was loaded from
+
+class Loaded(NamedTuple):
+    function: Callable[..., Any]
+    watch: ProjectWatch
+
+
+_latest: dict[tuple[object, ...], Loaded] = {}  # at most one, since loading another replaces the project's modules
 
 
 def source_of(spec: str) -> str | None:
@@ -25,25 +32,29 @@ def source_of(spec: str) -> str | None:
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest() if path and path.is_file() else None
 
 
-def load(spec: str) -> Callable[..., Any]:
-    """Loads the module anew if its file has changed, so that the code that runs is the code that was hashed."""
+def load(spec: str, store: Path, fresh: bool) -> Loaded:
+    """After a change to any file that it read, all the project's modules are loaded anew, so old and new never mix."""
+    key = (spec, _find(spec)[0], Path.cwd(), store)
+    if fresh or key not in _latest or _latest[key].watch.changed():
+        _latest.clear()
+        watch = ProjectWatch(Path.cwd(), store)
+        with watch.watching():
+            _latest[key] = Loaded(_import_function(spec, watch), watch)
+    return _latest[key]
+
+
+def _import_function(spec: str, watch: ProjectWatch) -> Callable[..., Any]:
     path, module_name, function_name = _find(spec)
-    source = source_of(spec)
-    by_path = module_name.endswith(".py")
-    folder = str(path.parent if path and by_path else Path.cwd())
-    if folder not in sys.path:
-        sys.path.insert(0, folder)
     try:
-        if path is None:
-            module = import_module(module_name)
-        elif path in _loaded and _loaded[path][0] == source:
-            module = _loaded[path][1]
+        if path and module_name.endswith(".py"):
+            module = import_afresh(f"reviewer_agent_{path.stem}", path, path.parent)
         else:
-            module = _execute(f"reviewer_agent_{path.stem}" if by_path else module_name, path)
-            _loaded[path] = source, module
+            module = import_afresh(module_name, path, Path.cwd())
     except (Exception, SystemExit) as error:
         hint = " Install reviewer beside your agent's packages, or use --agent-url." * isinstance(error, ImportError)
         raise UserError(f"Cannot load {module_name}: {describe(error)}{hint}") from None
+    if not watch.hashes or (path and is_library(path.resolve())):
+        watch.unseen.add("its installed package")
     function: Any = module
     for name in function_name.split("."):
         function = getattr(function, name, None)
@@ -51,17 +62,6 @@ def load(spec: str) -> Callable[..., Any]:
         raise UserError(f"{module_name} has no function named {function_name}.")
     loaded: Callable[..., Any] = function
     return loaded
-
-
-def _execute(name: str, path: Path) -> Any:
-    if package := name.rpartition(".")[0]:
-        import_module(package)
-    found = spec_from_file_location(name, path)
-    assert found is not None
-    module = sys.modules[name] = module_from_spec(found)
-    # Compiled here, since cached bytecode misses an edit made within the second.
-    exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    return module
 
 
 def _find(spec: str) -> tuple[Path | None, str, str]:

@@ -6,6 +6,7 @@ from reviewer.agents.address import plain_query, without_credentials
 from reviewer.agents.python_module import source_of
 from reviewer.agents.settings import AgentSettings
 from reviewer.domain.base import JsonObject, digest
+from reviewer.domain.credentials import without_keys
 from reviewer.domain.prompt import brief
 from reviewer.domain.run import AgentVersion
 from reviewer.domain.suite import Suite
@@ -14,24 +15,33 @@ from reviewer.domain.suite import Suite
 def version_of(suite: Suite, settings: AgentSettings) -> AgentVersion:
     """A model is the same at any address and under any name. Stored runs hold this hash: never change its recipe."""
     parameters, told = _plain(settings.parameters), brief(suite)
-    source, model = "model", settings.model or ""
+    source, model = _source_and_model(settings)
     own: list[object] = []
-    # What the user's own code does is out of sight, so a new name is how they say that it has changed.
     if settings.python:
-        source, model = "python", settings.python
         own = [source, settings.name, source_of(settings.python)]
     elif settings.url:
-        source, model = "url", without_credentials(settings.url)
         own = [source, settings.name, plain_query(settings.url)]
     return AgentVersion(
         version=digest(model, parameters, told, *own),
         name=settings.name or model,
         model=model,
         source=source,
-        parameters=parameters,
+        parameters=without_keys(parameters),
         tools=tools_of(suite),
         brief=told,
     )
+
+
+def identity_of(settings: AgentSettings) -> str:
+    """What stays the same over all the versions of one agent. Stored lines hold this hash too."""
+    source, model = _source_and_model(settings)
+    return digest(source, model, None if source == "model" else settings.name, plain_query(settings.url or ""))
+
+
+def _source_and_model(settings: AgentSettings) -> tuple[str, str]:
+    if settings.python:
+        return "python", settings.python
+    return ("url", without_credentials(settings.url)) if settings.url else ("model", settings.model or "")
 
 
 def tools_of(suite: Suite) -> list[JsonObject]:

@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from reviewer.domain.errors import UserError
 from reviewer.domain.results import CaseResult
 from reviewer.domain.suite import Rule
+from reviewer.domain.summary import RunSummary
 from reviewer.domain.text import count
-from reviewer.domain.verdict import Source
+from reviewer.domain.verdict import RunVerdict, Source
 
 _THRESHOLD = re.compile(r"([0-9]{1,9})\s*of\s*([0-9]{1,9})|([0-9]{1,3}(?:\.[0-9]{1,9})?)\s*%", re.IGNORECASE)
 _WHOSE = {"people": "people's verdicts", "checks": "the checks", "judge": "the judge", "imported": "imported scores"}
@@ -70,30 +71,42 @@ def least_share(threshold: str) -> Fraction:
     return kept / runs
 
 
-def case_reasons(result: CaseResult, by: Source, threshold: str | None, wanted: int) -> Iterator[str]:
-    """What is wrong with the case's runs, or missing from them. `wanted` is the least number of runs."""
-    runs = len(result.runs)
-    # A machine stands in for people who have not looked. It never overrules one who found a run broken.
-    tally = Counter(
-        standing.verdict if standing.verdict in ("broken", "disputed") else verdict
-        for standing, verdict in zip(result.standings, result.verdicts, strict=True)
+def too_many_broken(result: CaseResult, among: Sequence[RunSummary], threshold: str | None) -> str:
+    """Like the next two, it gives a reason to fail, or nothing."""
+    chosen = set(among)
+    said = [pair for run, pair in zip(result.runs, _with_peoples_word(result), strict=True) if run in chosen]
+    broken = [by_source for final, by_source in said if final == "broken"]
+    if len(said) - len(broken) >= len(said) * least_share(threshold or "100%"):
+        return ""
+    overruled = len(broken) - broken.count("broken")
+    return (
+        f"broken in {len(broken):,} of {count(len(said), 'run')}"
+        + (f" ({overruled:,} by a person's verdict)" if overruled else "")
+        + (f", and {threshold} must be kept" if threshold else "")
     )
-    if runs - tally["broken"] < runs * least_share(threshold or "100%"):
-        overruled = tally["broken"] - result.verdicts.count("broken")
-        yield (
-            f"broken in {tally['broken']:,} of {count(runs, 'run')}"
-            + (f" ({overruled:,} by a person's verdict)" if overruled else "")
-            + (f", and {threshold} must be kept" if threshold else "")
-        )
-    if result.failed:
-        yield f"{count(len(result.failed), 'run')} failed"
-    if runs + len(result.failed) < wanted:
-        yield f"only {runs:,} of {wanted:,} runs" if runs else "not run as it is now written"
-    for word in ("unsure", "disputed"):
-        if tally[word]:
-            yield f"{count(tally[word], 'run')} {word}"
+
+
+def too_few_runs(whole: int, failed: int, wanted: int) -> str:
+    """A failed run is a reason of its own."""
+    if whole + failed >= wanted:
+        return ""
+    return f"only {whole:,} of {wanted:,} runs" if whole else "not run as it is now written"
+
+
+def undecided_runs(result: CaseResult, by: Source) -> Iterator[str]:
+    tally = Counter(final for final, _ in _with_peoples_word(result))
+    if tally["unsure"]:
+        yield f"{count(tally['unsure'], 'run')} {'could not be checked' if by == 'checks' else 'unsure'}"
+    if tally["disputed"]:
+        yield f"{count(tally['disputed'], 'run')} disputed"
     stale = result.stale if by == "people" else 0
     if stale:
         yield f"{count(stale, 'run')} stale, judged before the rule or the expectation was reworded"
     if silent := tally[None] - stale:
         yield f"{count(silent, 'run')} {'not reviewed' if by == 'people' else f'with no word from {_WHOSE[by]}'}"
+
+
+def _with_peoples_word(result: CaseResult) -> Iterator[tuple[RunVerdict | None, RunVerdict | None]]:
+    """For each run, what the gate goes by and what the source said. No machine overrules a person who found a break."""
+    for standing, by_source in zip(result.standings, result.verdicts, strict=True):
+        yield standing.verdict if standing.verdict in ("broken", "disputed") else by_source, by_source

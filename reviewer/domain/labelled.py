@@ -56,7 +56,7 @@ class LabelledRun:
         if not self.under_own_rule:
             return []
         run, case, checked = self.run, self.case, None
-        if case is not None and case.input == run.input and run.status != "failed":
+        if case is not None and (case.input == run.input or self.agent.is_imported) and run.status != "failed":
             checked = checks.check_run(self.suite, case, run).suggestion
         judged = self.judgements[0].suggestion if self.judgements else None
         return [suggestion for suggestion in (checked, judged, run.score) if suggestion]
@@ -66,7 +66,9 @@ class LabelledRun:
 class LabelledSet:
     suite: Suite
     runs: Iterable[LabelledRun]  # a case at a time, oldest run first; each is read from disk as it is reached
-    decided: Callable[[], Iterable[LabelledRun]]  # every kept or broken run of the suite, whatever the filters
+    decided: Callable[
+        [], Iterable[LabelledRun]
+    ]  # every kept, broken or disputed run of the suite, whatever the filters
     left_out: Counter[str]  # by reason; a format counts here each run that it has no row for
 
 

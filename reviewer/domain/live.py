@@ -26,4 +26,5 @@ class LiveRun:
     messages: list[Message] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
     arriving: Arriving | None = None
+    own_prompts: list[Message] = field(default_factory=list)  # the messages that the agent gave as its own prompt
     waiting: str = ""  # why nothing is arriving, such as a rate limit

@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 
 from reviewer.domain import evidence
-from reviewer.domain.results import CaseResult, RuleResult, SuiteResult
+from reviewer.domain.results import CaseResult, RuleResult, SuiteResult, Suspects
 from reviewer.domain.suite import Case, Rule, Suite
 from reviewer.domain.text import count, listed, one_line
 
@@ -30,7 +31,9 @@ def case_title(case: Case) -> str:
 
 
 def kept_in(result: RuleResult) -> str:
-    return f"Kept in {result.kept:,} of {result.of:,}"
+    """Of the rule's own cases. Where these would hide a break in another rule's case, it says that first."""
+    own = f"{result.kept:,} of {result.of:,}"
+    return f"Broken, kept in {own}" if result.broken_elsewhere and not result.broken else f"Kept in {own}"
 
 
 def bound(result: RuleResult) -> str:
@@ -48,8 +51,20 @@ def next_level(result: RuleResult) -> str:
     return f"{count(step[0], 'more decided case')} would make it {step[1].capitalize()}." if step else ""
 
 
-def also_broken(runs: int) -> str:
-    return f"Also broken in {count(runs, 'run')} of other rules' cases." if runs else ""
+def also_broken(result: RuleResult) -> str:
+    return f"Also broken in {count(result.also_broken, 'run')} of other rules' cases." if result.also_broken else ""
+
+
+def suspects(found: Suspects, rules: Sequence[RuleResult]) -> str:
+    by_checks, by_others = (sum(by[rule.rule.id] for rule in rules) for by in (found.by_checks, found.by_others))
+    sentences = []
+    if by_checks:
+        sentences.append(f"{count(by_checks, 'unreviewed run fails its', 'unreviewed runs fail their')} checks.")
+    if by_others:
+        sentences.append(f"The judge or an imported score finds {count(by_others, 'unreviewed run')} broken.")
+    if not found.complete:
+        sentences.append("Still checking…")
+    return " ".join(sentences)
 
 
 def expected_route(case: Case) -> str:

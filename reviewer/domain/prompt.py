@@ -11,6 +11,8 @@ _NO_BLANK = object()
 
 
 def system_prompt(suite: Suite) -> str:
+    if suite.system_prompt == "none":
+        return ""
     if suite.own_prompt is not None:
         return suite.own_prompt
     rules = "\n".join(f"{rule.id}. {_KINDS[rule.kind]}: {' '.join(rule.text.split())}" for rule in suite.accepted)

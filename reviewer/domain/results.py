@@ -1,13 +1,14 @@
 """The numbers of a case, a rule and a suite."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from reviewer.domain import evidence
 from reviewer.domain.run import AgentVersion
-from reviewer.domain.standing import BY_CLOCK, Standing
+from reviewer.domain.standing import Standing
 from reviewer.domain.suite import Case, Route, Rule
 from reviewer.domain.summary import RunSummary
 from reviewer.domain.verdict import Event, RunVerdict, Source
@@ -15,38 +16,17 @@ from reviewer.domain.verdict import Event, RunVerdict, Source
 Outcome = Literal["kept", "broken", "open"]
 
 
-def counted(
-    runs: Sequence[RunSummary], case: Case, versions: Collection[str] | None = None
-) -> tuple[list[RunSummary], list[RunSummary]]:
-    """The whole runs that count for a case, and the failed ones that no retry has made up for.
-
-    A version that only ever failed does not hide the runs of the one before it, but its failures are shown.
-    """
-    usable = [run for run in runs if run.input == case.input and (versions is None or run.agent in versions)]
-    usable.sort(key=BY_CLOCK)
-    newest = next((run.agent for run in reversed(usable) if run.status != "failed"), None)
-    whole = [run for run in usable if run.agent == newest and run.status != "failed"]
-    if len(whole) == len(usable):
-        return whole, []
-    latest = usable[-1].agent
-    done = {run.repeat for run in usable if run.agent == latest and run.status != "failed"}
-    failed = {run.repeat: run for run in usable if run.agent == latest and run.repeat not in done}
-    # Two processes may both have made one repeat. The spare run stands in for a failed one, as it does for `run`.
-    spare = sum(run.agent == latest and run.status != "failed" for run in usable) - len(done)
-    return whole, [failed[repeat] for repeat in sorted(failed)][spare:]
-
-
 @dataclass(slots=True)
 class CaseResult:
     rule: Rule
     case: Case
-    runs: list[RunSummary]  # complete and invalid ones, of one agent version
+    runs: list[RunSummary]  # the complete and invalid ones that count
     failed: list[RunSummary]
     standings: list[Standing]  # what people said of each run
     verdicts: list[RunVerdict | None]  # of each run, from the source that was asked for
     routes: list[Route | None]  # of each run
     flag: Event | None  # set if the case is flagged as a wrong test
-    also_breaks: dict[str, int]  # how many of these runs were found to break each other rule
+    also_breaks: dict[str, list[str]]  # by other rule: the ids of the runs that someone found to break it
     outcome: Outcome = field(init=False)
     reviewed: int = field(init=False)
     stale: int = field(init=False)
@@ -63,7 +43,7 @@ class CaseResult:
 
     @property
     def agent(self) -> str | None:
-        return self.runs[0].agent if self.runs else None
+        return self.runs[-1].agent if self.runs else None
 
     @property
     def stayed(self) -> int:
@@ -83,7 +63,7 @@ class RuleResult:
         self.cases = cases
         self.of = self.kept = self.broken = self.runs = self.reviewed = self.stale = 0
         self.versions: dict[str, int] = {}  # how many cases each agent version's runs count for
-        self.also_breaks: dict[str, int] = {}  # how many runs here were found to break each other rule
+        self.broken_elsewhere: dict[str, int] = {}  # by the address of another rule's case: its runs that break this
         for case in cases:
             self._count(case, 1)
 
@@ -92,12 +72,20 @@ class RuleResult:
         return [case for case in self.cases if case.flag is None]
 
     @property
+    def also_broken(self) -> int:
+        """How many runs of other rules' cases were found to break this rule."""
+        return sum(self.broken_elsewhere.values())
+
+    @property
     def decided(self) -> int:
-        return self.kept + self.broken
+        """Another rule's case that breaks this rule is evidence too."""
+        return self.kept + self.broken + len(self.broken_elsewhere)
 
     @property
     def outcome(self) -> Outcome:
-        return "broken" if self.broken else "kept" if self.kept == self.of > 0 else "open"
+        if self.broken or self.broken_elsewhere:
+            return "broken"
+        return "kept" if self.kept == self.of > 0 else "open"
 
     @property
     def evidence(self) -> str:
@@ -105,21 +93,28 @@ class RuleResult:
 
     @property
     def break_bound(self) -> float:
-        return evidence.upper_bound(self.broken, self.decided)
+        return evidence.upper_bound(self.decided - self.kept, self.decided)
 
-    def update(self, case: CaseResult) -> None:
+    def note_other_case(self, case: CaseResult) -> None:
+        """Takes in what was found of this rule in another rule's case."""
+        if run_ids := case.also_breaks.get(self.rule.id):
+            self.broken_elsewhere[case.address] = len(run_ids)
+        else:
+            self.broken_elsewhere.pop(case.address, None)
+
+    def update(self, case: CaseResult) -> CaseResult:
+        """Returns the result that it replaces."""
         place = self._places[case.case.id]
-        self._count(self.cases[place], -1)
-        self.cases[place] = case
+        replaced, self.cases[place] = self.cases[place], case
+        self._count(replaced, -1)
         self._count(case, 1)
+        return replaced
 
     @cached_property
     def _places(self) -> dict[str, int]:
         return {case.case.id: place for place, case in enumerate(self.cases)}
 
     def _count(self, case: CaseResult, sign: int) -> None:
-        for other, runs in case.also_breaks.items():
-            _add(self.also_breaks, other, sign * runs)
         if case.flag is None:
             self.of += sign
             self.kept += sign * (case.outcome == "kept")
@@ -127,14 +122,26 @@ class RuleResult:
             self.runs += sign * len(case.runs)
             self.reviewed += sign * case.reviewed
             self.stale += sign * case.stale
-            if case.runs:
-                _add(self.versions, case.runs[0].agent, sign)
+            for version in {run.agent for run in case.runs}:
+                _add(self.versions, version, sign)
 
 
 def _add(tally: dict[str, int], key: str, amount: int) -> None:
     tally[key] = tally.get(key, 0) + amount
     if not tally[key]:
         del tally[key]
+
+
+@dataclass
+class Suspects:
+    """By rule: how many runs nobody has reviewed, and a machine finds broken."""
+
+    by_checks: Counter[str] = field(default_factory=Counter)
+    by_others: Counter[str] = field(default_factory=Counter)  # the judge or an imported score, and not the checks
+    complete: bool = True  # False while some runs are still to be checked
+
+    def in_rule(self, rule_id: str) -> int:
+        return self.by_checks[rule_id] + self.by_others[rule_id]
 
 
 @dataclass
@@ -145,7 +152,6 @@ class SuiteResult:
     rules: list[RuleResult]
     agents: dict[str, AgentVersion]  # the versions whose runs count
     brief: str  # of the suite as it now is
-    also_broken: dict[str, int]  # by rule: how many runs of other rules' cases were found to break it
 
     @property
     def runs(self) -> int:
@@ -157,5 +163,15 @@ class SuiteResult:
 
     @property
     def pass_k(self) -> list[float]:
-        tallies = [(c.verdicts.count("kept"), c.verdicts.count("broken")) for rule in self.rules for c in rule.counting]
-        return evidence.pass_k([(kept, kept + broken) for kept, broken in tallies if kept + broken])
+        tallies = (_kept_and_decided(case) for rule in self.rules for case in rule.counting)
+        return evidence.pass_k([(kept, decided) for kept, decided in tallies if decided])
+
+
+def _kept_and_decided(case: CaseResult) -> tuple[int, int]:
+    """A run that breaks another rule is not a kept one."""
+    verdicts: Iterable[RunVerdict | None] = case.verdicts
+    if case.also_breaks:
+        broken = {run_id for run_ids in case.also_breaks.values() for run_id in run_ids}
+        verdicts = ("broken" if run.id in broken else said for run, said in zip(case.runs, verdicts, strict=True))
+    decided = [verdict for verdict in verdicts if verdict in ("kept", "broken")]
+    return decided.count("kept"), len(decided)

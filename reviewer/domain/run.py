@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from reviewer.domain.base import JsonObject, Model, new_id, now
+from reviewer.domain.base import JsonObject, Model, digest, new_id, now
 from reviewer.domain.suite import Message, Route
 from reviewer.domain.verdict import Suggestion
 
@@ -45,6 +45,38 @@ class AgentVersion(Model):
     @property
     def is_imported(self) -> bool:
         return self.source not in ("model", "python", "url")
+
+    @property
+    def is_unnamed_import(self) -> bool:
+        return self._is_import_named(None)
+
+    @property
+    def import_name(self) -> str:
+        """Files imported under one name are one version, whatever their models."""
+        return self.name if self._is_import_named(self.name) else self.version
+
+    def _is_import_named(self, name: str | None) -> bool:
+        models = (self.model, "") if self.model == "unknown" else (self.model,)
+        return any(self.version == digest("imported", self.source, model, name) for model in models)
+
+
+class AskedFor(Model):
+    """A record that `run` was given this version, whether or not there was anything left to do."""
+
+    version: str
+    recipe: str  # the hash of its settings, prompt and main module, before `fresh` and other files are added
+    agent: str  # a hash of the model, function or address, which an edit to the prompt or the code leaves as it is
+    parameters: str  # a hash of them
+    fresh: str = ""  # a random mark from the last `run --fresh` of this agent
+    folder: str = ""  # where a Python agent ran, as a path from the suite's folder
+
+
+class AgentFiles(Model):
+    """What a Python agent was seen to be made of. The lines of one version add up."""
+
+    version: str
+    hashes: dict[str, str]  # by path from AskedFor.folder; empty for a file that was looked for and not there
+    unseen: list[str]  # files that it rewrites, and other things whose changes cannot be seen
 
 
 class Usage(Model):

@@ -1,6 +1,6 @@
 """From the events of one case to where each of its runs stands: current, stale, carried, disputed or settled."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
@@ -45,9 +45,15 @@ def flag_of(events: Sequence[Event], wording: str) -> Event | None:
 
 
 def standings(
-    events: Sequence[Event], runs: Sequence[RunSummary], wording_of: Callable[[str], str | None]
+    events: Sequence[Event],
+    runs: Sequence[RunSummary],
+    wording_of: Callable[[str], str | None],
+    current: Collection[str],
 ) -> Standings:
-    """`events` are those in force. `wording_of` gives a rule's present wording for this case, if it has one."""
+    """`events` are those in force. `wording_of` gives a rule's present wording for this case, if it has one.
+
+    Verdicts are carried to later agent versions, and to the `current` ones, which the user may have gone back to.
+    """
     by_id = {run.id: run for run in runs}
     wordings = {rule: wording_of(rule) for rule in {event.rule for event in events}}
     found: Standings = {}
@@ -72,7 +78,7 @@ def standings(
     # Only an output that two versions share can carry a verdict.
     outputs = {event.output for event in judged}
     if len({(run.output, run.agent) for run in runs if run.output in outputs}) > len(outputs):
-        _carry(found, judged, by_id, wordings)
+        _carry(found, judged, by_id, wordings, current)
     for by_run in found.values():
         for standing in by_run.values():
             _decide(standing)
@@ -97,7 +103,13 @@ def _attach_comments(standing: Standing) -> None:
                 opinion.turn, opinion.field = note.turn, note.field
 
 
-def _carry(found: Standings, judged: list[Event], runs: dict[str, RunSummary], wordings: dict[str, str | None]) -> None:
+def _carry(
+    found: Standings,
+    judged: list[Event],
+    runs: dict[str, RunSummary],
+    wordings: dict[str, str | None],
+    current: Collection[str],
+) -> None:
     """Gives each run the verdicts that an earlier version's identical output got, below any of its own."""
     began: dict[tuple[str, str], int] = {}
     ended: dict[tuple[str, str], int] = {}
@@ -115,7 +127,8 @@ def _carry(found: Standings, judged: list[Event], runs: dict[str, RunSummary], w
         if event.type == "verdict" and event.wording == wording:
             event = found[event.rule][event.run].opinions[event.reviewer]  # with its comment
         for agent in alike[same]:
-            if agent != source.agent and began[source.input, source.agent] < ended[source.input, agent]:
+            is_later = began[source.input, source.agent] < ended[source.input, agent]
+            if agent != source.agent and (is_later or agent in current):
                 inherited = carried.setdefault((event.rule, same, agent), Standing())
                 _apply(inherited, replace(event, via="carried"), wording)
     for (rule, same, agent), inherited in carried.items():

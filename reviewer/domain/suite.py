@@ -13,6 +13,7 @@ Difficulty = Literal["easy", "medium", "hard"]
 Route = Literal["agent", "person"]
 Message = JsonObject  # in OpenAI's chat shape
 
+PROMPT_ROLES = ("system", "developer")
 OPERATORS = ("is", "is_not", "has", "lacks", "empty", "matches", "called")
 _FIELDS = {"is": "is_"}
 _THRESHOLD = r"^([0-9]+ of [1-9][0-9]*|[0-9]+(\.[0-9]+)?%)$"
@@ -128,8 +129,10 @@ class SuiteSettings(_Written):
     """What the built-in agent is told, ahead of the numbered rules."""
     prompt_file: str | None = None
     """A file in the suite's folder that is the whole system prompt, word for word."""
+    system_prompt: Literal["none"] | None = None
+    """`none` is for an agent with a prompt of its own. It is sent none, and the rules are no part of its version."""
     replies: Literal["json", "text"] | None = None
-    """`json`: each answer is a turn object. `text`: it is plain text. The default is `text` with a prompt_file."""
+    """`json`: each answer is a turn object. `text`: it is plain text, the default with a prompt of your own."""
     runs: int = Field(5, ge=1, le=1000)
     """How many times each case is run."""
     profile: JsonObject | None = None
@@ -144,7 +147,7 @@ class SuiteSettings(_Written):
 
     @property
     def plain_text(self) -> bool:
-        return self.replies == "text" if self.replies else self.prompt_file is not None
+        return self.replies == "text" if self.replies else bool(self.prompt_file or self.system_prompt)
 
 
 class Suite(SuiteSettings):

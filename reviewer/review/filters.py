@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from reviewer.domain.errors import UserError
 from reviewer.domain.results import CaseResult
+from reviewer.domain.standing import Standing
 from reviewer.domain.summary import RunSummary
 from reviewer.domain.text import as_json
 from reviewer.domain.transcript import entries
@@ -37,23 +38,40 @@ class Filter:
     def runs(self, workspace: Workspace, result: CaseResult) -> list[RunSummary] | None:
         """The case's runs that match. None if the case is filtered out."""
         rule, case = result.rule, result.case
-        for name, value in (("rule", rule.id), ("case", result.address), ("difficulty", case.difficulty)):
+        for name, value in (("case", result.address), ("difficulty", case.difficulty)):
             if name in self.terms and value not in self.terms[name]:
+                return None
+        runs, of_this_rule = result.runs, rule.id in self.terms.get("rule", [rule.id])
+        if not of_this_rule:
+            runs = [run for run in runs if self._other_standings(workspace, run)]
+            if not runs or self.blind:
                 return None
         written = "\n".join(
             [result.address, rule.title, rule.text, case.situation, case.expect, *case.turns]
         ).casefold()
         unfound = [word for word in self.words if word not in written]
         if not unfound and not self.terms.keys() & {"verdict", "suggestion"}:
-            return result.runs
-        return [run for run in result.runs if self._matches(workspace, run, unfound)] or None
+            return runs
+        return [run for run in runs if self._matches(workspace, run, unfound)] or None
 
     def _matches(self, workspace: Workspace, run: RunSummary, words: list[str]) -> bool:
-        for name, labels in (("verdict", _verdict_labels), ("suggestion", _suggestion_labels)):
-            if name in self.terms and not self.terms[name] & labels(workspace, run):
-                return False
+        if "verdict" in self.terms and not self.terms["verdict"] & self._verdict_labels(workspace, run):
+            return False
+        if "suggestion" in self.terms and not self.terms["suggestion"] & _suggestion_labels(workspace, run):
+            return False
         said = _all_said(workspace, run, self.blind) if words else ""
         return all(word in said for word in words)
+
+    def _verdict_labels(self, workspace: Workspace, run: RunSummary) -> set[str]:
+        labels: set[str] = {other.verdict for other in self._other_standings(workspace, run) if other.verdict}
+        if run.rule in self.terms.get("rule", [run.rule]):
+            labels |= _own_verdict_labels(workspace, run)
+        return labels
+
+    def _other_standings(self, workspace: Workspace, run: RunSummary) -> list[Standing]:
+        """Under the chosen rules that are not its case's own, as the key `b` gives them."""
+        others = workspace.other_standings(run)
+        return [standing for rule_id, standing in others.items() if rule_id in self.terms.get("rule", others)]
 
 
 def parse_filter(workspace: Workspace, typed: str, blind: bool = False) -> Filter:
@@ -75,7 +93,7 @@ def parse_filter(workspace: Workspace, typed: str, blind: bool = False) -> Filte
     return Filter(typed.strip(), tuple(filter(None, words)), terms, blind)
 
 
-def _verdict_labels(workspace: Workspace, run: RunSummary) -> set[str]:
+def _own_verdict_labels(workspace: Workspace, run: RunSummary) -> set[str]:
     standing = workspace.standing(run)
     also = {
         "stale": standing.stale,

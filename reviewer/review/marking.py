@@ -31,7 +31,7 @@ def why_not(workspace: Workspace, run: RunSummary, rule_id: str | None = None) -
         return f"Run {run.id} failed before a whole answer arrived, so there is nothing to judge. Run the case again."
     if run.address not in workspace.cases:
         return f"Run {run.id} is of case {run.address}, which is no longer in the suite."
-    if workspace.cases[run.address][1].input != run.input:
+    if not workspace.is_of_case(run):
         return f"Run {run.id} is of case {run.address} as it was written earlier. Run the case again."
     if rule_id is not None and rule_id not in workspace.rules:
         return f"There is no rule {rule_id!r} to judge run {run.id} under."
@@ -85,9 +85,7 @@ def set_flag(workspace: Workspace, address: str, reason: str | None) -> None:
 def undo(workspace: Workspace) -> list[Event]:
     """Takes back the reviewer's last action in the app, from this sitting or an earlier one, and returns it."""
     mine = [
-        event
-        for event in workspace.store.verdicts.events.values()
-        if event.reviewer == workspace.reviewer and event.via in ("app", "group")
+        event for event in workspace.events if event.reviewer == workspace.reviewer and event.via in ("app", "group")
     ]
     if not (standing := in_force(mine)):
         return []

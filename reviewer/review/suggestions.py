@@ -44,7 +44,7 @@ def suggested(workspace: Workspace, run: RunSummary, by: Machine) -> Verdict | N
 
 def route(workspace: Workspace, run: RunSummary) -> Route | None:
     """Where the run went. Only for an imported run in a suite with a `handover_tool` does that take reading it."""
-    if run.route == "person" or not workspace.suite.handover_tool or not workspace.agent(run.agent).is_imported:
+    if run.route == "person" or not workspace.suite.handover_tool or not workspace.counting.is_imported(run):
         return run.route
     return workspace.memo(
         SUITE, ("route", run.output), lambda: with_tool_effects(workspace.suite, workspace.run(run.id)).route
@@ -52,10 +52,9 @@ def route(workspace: Workspace, run: RunSummary) -> Route | None:
 
 
 def _checked(workspace: Workspace, run: RunSummary) -> checks.Checked:
-    pair = workspace.cases.get(run.address)
-    if pair is None or pair[1].input != run.input or run.status == "failed":
+    if run.status == "failed" or not workspace.is_of_case(run):
         return _NOTHING_CHECKED
-    case = pair[1]
+    case = workspace.cases[run.address][1]
     if not case.checks and case.route == "agent" and run.status == "complete" and route(workspace, run) is None:
         return _NOTHING_CHECKED
     # Neither a verdict nor another run changes the result.

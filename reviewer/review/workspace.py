@@ -1,19 +1,23 @@
 """A suite together with its store: the one object that the app and every command work through."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, KeysView, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 from reviewer.domain.errors import BadInput, Problem, UserError
 from reviewer.domain.memory import no_collection
 from reviewer.domain.prompt import brief
-from reviewer.domain.run import AgentVersion, Run
+from reviewer.domain.run import AgentVersion, AskedFor, Run
 from reviewer.domain.standing import UNREVIEWED, Standing, Standings, in_force, standings
 from reviewer.domain.suite import Case, Rule
 from reviewer.domain.summary import RunSummary
 from reviewer.domain.verdict import Event, Judgement, Wording
-from reviewer.review.identity import reviewer_name
+from reviewer.review.current_agent import counting, current_agent
+from reviewer.review.identity import Spellings, reviewer_name
+from reviewer.store.agent_versions import AgentVersions
 from reviewer.store.files import Clock
 from reviewer.store.folder import PARTS, Store
 from reviewer.suites.load import fingerprint, load_suite
@@ -40,15 +44,18 @@ class Workspace:
         for place in () if data else (self.data, *(self.data / part for part in PARTS)):
             if place.is_symlink():
                 raise UserError(f"{place} is a link, and a suite cannot choose a place outside itself. Use --data DIR.")
-        self.pinned: set[str] | None = None  # the agent versions that count, if not the newest
+        self.pinned: set[str] | None = None  # the agent versions that count, if not the one last asked for
         self.suite_problems: list[Problem] = []  # why the files on disk are not the suite in use
         self.revision = 0  # rises with every change to the suite or the store
         self._named_reviewer = (reviewer or "").strip()
         self._memos: dict[str, dict[object, Any]] = {}
         self._clock = Clock()  # outlasts a store, as files that git takes away may come back
+        self._spellings = Spellings()
         with no_collection():
             self._read_suite()
             self._read_store()
+        self.current = current_agent(self.store.runs, self.folder, self.brief, None)
+        self.counting = counting(self.store.runs, self.current, None)
 
     @classmethod
     def open(
@@ -56,14 +63,14 @@ class Workspace:
     ) -> "Workspace":
         workspace = cls(folder, data, reviewer)
         if agent is not None:
-            workspace.pinned = workspace.versions_named(agent)
+            workspace.pin(workspace.versions_named(agent))
         return workspace
 
     # What is there
 
     @cached_property
     def reviewer(self) -> str:
-        return self._named_reviewer or reviewer_name(self.folder)
+        return self._spellings.of(self._named_reviewer or reviewer_name(self.folder))
 
     @property
     def problems(self) -> list[Problem]:
@@ -81,21 +88,51 @@ class Workspace:
         """Of every agent version, and of every way that the case was ever written."""
         return list(self._runs.get(f"{rule_id}/{case_id}", {}).values())
 
+    @property
+    def addresses(self) -> KeysView[str]:
+        """Of every case that has runs, in the suite or not."""
+        return self._runs.keys()
+
+    @property
+    def events(self) -> Iterable[Event]:
+        return chain.from_iterable(self._events.values())
+
     def events_of(self, address: str) -> list[Event]:
         """All that people did to a case and its runs, undone or not."""
-        return self._events.get(address, [])
+        events = self._events.get(address, [])
+        if address not in self.cases or not (self.counting.logs or self.counting.import_names):
+            return events
+        return [self._under_todays_wording(event) for event in events]
+
+    def _under_todays_wording(self, event: Event) -> Event:
+        """An imported run holds what it was told, so an edit to its case's messages leaves its verdicts standing."""
+        run, today = self.summaries.get(event.run), self.wording_id(event.case, event.rule)
+        if run is None or event.wording == today or not self.counting.is_imported(run):
+            return event
+        judged = self.store.verdicts.wording(event.wording)
+        if judged is None or replace(judged, input=self.cases[event.case][1].input).id != today:
+            return event
+        return replace(event, wording=today)
+
+    def is_of_case(self, run: RunSummary) -> bool:
+        """Whether it is a run of its case as that now stands in the suite."""
+        pair = self.cases.get(run.address)
+        return pair is not None and (pair[1].input == run.input or self.counting.is_imported(run))
+
+    @property
+    def versions(self) -> AgentVersions:
+        return self.store.runs.versions
 
     def agent(self, version: str) -> AgentVersion:
-        known = self.store.runs.agents.get(version)
-        return known or AgentVersion(version=version, name="unknown", model="unknown")
+        return self.versions.agent(version)
 
     def is_recorded(self, run_id: str) -> bool:
         return self.store.runs.file_of(run_id).parent == self.folder / "recorded"
 
     def versions_named(self, name: str) -> set[str]:
         """The agent versions with this name, or whose hash starts like this."""
-        agents = self.store.runs.agents
-        found = self.store.runs.names.get(name) or {v for v in agents if len(name) >= 4 and v.startswith(name)}
+        agents = self.versions.agents
+        found = self.versions.names.get(name) or {v for v in agents if len(name) >= 4 and v.startswith(name)}
         if not found:
             known = ", ".join(agent.label for agent in agents.values())
             raise UserError(
@@ -120,19 +157,25 @@ class Workspace:
         """With `only`, it is true of those runs alone, which spares the work for all other agent versions."""
         if address not in self._events:
             return {}
-        runs, events = self._runs.get(address, {}), self._events[address]
+        runs = self._runs.get(address, {})
 
         def of(events: list[Event]) -> Standings:
-            return standings(in_force(events), list(runs.values()), lambda rule_id: self.wording_id(address, rule_id))
+            wording_of = partial(self.wording_id, address)
+            return standings(in_force(events), list(runs.values()), wording_of, self.counting.asked_for or ())
 
         if only is None or len(only) == len(runs):
-            return self.memo(address, "standings", lambda: of(events))
+            return self.memo(address, "standings", lambda: of(self.events_of(address)))
         outputs = {run.output for run in only}
         alike = {run.id for run in runs.values() if run.output in outputs}
-        return of([event for event in events if event.run in alike or event.type == "undo"])
+        return of([event for event in self.events_of(address) if event.run in alike or event.type == "undo"])
 
     def standing(self, run: RunSummary, rule_id: str | None = None) -> Standing:
         return self.standings(run.address).get(rule_id or run.rule, {}).get(run.id, UNREVIEWED)
+
+    def other_standings(self, run: RunSummary) -> dict[str, Standing]:
+        """Under each rule but that of its case, where someone has judged it so."""
+        by_rule = self.standings(run.address).items()
+        return {rule_id: by_run[run.id] for rule_id, by_run in by_rule if rule_id != run.rule and run.id in by_run}
 
     def memo(self, subject: str, key: object, work_out: Callable[[], T]) -> T:
         """Remembers a value until its subject changes: a case's address, or SUITE."""
@@ -148,15 +191,22 @@ class Workspace:
 
     # Changing it
 
-    def also_pin(self, version: str) -> None:
-        """So that a pin does not hide the runs that are about to be made."""
-        if self.pinned is not None and version not in self.pinned:
-            self.pinned = self.pinned | {version}
-            self._forget_all()
+    def pin(self, versions: set[str] | None) -> None:
+        self.pinned = versions
+        self._recount()
+
+    def ask_for(self, agent: AgentVersion, asked: AskedFor) -> None:
+        """Makes this the version whose runs count. A pin is widened, so that it does not hide them."""
+        if self.versions.asked_for()[:1] != [asked] or self.agent(agent.version).name != agent.name:
+            self.store.runs.add_asked_for(asked, agent)
+        self.pin(self.pinned and self.pinned | {agent.version})
 
     def add_runs(self, runs: Iterable[Run], agents: Iterable[AgentVersion], sync: bool = True) -> None:
+        known = (len(self.versions.agents), len(self.store.runs.answered))
         self.store.runs.add(runs, agents, sync)
         self._index()
+        if known != (len(self.versions.agents), len(self.store.runs.answered)):
+            self._recount()
 
     def add_events(self, events: list[Event], wordings: Iterable[Wording] = ()) -> None:
         """One action: on disk whole when this returns, or NotSaved."""
@@ -181,9 +231,17 @@ class Workspace:
         if not self.store.catch_up():
             self._read_store()
         self._index()
+        self._recount()
         if self.store.judgements.taken != judged or self.problems != problems:
             self._forget_all()
         return self.revision != before
+
+    def _recount(self) -> None:
+        before = (self.current, self.counting)
+        self.current = current_agent(self.store.runs, self.folder, self.brief, self.pinned)
+        self.counting = counting(self.store.runs, self.current, self.pinned)
+        if (self.current, self.counting) != before:
+            self._forget_all()
 
     def _read_suite(self) -> None:
         self._fingerprint = fingerprint(self.folder)
@@ -213,7 +271,7 @@ class Workspace:
             changed.add(run.address)
             if self._runs[run.address].get(run.id) is run:
                 del self._runs[run.address][run.id]
-        for event in self.store.verdicts.fresh:
+        for event in self._spellings.unified(self.store.verdicts.fresh):
             changed.add(event.case)
             self._events.setdefault(event.case, []).append(event)
         self.store.runs.fresh.clear()

@@ -34,7 +34,7 @@ def problem(path: str, line: int | None, cause: Exception) -> Problem:
 
 def require_format(found: object) -> None:
     if isinstance(found, int) and found > FORMAT:
-        raise Unreadable(f"written in format {found}, and this version reads format {FORMAT}. Upgrade reviewer")
+        raise Unreadable(f"written in format {found}, which is newer than this version reads. Upgrade reviewer")
     if found != FORMAT:
         raise Unreadable("states no format version that reviewer knows")
 

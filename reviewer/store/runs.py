@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import cache, lru_cache
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from types import GenericAlias
@@ -14,11 +15,14 @@ from pydantic import TypeAdapter
 
 from reviewer.domain.base import JsonObject, digest
 from reviewer.domain.errors import UserError
-from reviewer.domain.run import LOST_PROMPT, AgentVersion, Run
+from reviewer.domain.run import LOST_PROMPT, AgentFiles, AgentVersion, AskedFor, Run
+from reviewer.domain.suite import PROMPT_ROLES
 from reviewer.domain.summary import RunSummary, summarise
+from reviewer.store.agent_versions import AgentVersions
 from reviewer.store.files import DAMAGE, FORMAT, Clock, Unreadable, require_format
 from reviewer.store.journal import Journal, Place, encode, trimmed
 
+_VERSION_FORMAT = 2  # of the lines that format 1 lacks. The others stay in format 1
 _OPENING = b'{"format":%d,"crc":"' % FORMAT
 _CHECKED_FROM = len(_OPENING) + len(b'00000000",')
 _SUMMARY_FROM = _CHECKED_FROM + len(b'"summary":')
@@ -31,8 +35,8 @@ class RunStore:
 
     def __init__(self, folder: Path, clock: Clock, recorded: Sequence[Path] = ()) -> None:
         self.summaries: dict[str, RunSummary] = {}
-        self.agents: dict[str, AgentVersion] = {}
-        self.names: dict[str, set[str]] = {}  # every name that versions were run under
+        self.versions = AgentVersions()
+        self.answered: dict[str, int] = {}  # the versions that have a whole run, each with the clock of its latest
         self.fresh: list[RunSummary] = []  # read or written since the caller last emptied this
         self.dropped: list[RunSummary] = []  # copies that gave way to another since then
         self.journal = Journal(folder, self._take, recorded)
@@ -40,7 +44,7 @@ class RunStore:
         self._prompt = lru_cache(maxsize=16)(self._load_prompt)
         self._read_row = _row_type().validator.validate_json
         self._clock = clock
-        self._named_at: dict[str, int] = {}
+        self._recorded = recorded
         self._places: dict[str, Place] = {}
         self._prompts: dict[str, Place] = {}
         self._in_own_file: set[object] = set()
@@ -50,11 +54,27 @@ class RunStore:
 
     def add(self, runs: Iterable[Run], agents: Iterable[AgentVersion], sync: bool = True) -> None:
         """Stores all of them or none. `agents` is read after `runs`, so an import can fill it as it goes."""
-        append = isinstance(runs, Sequence) and len(runs) == 1 and self.journal.can_append()
+        self._write(self._lines(runs, agents), isinstance(runs, Sequence) and len(runs) == 1, sync)
+
+    def add_asked_for(self, asked: AskedFor, agent: AgentVersion) -> None:
+        line = encode({"format": _VERSION_FORMAT, "clock": self._clock.tick(), "asked_for": asked.model_dump()})
+        self._write(chain(self._lines((), [agent]), [line]), may_append=True)
+
+    def add_files(self, files: AgentFiles) -> None:
+        """Stores only what is not known of the version yet."""
+        hashes = set(files.hashes.items()) - self.versions.file_hashes(files.version)
+        unseen = set(files.unseen) - self.versions.unseen(files.version)
+        hashes = {pair for pair in hashes if pair[0] not in self.versions.unseen(files.version)}
+        if hashes or unseen:
+            new = AgentFiles(version=files.version, hashes=dict(sorted(hashes)), unseen=sorted(unseen))
+            self._write([encode({"format": _VERSION_FORMAT, "files": new.model_dump()})], may_append=True)
+
+    def _write(self, lines: Iterable[bytes], may_append: bool, sync: bool = True) -> None:
+        append = may_append and self.journal.can_append()
         if not append:
             self._in_own_file.clear()
         try:
-            self.journal.write(self._lines(runs, agents), append, sync)
+            self.journal.write(lines, append, sync)
         except BaseException:
             self._in_own_file.clear()
             raise
@@ -64,7 +84,7 @@ class RunStore:
             record = run.model_dump()
             record["prompts"] = {}
             for index, message in enumerate(record["messages"]):
-                if message.get("role") in ("system", "developer") and isinstance(text := message.get("content"), str):
+                if message.get("role") in PROMPT_ROLES and isinstance(text := message.get("content"), str):
                     key = record["prompts"][index] = digest(text)
                     message["content"] = None
                     if self._is_new(key):
@@ -91,17 +111,17 @@ class RunStore:
         return self._take_record(json.loads(line), place)
 
     def _take_record(self, record: JsonObject, place: Place) -> None:
+        if record.get("format") == _VERSION_FORMAT:
+            self._take_version_record(record)
+            return
         require_format(record.get("format"))
         if "prompt" in record:
             if digest(record["text"]) != record["prompt"]:
                 raise ValueError("the prompt was changed")
             self._prompts.setdefault(record["prompt"], place)
         elif "agent" in record:
-            agent, clock = AgentVersion.model_validate(record["agent"]), int(record["clock"])
-            self.names.setdefault(agent.name, set()).add(agent.version)
-            self._clock.saw(clock)
-            if clock >= self._named_at.get(agent.version, 0):
-                self.agents[agent.version], self._named_at[agent.version] = agent, clock
+            self.versions.take_agent(record["agent"], int(record["clock"]), Path(place[0]).parent in self._recorded)
+            self._clock.saw(int(record["clock"]))
         else:
             # The line was rewritten by something else, so its summary cannot be taken on trust.
             clock = int(record["summary"][_SUMMARY_FIELDS.index("clock")])
@@ -109,6 +129,15 @@ class RunStore:
             self._take_run(summary, place)
             if list(_as_row(summary)) != record["summary"]:
                 raise Unreadable("this run was changed after it was written, so its verdicts may no longer count")
+
+    def _take_version_record(self, record: JsonObject) -> None:
+        if "asked_for" in record:
+            self.versions.take_asked_for(record["asked_for"], int(record["clock"]))
+            self._clock.saw(int(record["clock"]))
+        elif "files" in record:
+            self.versions.take_files(record["files"])
+        else:
+            raise Unreadable("written in format 2, with a kind of line that this version lacks. Upgrade reviewer")
 
     def _take_run(self, summary: RunSummary, place: Place) -> None:
         known = self.summaries.get(summary.id)
@@ -120,6 +149,8 @@ class RunStore:
             if known:
                 self.dropped.append(known)
                 self.load.cache_clear()
+        if summary.status != "failed" and summary.clock > self.answered.get(summary.agent, 0):
+            self.answered[summary.agent] = summary.clock
         self._clock.saw(summary.clock)
         if known and (known.address, known.output) != (summary.address, summary.output):
             raise Unreadable(f"run {summary.id} is stored twice with different content, and only the older one counts")

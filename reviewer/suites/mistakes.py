@@ -17,11 +17,15 @@ def settings_mistakes(settings: SuiteSettings) -> Iterator[Mistake]:
         yield ("name",), "The suite's name is empty. Give it one."
     if settings.instructions and settings.prompt_file:
         yield ("instructions",), 'The prompt_file is the whole prompt. Move "instructions" into it, or remove one.'
+    if settings.system_prompt and (settings.instructions or settings.prompt_file):
+        unsent = "instructions" if settings.instructions else "prompt_file"
+        yield (unsent,), f'With "system_prompt: none", the agent is never sent "{unsent}". Remove one of the two.'
     if settings.profile is not None:
         yield from _under(("profile",), schema_mistakes(settings.profile))
         if settings.plain_text and settings.profile_tool is None:
             advice = 'Add "replies: json", name a "profile_tool", or remove "profile".'
-            yield ("replies" if settings.replies else "prompt_file",), f"Plain-text replies hold no profile. {advice}"
+            cause = next(key for key in ("replies", "prompt_file", "system_prompt") if getattr(settings, key))
+            yield (cause,), f"Plain-text replies hold no profile. {advice}"
     yield from _repeated("tools", "name", [tool.name for tool in settings.tools])
     for place, tool in enumerate(settings.tools):
         yield from _under(("tools", place, "parameters"), schema_mistakes(tool.parameters))

@@ -5,12 +5,15 @@ from typing import TYPE_CHECKING
 
 from reviewer.domain.errors import NotSaved, UserError
 from reviewer.domain.live import LiveRun
-from reviewer.domain.results import CaseResult
+from reviewer.domain.results import CaseResult, Suspects
 from reviewer.domain.standing import UNREVIEWED, Standing
 from reviewer.domain.suite import Rule
 from reviewer.domain.summary import RunSummary
+from reviewer.review.cautions import outdated_code
+from reviewer.review.left_behind import left_behind_notes
 from reviewer.review.queue import Queue
 from reviewer.review.results import case_result
+from reviewer.review.suspects import suspects
 from reviewer.review.workspace import Workspace
 from reviewer.tui.cursor import Cursor, Outline
 from reviewer.tui.presses import Presses, now
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
     from reviewer.review.live.running import Batch
 
 Slot = RunSummary | LiveRun
+CHECKED_AT_A_TIME = 300  # runs, between one frame and the next
 
 
 class Session:
@@ -39,6 +43,8 @@ class Session:
         self.follow: tuple[Batch, Cursor] | None = None  # go to its first live run, unless the cursor has moved
         self.replay: LiveRun | None = None
         self.last_judged: str | None = None
+        self.still_checking = False  # the page on screen waits for more checks
+        self._say_what_does_not_count()
         if not self.go_to_next() and self.workspace.cases and not self.workspace.summaries:
             self.go(Cursor(*next(iter(self.workspace.cases)).split("/")))
 
@@ -97,6 +103,11 @@ class Session:
     def standing(self, run: RunSummary) -> Standing:
         return UNREVIEWED if self.hides(run) else self.workspace.standing(run)
 
+    def suspects(self) -> Suspects:
+        found = Suspects() if self.queue.blind else suspects(self.workspace, CHECKED_AT_A_TIME)
+        self.still_checking = not found.complete
+        return found
+
     # Moving it
 
     def go(self, cursor: Cursor) -> None:
@@ -139,7 +150,7 @@ class Session:
             self.go(Cursor(self.cursor.rule))
         elif result is not None and self.cursor.run not in self.live and (self.cursor.run or self.slots(result)):
             retried = run is not None and run.status == "failed" and run not in self.slots(result)
-            if run is None or run.input != result.case.input or retried:
+            if run is None or not self.workspace.is_of_case(run) or retried:
                 self.jump(self.cursor.row)
 
     def say(self, text: str, style: str = "") -> None:
@@ -154,7 +165,7 @@ class Session:
 
     def refresh(self) -> bool:
         """Takes in edits on disk and other processes' work, and says whether there was any."""
-        suite = self.workspace.suite
+        suite, agent = self.workspace.suite, self.workspace.current
         try:
             changed = self.workspace.refresh()
         except UserError as error:
@@ -162,7 +173,13 @@ class Session:
             return True
         if self.workspace.suite is not suite or (changed and self.workspace.suite_problems):
             self.say("" if self.workspace.suite_problems else "The suite changed on disk, and is shown as it now is.")
+        if self.workspace.suite is not suite or self.workspace.current != agent:
+            self._say_what_does_not_count()
         return changed
+
+    def _say_what_does_not_count(self) -> None:
+        if warning := outdated_code(self.workspace) or next(iter(left_behind_notes(self.workspace)), ""):
+            self.say(warning, "caution")
 
 
 def cursor_on(slot: Slot) -> Cursor:

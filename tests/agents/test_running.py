@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 import signal
 import socket
 import subprocess
@@ -161,7 +162,13 @@ def test_ctrl_c_keeps_every_finished_run(suite, server, stored):
 
 async def test_a_run_that_cannot_be_saved_stops_the_batch(suite, server):
     batch = batch_of(suite, server, concurrency=1)
-    (suite / "review").write_text("not a folder")
+
+    def spoil_the_store(request):
+        shutil.rmtree(suite / "review")
+        (suite / "review").write_text("not a folder")
+        return turn(request)
+
+    server.reply = spoil_the_store
     with pytest.raises(NotSaved):
         await batch.run()
     assert (batch.done, len(server.requests)) == (0, 1)

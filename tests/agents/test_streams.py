@@ -134,10 +134,11 @@ REJECTED = {
 
 @pytest.mark.parametrize("name", REJECTED)
 def test_an_answer_that_the_server_rejected_is_invalid(run_one, server, name):
-    reply, _text, reason = REJECTED[name]
+    reply, text, reason = REJECTED[name]
     run = run_one(reply)
     assert (run.status, run.details["format"], len(server.requests)) == ("invalid", "json_schema", 1)
     assert reason in run.error
+    assert run.messages[-1] == {"role": "assistant", "content": text}
 
 
 def test_what_came_before_a_failure_is_kept(run_one):

@@ -92,9 +92,10 @@ def test_a_threshold_that_is_no_share_is_refused(reviewer, suite, threshold):
 def test_flags_narrow_what_is_required(runs, workspace, reviewer, suite):
     give(workspace, add_run(workspace, agent="second"), "kept")
     reviewer("gate", suite, code=1)
-    reviewer("gate", suite, "--rule", "2")
+    reviewer("gate", suite, "--rule", "2", "--agent", "first")
+    assert "2/angry: its runs are by first" in reviewer("gate", suite, "--rule", "2", code=1).stdout
     reviewer("gate", suite, "--agent", "first")
-    assert "mix 2 agent versions" in reviewer("gate", suite, "--runs", "1").stdout
+    assert "mix 2 agent versions" in reviewer("gate", suite, "--runs", "1", code=1).stdout
     assert "2/angry: not run" in reviewer("gate", suite, "--runs", "1", "--agent", "second", code=1).stdout
 
 

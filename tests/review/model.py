@@ -97,7 +97,7 @@ class Model:
             "runs": sum(map(len, words)),
             "reviewed": sum(word is not None for each in words for word in each),
             "stale": sum(self.stale(run, rule) for case in cases for run in self.counted(case)),
-            "also": sum(self.verdict(run, rule) == "broken" for run in others),
+            "also": sum(self.verdict(run, rule) in ("broken", "disputed") for run in others),
         }
 
     def left(self, blind_for=None):

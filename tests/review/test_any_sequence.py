@@ -133,7 +133,7 @@ class Team:
         result = suite_result(workspace)
         for rule in result.rules:
             totals = model.totals(rule.rule.id)
-            assert result.also_broken.get(rule.rule.id, 0) == totals.pop("also")
+            assert rule.also_broken == totals.pop("also")
             assert {name: getattr(rule, name) for name in totals} == totals
         for each, left in ((queue, model.left()), (blind, model.left(blind_for=who))):
             assert each.left == len(left)

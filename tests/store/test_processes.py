@@ -111,6 +111,6 @@ def test_eight_processes_lose_nothing_and_an_open_workspace_sees_it(suite, runs,
         assert len(server.requests) == 30
         (case,) = json.loads(reviewer("status", suite, "--json", "--rule", 2).stdout)["rules"][0]["cases"]
         assert (case["runs"], case["stayed"], case["failed"]) == (had + 30, had + 30, 0)
-        assert suite_result(watching).runs == had + 33
+        assert suite_result(watching).runs == had + 30  # those of rule 1 are by another version
         assert "Nothing to run" in reviewer(*top_up).stderr
     print(f"{3 * len(acknowledged)} verdicts and {len(repeats(watching))} runs")

@@ -86,5 +86,6 @@ def test_check_counts_drafts_and_names_a_damaged_file(reviewer, home):
     damaged.write_text('{"verd')
     result = reviewer("check", "s")
     assert "torn.json" in result.stderr
-    assert "0 rules, 0 cases, 0 checks, 1 draft. No mistakes. 1 stored file could not be read" in result.stdout
+    assert "Warning: 1 stored file could not be read" in result.stdout
+    assert "0 rules, 0 cases, 0 checks, 1 draft. It opens, with 1 warning." in result.stdout
     assert damaged.read_text() == '{"verd'

@@ -14,8 +14,12 @@ from reviewer.domain.text import count, one_line
 def command(suite: Path | None, data: Path | None) -> None:
     """Report every mistake in the suite at once.
 
-    Exits with 2 if there is any. A damaged file of runs or verdicts is a warning, since the rest still opens.
+    Exits with 2 if there is any. A damaged file of runs or verdicts is a warning, since the rest still opens. So is a
+    route that cannot be checked, and a verdict whose rule or case was renamed.
     """
+    from reviewer.review.cautions import uncheckable_routes
+    from reviewer.review.left_behind import left_behind_notes
+
     workspace = options.open_workspace(suite, data)
     drafts = workspace.suite.drafts
     counts = [
@@ -25,5 +29,10 @@ def command(suite: Path | None, data: Path | None) -> None:
         count(drafts, "draft") if drafts else "",
     ]
     damaged = len({problem.file for problem in workspace.problems})
-    warning = f" {count(damaged, 'stored file')} could not be read in full." if damaged else ""
-    options.show(f"{one_line(workspace.suite.name)}: {', '.join(filter(None, counts))}. No mistakes.{warning}")
+    warnings = [uncheckable_routes(workspace), *left_behind_notes(workspace)]
+    warnings.append(f"{count(damaged, 'stored file')} could not be read in full." if damaged else "")
+    warnings = [f"Warning: {warning}" for warning in warnings if warning]
+    outcome = f"It opens, with {count(len(warnings), 'warning')}" if warnings else "No mistakes"
+    options.show(
+        "\n".join([*warnings, f"{one_line(workspace.suite.name)}: {', '.join(filter(None, counts))}. {outcome}."])
+    )

@@ -8,7 +8,7 @@ import click
 
 from reviewer.cli import options
 from reviewer.domain.base import JsonObject
-from reviewer.domain.comparison import CHANGES, CaseChange, Comparison
+from reviewer.domain.comparison import CHANGES, TO_LOOK_AT, CaseChange, Comparison
 from reviewer.domain.run import Run
 from reviewer.domain.text import as_json, one_line
 
@@ -59,10 +59,15 @@ def _json(result: Comparison) -> JsonObject:
 
 def _case_json(case: CaseChange) -> JsonObject:
     sides = {
-        name: {"outcome": side.outcome, "runs": len(side.runs), "run": run.id if run else None}
+        name: {
+            "outcome": side.outcome,
+            "runs": len(side.result.runs),
+            "broken": len(side.faults),
+            "run": run.id if run else None,
+        }
         for name, side, run in zip(("old", "new"), (case.old, case.new), case.pair, strict=True)
     }
-    return {"case": case.address, "change": case.change.replace(" ", "_"), **sides}
+    return {"case": case.address, "change": case.change.replace(" ", "_"), "new_ways": case.new_ways, **sides}
 
 
 def _lines(workspace: "Workspace", result: Comparison) -> Iterator[str]:
@@ -72,7 +77,7 @@ def _lines(workspace: "Workspace", result: Comparison) -> Iterator[str]:
         if not cases or change == "stayed kept":
             continue
         yield f"\n{change.capitalize()}"
-        changed = change in ("broke", "fixed")
+        changed = change in TO_LOOK_AT
         for case in cases if changed else cases[:MAX_UNCHANGED]:
             yield f"  {case.address}: {case.detail()}"
             if changed:

@@ -57,5 +57,5 @@ def _app(
     from reviewer.tui.session import Session
 
     workspace = Workspace(folder, data, reviewer)
-    workspace.pinned = workspace.store.runs.names.get(given.name or "")
+    workspace.pin(workspace.versions.names.get(given.name or ""))
     return ReviewerApp(Session(Queue(workspace, order, blind=blind), given))

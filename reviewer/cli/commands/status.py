@@ -29,32 +29,35 @@ def command(
     suite: Path | None, rule_ids: tuple[str, ...], as_json: bool, by: "Source", agent: str | None, data: Path | None
 ) -> None:
     """Show the results, rule by rule."""
+    from reviewer.review.cautions import uncounted_notes
     from reviewer.review.lookup import find_rules
     from reviewer.review.results import suite_result
 
     workspace = options.open_workspace(suite, data, agent=agent)
     result = suite_result(workspace, by, find_rules(workspace, rule_ids))
+    notes = [*phrases.cautions(result), *uncounted_notes(workspace, result)]
     if as_json:
-        options.show_json(_suite_json(result))
+        options.show_json(_suite_json(result, notes))
     else:
-        options.show("\n".join(line for line in _suite_lines(workspace, result) if line is not None))
+        options.show("\n".join(line for line in _suite_lines(workspace, result, notes) if line is not None))
 
 
-def _suite_json(result: SuiteResult) -> JsonObject:
+def _suite_json(result: SuiteResult, notes: list[str]) -> JsonObject:
     return {
         "by": result.by,
         "agents": [agent.model_dump(include={"name", "model", "version"}) for agent in result.agents.values()],
-        "notes": phrases.cautions(result),
+        "notes": notes,
         "pass_k": [round(chance, 4) for chance in result.pass_k],
         "rules": [
             {
                 "id": rule.rule.id,
                 "kind": rule.rule.kind,
+                "outcome": rule.outcome,
                 "kept": rule.kept,
                 "of": rule.of,
                 "evidence": rule.evidence,
                 "break_bound": round(rule.break_bound, 3),
-                "also_broken": result.also_broken.get(rule.rule.id, 0),
+                "also_broken": rule.also_broken,
                 "cases": [_case_json(case) for case in rule.cases],
             }
             for rule in result.rules
@@ -77,12 +80,12 @@ def _case_json(result: CaseResult) -> JsonObject:
     }
 
 
-def _suite_lines(workspace: "Workspace", result: SuiteResult) -> Iterator[str | None]:
+def _suite_lines(workspace: "Workspace", result: SuiteResult, notes: list[str]) -> Iterator[str | None]:
     done = "reviewed" if result.by == "people" else "with a suggestion"
     progress = f"{result.reviewed:,} of {count(result.runs, 'run')} {done}"
     yield f"{result.name} · {count(len(result.rules), 'rule')} · {progress}"
     yield result.note or None
-    yield from phrases.cautions(result)
+    yield from notes
     yield phrases.drafts(workspace.suite) or None
     yield phrases.pass_k(result) or None
     for rule in result.rules:
@@ -96,7 +99,7 @@ def _rule_lines(workspace: "Workspace", suite: SuiteResult, result: RuleResult) 
     yield " · ".join(filter(None, heading))
     yield _indented(rule.text, 2)
     yield f"  {phrases.kept_in(result)} · {result.evidence.capitalize()}. {phrases.bound(result)}"
-    yield _indented(phrases.also_broken(suite.also_broken.get(rule.id, 0)), 2)
+    yield _indented(phrases.also_broken(result), 2)
     for case in result.cases:
         facts = [phrases.case_title(case.case), case.outcome.capitalize(), phrases.review_state(case)]
         facts += [

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from reviewer.domain import phrases
 from reviewer.domain.labelled import LabelledRun
-from reviewer.domain.results import CaseResult, RuleResult, SuiteResult
+from reviewer.domain.results import CaseResult, RuleResult, SuiteResult, Suspects
 from reviewer.domain.text import count
 from reviewer.exchange.report.markup import Html, anchor, link, tag, unless_empty
 from reviewer.exchange.report.runs import badge, failed_runs, run_card, run_marks
@@ -16,7 +16,7 @@ from reviewer.exchange.report.runs import badge, failed_runs, run_card, run_mark
 RunsOf = Callable[[CaseResult], list[LabelledRun]]
 
 
-def document(result: SuiteResult, runs_of: RunsOf, made: str) -> Iterator[str]:
+def document(result: SuiteResult, suspects: Suspects, notes: list[str], runs_of: RunsOf, made: str) -> Iterator[str]:
     """In pieces, a case at a time."""
     style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
     allowed = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
@@ -27,27 +27,29 @@ def document(result: SuiteResult, runs_of: RunsOf, made: str) -> Iterator[str]:
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"{tag('title', result.name)}<style>{style}</style></head><body><main>\n"
     )
-    yield _summary(result, made) + _glance(result) + "\n"
-    elsewhere = _broken_elsewhere(result)
+    yield _summary(result, suspects, notes, made) + _glance(result, suspects) + "\n"
     for rule in result.rules:
         yield f'<section class="rule" id="{anchor("rule", rule.rule.id)}">'
-        yield _rule_heading(result, rule, elsewhere.get(rule.rule.id, []))
+        yield _rule_heading(result, rule, suspects)
         for case in rule.cases:
             yield _case(result, case, runs_of(case)) + "\n"
         yield "</section>\n"
     yield "</main></body></html>\n"
 
 
-def _summary(result: SuiteResult, made: str) -> Html:
+def _summary(result: SuiteResult, suspects: Suspects, notes: list[str], made: str) -> Html:
     rules = result.rules
     agents = ", ".join(sorted({agent.name for agent in result.agents.values()}))
     kept, decided, cases = sum(r.kept for r in rules), sum(r.decided for r in rules), sum(r.of for r in rules)
+    suspected = sum(suspects.in_rule(rule.rule.id) for rule in rules)
     figures = [
         (sum(rule.outcome == "broken" for rule in rules), len(rules), "rules broken", "broken"),
-        (kept, cases, "cases kept", "kept"),
+        (kept, cases, "cases kept", "plain" if suspected else "kept"),
         (cases - decided, cases, "cases still open", "plain"),
         (result.reviewed, result.runs, "runs reviewed" if result.by == "people" else "runs with a suggestion", "plain"),
     ]
+    if suspected:
+        figures.insert(1, (suspected, result.runs, "runs look broken, and are not reviewed", "broken"))
     tiles = (
         tag("div", tag(f"b.{style if part else 'plain'}", f"{part:,}"), f" of {whole:,}", tag("span", what))
         for part, whole, what, style in figures
@@ -58,7 +60,8 @@ def _summary(result: SuiteResult, made: str) -> Html:
         tag("h1", result.name),
         unless_empty("p.quiet", result.note),
         tag("div.figures", tiles),
-        (tag("p.caution", note) for note in phrases.cautions(result)),
+        unless_empty("p.caution", phrases.suspects(suspects, rules)),
+        (tag("p.caution", note) for note in (*phrases.cautions(result), *notes)),
         unless_empty("p.quiet", phrases.pass_k(result)),
         id="top",
     )
@@ -72,7 +75,7 @@ def _reviewers(result: SuiteResult) -> str:
     return f"Verdicts by {', '.join(names) if len(names) <= 5 else count(len(names), 'reviewer')}"
 
 
-def _glance(result: SuiteResult) -> Html:
+def _glance(result: SuiteResult, suspects: Suspects) -> Html:
     head = tag("tr", (tag("th", name) for name in ("No.", "Rule", "Kind", "Cases", "Result", "Evidence")))
     rows = (
         tag(
@@ -81,7 +84,7 @@ def _glance(result: SuiteResult) -> Html:
             tag("td.name", link("rule", rule.rule.id, phrases.rule_title(rule.rule, 90))),
             tag("td.quiet", phrases.KINDS[rule.rule.kind]),
             tag("td.marks", map(_case_mark, rule.cases)),
-            tag(f"td.{rule.outcome}", phrases.kept_in(rule)),
+            tag(f"td.{rule.outcome}", phrases.kept_in(rule), _suspected(suspects.in_rule(rule.rule.id))),
             tag("td.quiet", rule.evidence.capitalize()),
         )
         for rule in result.rules
@@ -98,19 +101,18 @@ def _case_mark(case: CaseResult) -> Html:
     return link("case", case.address, mark, style=f"mark.{style}", title=f"{phrases.case_title(case.case)}: {said}")
 
 
-def _broken_elsewhere(result: SuiteResult) -> dict[str, list[str]]:
-    """By rule: the other rules' cases whose runs were found to break it."""
-    found: dict[str, list[str]] = {}
-    for case in (case for rule in result.rules for case in rule.cases):
-        for other in case.also_breaks:
-            found.setdefault(other, []).append(case.address)
-    return found
+def _suspected(runs: int) -> Html | None:
+    return tag("span.broken", f" · {count(runs, 'run looks', 'runs look')} broken") if runs else None
 
 
-def _rule_heading(suite: SuiteResult, result: RuleResult, elsewhere: list[str]) -> Html:
+def _rule_heading(suite: SuiteResult, result: RuleResult, suspects: Suspects) -> Html:
     rule = result.rule
     facts = " · ".join([f"Rule {rule.id}", phrases.KINDS[rule.kind], phrases.AUTHORS[rule.written_by]])
-    cases = ([" ", link("case", address, address)] for address in elsewhere)
+    shown = {other.rule.id for other in suite.rules}
+    cases = (
+        [" ", link("case", address, address) if address.partition("/")[0] in shown else address]
+        for address in result.broken_elsewhere
+    )
     return tag(
         "header",
         tag("p.eyebrow", facts, tag("a.back", "All rules ↑", href="#top")),
@@ -121,7 +123,8 @@ def _rule_heading(suite: SuiteResult, result: RuleResult, elsewhere: list[str]) 
             tag(f"span.badge.{result.outcome}", f"{phrases.kept_in(result)} · {result.evidence.capitalize()}"),
             tag("span.quiet", f" {phrases.bound(result)}"),
         ),
-        unless_empty("p.caution", phrases.also_broken(suite.also_broken.get(rule.id, 0)), cases),
+        unless_empty("p.caution", phrases.also_broken(result), cases),
+        unless_empty("p.caution", phrases.suspects(suspects, [result])),
         (tag("p.caution", note) for note in phrases.cautions(suite, result)),
         unless_empty("p.quiet", suite.note),
     )

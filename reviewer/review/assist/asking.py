@@ -14,6 +14,7 @@ from reviewer.domain.base import JsonObject
 from reviewer.domain.suite import Message
 from reviewer.domain.text import count
 from reviewer.review.live.pace import Pace, work_through
+from reviewer.review.live.server_notes import server_notes
 
 if TYPE_CHECKING:
     from reviewer.agents.ask import Asker
@@ -32,6 +33,7 @@ class Questions(ABC, Generic[Job]):
         self.failures: list[str] = []  # why, for each call that gave no usable answer
         self.dropped: Counter[tuple[str, str]] = Counter()  # by what it was and why
         self._settings, self._jobs = settings, jobs
+        self._notes: list[str] = []
         self._pace = Pace(total)
         self._on_progress: Callable[[], None] = lambda: None
 
@@ -52,7 +54,7 @@ class Questions(ABC, Generic[Job]):
 
     def summary(self) -> list[str]:
         dropped = [f"Dropped {count(number, what)}: {why}." for (what, why), number in self.dropped.items()]
-        return [" · ".join(filter(None, [self._outcome(), self._failed()])) + ".", *dropped]
+        return [" · ".join(filter(None, [self._outcome(), self._failed()])) + ".", *dropped, *self._notes]
 
     @abstractmethod
     async def _do(self, asker: "Asker", job: Job) -> None: ...
@@ -66,6 +68,8 @@ class Questions(ABC, Generic[Job]):
         except NoAnswer as error:
             self.failures.append(str(error))
             return None
+        finally:
+            self._notes = list(server_notes(asker.details, self._settings.parameters))
 
     def _advance(self) -> None:
         self.done += 1

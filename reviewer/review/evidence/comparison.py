@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 
-from reviewer.domain.comparison import CHANGES, CaseChange, Comparison
+from reviewer.domain.checks import Failure
+from reviewer.domain.comparison import CHANGES, CaseChange, Comparison, Side
 from reviewer.domain.errors import UserError
+from reviewer.domain.results import CaseResult
 from reviewer.domain.run import AgentVersion
+from reviewer.domain.summary import RunSummary
 from reviewer.domain.text import count
 from reviewer.domain.verdict import Source
-from reviewer.review.lookup import find_cases
+from reviewer.review.lookup import find_rules
 from reviewer.review.results import case_result
+from reviewer.review.suggestions import failures
 from reviewer.review.workspace import Workspace
 
 
 def versions(workspace: Workspace) -> list[AgentVersion]:
     """The agent versions that have a whole run, the one that ran last at the end."""
-    last_ran: dict[str, int] = {}
-    for run in workspace.summaries.values():
-        if run.status != "failed":
-            last_ran[run.agent] = max(last_ran.get(run.agent, 0), run.clock)
+    last_ran = workspace.store.runs.answered
     return [workspace.agent(version) for version in sorted(last_ran, key=lambda v: (last_ran[v], v))]
 
 
@@ -26,24 +27,64 @@ def compare(
 ) -> Comparison:
     """`old` and `new` are each a name, or a version's hash or the start of it."""
     before, after, notes = _choose(workspace, old, new)
+    rules = [rule.id for rule in find_rules(workspace, rule_ids)]
     cases = []
-    for rule, case in find_cases(workspace, rule_ids):
-        change = CaseChange(*(case_result(workspace, rule, case, by, {agent.version}) for agent in (before, after)))
-        if change.new.flag is None and (change.old.runs or change.new.runs):
-            cases.append(change)
+    for rule, case in workspace.cases.values():
+        results = [case_result(workspace, rule, case, by, agent.version) for agent in (before, after)]
+        concerned = {rule.id, *results[0].also_breaks, *results[1].also_breaks}
+        if (
+            results[1].flag is None
+            and any(each.runs for each in results)
+            and concerned.intersection(rules or concerned)
+        ):
+            old_side, new_side = (Side(result, _faults(workspace, result, rules)) for result in results)
+            cases.append(CaseChange(old_side, new_side, _is_shortened(workspace, *results)))
     cases.sort(key=lambda case: CHANGES.index(case.change))
+    return Comparison(before, after, by, cases, [*notes, *_notes(cases, before, after, by)])
+
+
+def _faults(workspace: Workspace, result: CaseResult, rules: list[str]) -> dict[RunSummary, set[str]]:
+    faults: dict[RunSummary, set[str]] = {}
+    for run, verdict, standing in zip(result.runs, result.verdicts, result.standings, strict=True):
+        others = {rule_id for rule_id, run_ids in result.also_breaks.items() if run.id in run_ids}
+        if ways := {f"breaks rule {rule_id}" for rule_id in others.intersection(rules or others)}:
+            faults[run] = ways
+        if verdict == "broken" and result.rule.id in (rules or [result.rule.id]):
+            named = {f"{event.field} at fault" for event in standing.opinions.values() if event.field}
+            failed = {_way(failure) for failure in failures(workspace, run) if failure.certain}
+            faults[run] = ways | named | failed
+    return faults
+
+
+def _way(failure: Failure) -> str:
+    """Without the value that failed, which differs from run to run."""
+    if isinstance(failure.check, int):
+        return f"fails check {failure.check + 1}" + (f" ({failure.path})" if failure.path else "")
+    return "wrong route" if failure.check == "route" else "no valid turn"
+
+
+def _is_shortened(workspace: Workspace, old: CaseResult, new: CaseResult) -> bool:
+    is_imported = workspace.counting.is_imported
+    if not old.runs or not new.runs or not is_imported(old.runs[0]) or is_imported(new.runs[0]):
+        return False
+    return any(len(workspace.run(run.id).turns) > len(new.case.turns) for run in old.runs)
+
+
+def _notes(cases: list[CaseChange], before: AgentVersion, after: AgentVersion, by: Source) -> list[str]:
+    notes = []
     if by != "people":
         notes.append(f"These are suggestions ({by}), not people's verdicts.")
-    if uneven := sum(case.change != "undecided" and len(case.old.runs) != len(case.new.runs) for case in cases):
+    decided = [case for case in cases if case.change != "undecided"]
+    if uneven := sum(len(case.old.result.runs) != len(case.new.result.runs) for case in decided):
         notes.append(
             f"The numbers of repeats differ in {count(uneven, 'case')}. One broken run breaks a case, "
             "so the version with more repeats looks worse than it is."
         )
     if by == "judge":
-        for agent, results in ((before, [case.old for case in cases]), (after, [case.new for case in cases])):
+        for agent, results in ((before, [c.old.result for c in cases]), (after, [c.new.result for c in cases])):
             if any(result.reviewed < len(result.runs) for result in results):
                 notes.append(f"Not every run of {agent.name} is judged: `reviewer judge --agent {agent.version[:7]}`.")
-    return Comparison(before, after, by, cases, notes)
+    return notes
 
 
 def _choose(workspace: Workspace, old: str, new: str) -> tuple[AgentVersion, AgentVersion, list[str]]:

@@ -71,8 +71,9 @@ def named_agents() -> dict[str, AgentSettings]:
 
 
 def remember(settings: AgentSettings) -> None:
-    """Makes this the default, and a named agent. No key is written, and no credentials in an address."""
-    config.remember(settings)
+    """Makes this the default, and a named agent. No key is written, and a UserError then says what was left out."""
+    if left_out := config.remember(settings):
+        raise UserError(f"The agent is remembered without the key in {', '.join(left_out)}. Give that each time.")
 
 
 async def list_models(settings: AgentSettings) -> list[str]:

@@ -1,7 +1,7 @@
 """Runs cases, several at a time, and saves each run as it ends."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.agents.failures import Fatal, Invalid, NoAnswer
 from reviewer.agents.settings import DEFAULT_CONCURRENCY, AgentSettings
-from reviewer.agents.version import version_of
 from reviewer.domain.live import LiveRun
-from reviewer.domain.prompt import system_prompt
 from reviewer.domain.run import Run, Status
-from reviewer.domain.suite import Case, Message, Rule, Suite
-from reviewer.domain.text import count
+from reviewer.domain.suite import Case, Message, Rule
+from reviewer.domain.text import count, listed
+from reviewer.review.live.case_script import is_cut_short, opening_messages
 from reviewer.review.live.pace import Pace, duration, work_through
+from reviewer.review.live.server_notes import server_notes
+from reviewer.review.live.versioning import choose_version, files_changed_meanwhile, files_read
 from reviewer.review.workspace import Workspace
 from reviewer.store.journal import sync_file
 
@@ -31,6 +32,7 @@ class Job(NamedTuple):
     rule: Rule
     case: Case
     repeat: int
+    opening: list[Message]
 
 
 class Batch:
@@ -44,19 +46,22 @@ class Batch:
         runs: int | None = None,
         more: bool = False,
         concurrency: int | None = None,
+        fresh: bool = False,
     ) -> None:
         self._workspace, self._settings = workspace, settings
         self._suite = workspace.suite  # an edit made meanwhile must not change what this version is told
-        self._opening = opening_messages(self._suite)
+        self._fresh = fresh
         self._concurrency = concurrency or settings.concurrency or DEFAULT_CONCURRENCY
-        self.agent = version_of(self._suite, settings)
+        self.agent, self._asked_for = choose_version(workspace, settings, fresh)
+        self.cut_short: list[str] = []  # the imported cases that hold only the start of what the human said
         # Case by case: repeats that follow each other share a server's prompt cache, and can be reviewed together.
-        self._jobs = [
-            Job(rule, case, repeat)
-            for rule, case in cases
-            if case.turns
-            for repeat in self._repeats(rule, case, runs or self._suite.runs, more)
-        ]
+        self._jobs: list[Job] = []
+        for rule, case in cases:
+            if case.turns and is_cut_short(workspace, rule, case):
+                self.cut_short.append(f"{rule.id}/{case.id}")
+            elif case.turns and (repeats := self._repeats(rule, case, runs or self._suite.runs, more)):
+                opening = opening_messages(workspace, rule, case)
+                self._jobs += [Job(rule, case, repeat, opening) for repeat in repeats]
         self.total = len(self._jobs)
         self.calls = sum(len(job.case.turns) for job in self._jobs)
         self.done = 0  # saved, whatever their status
@@ -74,6 +79,14 @@ class Batch:
     def seconds_left(self) -> int:
         return self._pace.seconds_left
 
+    def left_out(self) -> str:
+        if not self.cut_short:
+            return ""
+        return (
+            f"Not run: {count(len(self.cut_short), 'imported case')} ({listed(self.cut_short, 3)}). The human says "
+            "more in the log than in the case, so a run would test a shorter conversation. Add the rest under `turns`."
+        )
+
     def progress(self) -> str:
         facts = [f"{self.done:,} of {count(self.total, 'run')}", f"{self.failed:,} failed" if self.failed else ""]
         facts += [str(self._pace), next((live.waiting for live in self.live if live.waiting), "")]
@@ -88,15 +101,21 @@ class Batch:
             facts.append(f"{self.input_tokens:,} tokens in, {self.output_tokens:,} out")
         return " · ".join([*facts, duration(self._pace.seconds)])
 
+    def ask_for_its_version(self) -> None:
+        """Makes this version's runs the ones that count, which `run` does too."""
+        self._workspace.ask_for(self.agent, self._asked_for)
+
     async def run(self, on_finished: Callable[[LiveRun, Run], None] = lambda live, run: None) -> None:
         """Raises UserError if the agent cannot be set up or a run cannot be saved. Cancelling loses no finished run."""
+        self.ask_for_its_version()
         if not self._jobs:
             return
         opening = await asyncio.to_thread(import_module, "reviewer.agents.opening")
         try:
-            async with opening.open_agent(self._suite, self._settings) as agent:
+            async with opening.open_agent(self._suite, self._settings, self._workspace.data, self._fresh) as agent:
                 self._pace.start()
                 with suppress(Fatal):  # `stopped` says why
+                    self._note_files(agent)
                     await work_through(
                         self._jobs, self._concurrency, partial(self._do, agent, on_finished), self._keep_syncing
                     )
@@ -116,14 +135,13 @@ class Batch:
                     await asyncio.to_thread(sync_file, path)
 
     async def _do(self, agent: "Agent", on_finished: Callable[[LiveRun, Run], None], job: Job) -> None:
-        live = LiveRun(
-            job.rule.id, job.case.id, job.repeat, self._suite.plain_text, [*self._opening, *job.case.context]
-        )
+        live = LiveRun(job.rule.id, job.case.id, job.repeat, self._suite.plain_text, [*job.opening, *job.case.context])
         self.live.append(live)
         try:
             run = await self._attempt(agent, job, live)
         finally:
             self.live.remove(live)
+        self._note_files(agent)
         self._save(run, job)
         on_finished(live, run)
         if self.stopped:
@@ -159,6 +177,15 @@ class Batch:
             details=tally.details,
         )
 
+    def _note_files(self, agent: "Agent") -> None:
+        """Stores what a Python agent has read, ahead of the run that read it. An edit meanwhile stops the batch."""
+        if agent.watch is None:
+            return
+        if changed := files_changed_meanwhile(self._workspace, self.agent.version, agent.watch):
+            self.stopped = f"{listed(changed, 3)} changed meanwhile, so the runs under way were dropped. Run it again."
+            raise Fatal(self.stopped)
+        self._workspace.store.runs.add_files(files_read(self.agent.version, agent.watch))
+
     def _save(self, run: Run, job: Job) -> None:
         self._workspace.add_runs([run], [self.agent], sync=False)
         self._written.add(self._workspace.store.runs.file_of(run.id))
@@ -168,13 +195,7 @@ class Batch:
         self.input_tokens += run.usage.input_tokens or 0
         self.output_tokens += run.usage.output_tokens or 0
         self._pace.advance(len(job.case.turns))
-        self.notes += [note for note in self._notes_on(run) if note not in self.notes]
-
-    def _notes_on(self, run: Run) -> Iterator[str]:
-        if left_out := [name for name in run.details.get("left_out", ()) if name in self.agent.parameters]:
-            yield f"The server does not take {' or '.join(left_out)} for this model, so it ran without."
-        if run.details.get("prompt_cut"):
-            yield "The server read far fewer tokens than were sent: it may cut the prompt. Raise its context size."
+        self.notes += [note for note in server_notes(run.details, self.agent.parameters) if note not in self.notes]
 
     def _repeats(self, rule: Rule, case: Case, runs: int, more: bool) -> list[int]:
         """The lowest numbers that have no whole run yet."""
@@ -186,8 +207,3 @@ class Batch:
         taken = set(whole)
         wanted = runs if more else max(0, runs - len(whole))
         return [number for number in range(1, len(taken) + wanted + 1) if number not in taken][:wanted]
-
-
-def opening_messages(suite: Suite) -> list[Message]:
-    prompt = system_prompt(suite)
-    return [{"role": "system", "content": prompt}] if prompt else []

@@ -9,8 +9,8 @@ from reviewer.agents.version import version_of
 from reviewer.domain.errors import UserError
 from reviewer.domain.live import LiveRun
 from reviewer.domain.run import Run
-from reviewer.domain.suite import Case, Route, Rule
-from reviewer.review.live.running import opening_messages
+from reviewer.domain.suite import PROMPT_ROLES, Case, Route, Rule
+from reviewer.review.live.case_script import opening_messages
 from reviewer.review.workspace import Workspace
 
 
@@ -21,14 +21,15 @@ class Talk:
         self, workspace: Workspace, settings: AgentSettings, rule: Rule, case: Case, run: Run | None, after_turn: int
     ) -> None:
         self._suite, self._settings, self._case = workspace.suite, settings, case
+        self._store = workspace.data
         self.agent = version_of(self._suite, settings)
         self.said: list[str] = []  # what the person typed, and got an answer to
-        opening = opening_messages(self._suite)
+        opening = opening_messages(workspace, rule, case)
         turns = run.turns[:after_turn] if run else []
         if run and turns:
             earlier = run.messages[: turns[-1].message + 1]
             # The run's own prompt gives way to the current one. A system message in the case's context stays.
-            skipped = int(earlier[0].get("role") in ("system", "developer") and earlier[:1] != case.context[:1])
+            skipped = int(earlier[0].get("role") in PROMPT_ROLES and earlier[:1] != case.context[:1])
             self._context = earlier[skipped:]
             turns = [turn.model_copy(update={"message": turn.message - skipped + len(opening)}) for turn in turns]
         else:
@@ -39,14 +40,14 @@ class Talk:
         """Raises UserError if no valid answer came. Then, or if cancelled, the conversation is as it was before."""
         if not text.strip():
             raise UserError("Type what the human says first.")
-        length, turns = len(self.live.messages), len(self.live.turns)
+        before = (list(self.live.messages), list(self.live.turns), list(self.live.own_prompts))
         opening = await asyncio.to_thread(import_module, "reviewer.agents.opening")
         try:
-            async with opening.open_agent(self._suite, self._settings) as agent:
+            async with opening.open_agent(self._suite, self._settings, self._store) as agent:
                 await agent.take_turn(self.live, self._case, text, agent.new_tally())
             self.said.append(text)
         except BaseException as error:
-            del self.live.messages[length:], self.live.turns[turns:]
+            self.live.messages, self.live.turns, self.live.own_prompts = before
             if isinstance(error, Invalid | NoAnswer):
                 raise UserError(f"No valid turn: {error}." if isinstance(error, Invalid) else str(error)) from None
             raise

@@ -37,7 +37,9 @@ class CaseLabels:
         self._workspace = workspace
         self._runs = sorted(runs, key=BY_CLOCK)
         events = in_force(events)
-        self._standings = standings(events, runs, partial(workspace.wording_id, address))
+        self._standings = standings(
+            events, runs, partial(workspace.wording_id, address), workspace.counting.asked_for or ()
+        )
         wording = workspace.wording_id(address, address.partition("/")[0])
         self._flag = flag_of(events, wording) if wording else None
         self._history: dict[tuple[str, str], list[Event]] = {}

@@ -8,7 +8,7 @@ from reviewer.agents.settings import AgentSettings
 from reviewer.domain.errors import UserError
 from reviewer.domain.live import LiveRun
 from reviewer.domain.run import Run
-from reviewer.domain.suite import Case, Rule
+from reviewer.domain.suite import Case
 from reviewer.domain.text import count
 from reviewer.review.live.replay import replay as play_back
 from reviewer.review.live.running import Batch
@@ -40,9 +40,14 @@ def run_all(screen: "MainScreen") -> Screen[Any] | None:
     return _run(screen, list(screen.session.workspace.cases))
 
 
-def _run(screen: "MainScreen", addresses: list[str]) -> Screen[Any] | None:
+def run_afresh(screen: "MainScreen") -> Screen[Any] | None:
+    return _run(screen, list(screen.session.workspace.cases), fresh=True)
+
+
+def _run(screen: "MainScreen", addresses: list[str], fresh: bool = False) -> Screen[Any] | None:
     session, workspace = screen.session, screen.session.workspace
-    cases: list[tuple[Rule, Case]] = [workspace.cases[key] for key in addresses if workspace.cases[key][1].turns]
+    session.refresh()  # an edit of a moment ago belongs to the version that is run
+    cases = [workspace.cases[key] for key in addresses if key in workspace.cases and workspace.cases[key][1].turns]
     if not cases:
         raise UserError("There is no case with a message to run here. Press a to add one.")
     busy = {address for addresses in session.batches.values() for address in addresses}
@@ -50,15 +55,21 @@ def _run(screen: "MainScreen", addresses: list[str]) -> Screen[Any] | None:
         raise UserError("That is running already. Esc stops it.")
 
     def plan(settings: AgentSettings) -> Screen[Any] | None:
-        batch = Batch(workspace, settings, cases)
+        batch = Batch(workspace, settings, cases, fresh=fresh)
+        if len(batch.cut_short) == len(cases):
+            raise UserError(batch.left_out())
         full = not batch.total
+        if full and batch.agent.version not in (workspace.counting.asked_for or [batch.agent.version]):
+            batch.ask_for_its_version()
+            session.jump(session.cursor.row)
+            session.say(f"{batch.agent.label} has its runs already, and they count again.")
+            return None
         batch = Batch(workspace, settings, cases, runs=1, more=True) if full else batch
 
         def start(_: object = None) -> None:
-            workspace.also_pin(batch.agent.version)
             session.batches[batch] = {f"{rule.id}/{case.id}" for rule, case in cases}
             session.follow = (batch, session.cursor)
-            session.say("This version has all its runs, so here is one more." if full else "")
+            session.say(batch.left_out() or ("This version has all its runs, so here is one more." if full else ""))
             screen.run_worker(_work(screen, batch), group=CALLS)
 
         if batch.calls <= ASK_ABOVE:
@@ -82,7 +93,7 @@ async def _work(screen: "MainScreen", batch: Batch) -> None:
 
     try:
         await batch.run(finished)
-        bad = batch.failed or batch.notes
+        bad = batch.failed or batch.stopped or batch.notes
         session.say(batch.stopped or " ".join([f"{batch.summary()}.", *batch.notes]), "caution" if bad else "")
     except UserError as error:
         session.complain(error)

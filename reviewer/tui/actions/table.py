@@ -92,6 +92,7 @@ ACTIONS = [
         "Run",
         ("r", "Run", "what is under the cursor, live", "running.run_here"),
         ("R", "Run everything", "top every case up", "running.run_all"),
+        ("", "Run afresh", "everything, as a new version, after a change that cannot be seen", "running.run_afresh"),
         ("Esc", "Stop", "the runs or the replay; else clear the filter", "running.stop"),
         ("p", "Replay", "this run, with no model", "running.replay"),
         ("t", "Talk", "from this turn, or afresh from a rule; save it as a case", "running.talk"),

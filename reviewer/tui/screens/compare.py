@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
 
-from reviewer.domain.comparison import CaseChange
+from reviewer.domain.comparison import TO_LOOK_AT, CaseChange
 from reviewer.domain.errors import UserError
 from reviewer.domain.summary import RunSummary
 from reviewer.domain.verdict import Source
@@ -25,7 +25,12 @@ from reviewer.tui.widgets.document import Document
 from reviewer.tui.widgets.lines import Clicked
 
 _SOURCES: list[Source] = ["people", "checks", "judge", "imported"]
-_STYLES = {"broke": "broken bold", "fixed": "kept bold", "stayed broken": "broken", "stayed kept": "kept"}
+_STYLES = {
+    **dict.fromkeys(TO_LOOK_AT, "broken bold"),
+    "fixed": "kept bold",
+    "stayed broken": "broken",
+    "stayed kept": "kept",
+}
 _KEYS = [
     ("j", "next"),
     ("k", "previous"),
@@ -99,7 +104,7 @@ class CompareScreen(Screen[None]):
         """Goes to a run of this case that still needs a verdict, of either version."""
         if self._result.cases and self.is_current:
             change = self._result.cases[self._place]
-            runs = [*change.new.runs, *change.old.runs]
+            runs = [*change.new.result.runs, *change.old.result.runs]
             run = next((run for run in runs if self._session.workspace.standing(run).verdict is None), runs[0])
             self._session.go(Cursor(run.rule, run.case, run.id))
             self.dismiss()
@@ -125,11 +130,11 @@ class CompareScreen(Screen[None]):
     def _row(self, place: int, case: CaseChange) -> Block:
         here = "row " * (place == self._place)
         pieces = (
-            Piece(f"{case.change:<14}", here + _STYLES.get(case.change, "dim")),
+            Piece(f"{case.change:<18}", here + _STYLES.get(case.change, "dim")),
             Piece(f"{case.address:<12} ", here),
         )
         lead = Piece("▸ " if here else "  ", "human")
-        return Block((*pieces, Piece(case.detail(), here + "dim")), lead, Piece(" " * 16), ("case", place), place)
+        return Block((*pieces, Piece(case.detail(), here + "dim")), lead, Piece(" " * 20), ("case", place), place)
 
     def _run(self, run: RunSummary | None) -> Iterator[Block]:
         if run is None:

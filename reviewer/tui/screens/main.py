@@ -159,7 +159,9 @@ class MainScreen(Screen[None]):
 
     def _frame(self) -> None:
         if not self.session.batches and self.session.replay is None:
-            if not self.session.queue.check_more() and self._frames is not None:
+            if self.session.still_checking and self.session.result is None:
+                self.repaint()
+            elif not self.session.queue.check_more() and self._frames is not None:
                 self._frames.pause()
         elif self.is_current and (began := monotonic()) >= self._next_frame:
             self.repaint()

@@ -105,7 +105,9 @@ def _verdicts(session: Session, run: RunSummary) -> list[Piece]:
     if standing.stale:
         said.append(Piece("~ Stale: judged against an earlier wording (H shows it)", "caution", "H"))
     unattached = [note for who, note in standing.comments.items() if who not in standing.opinions and note.comment]
-    for event in [*filter(None, [standing.settlement]), *standing.opinions.values(), *unattached][:12]:
+    other_rules = [] if session.hides(run) else session.workspace.other_standings(run).values()
+    elsewhere = [event for other in other_rules for event in other.opinions.values()]
+    for event in [*filter(None, [standing.settlement]), *standing.opinions.values(), *elsewhere, *unattached][:12]:
         words = f"{event.reviewer}: {describe(event)}{', carried' * (event.via == 'carried')}"
         mark = f"{MARKS[event.verdict]} " if event.verdict else ""
         said.append(

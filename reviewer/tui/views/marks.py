@@ -8,6 +8,7 @@ from reviewer.tui.session import Session, Slot, cursor_on
 from reviewer.tui.text import Piece
 
 FLAG, FAILED, STALE, CARRIED, HERE = "⚑", "!", "~", "'", "◉"
+SUSPECT = "△"
 _SPINNER = "◐◓◑◒"
 LEGEND = [
     *(Piece(f"{MARKS[word]} {word}", word) for word in ("kept", "broken", "unsure", "disputed")),
@@ -17,6 +18,7 @@ LEGEND = [
     Piece(f"{FAILED} failed", "caution"),
     Piece(f"{_SPINNER[0]} arriving", "live"),
     Piece(f"{FLAG} wrong test", "caution"),
+    Piece(f"{SUSPECT} has unreviewed runs that look broken", "broken"),
 ]
 
 

@@ -4,19 +4,20 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reviewer.domain import phrases
-from reviewer.domain.results import RuleResult
+from reviewer.domain.results import RuleResult, SuiteResult, Suspects
 from reviewer.domain.text import count, one_line
+from reviewer.review.cautions import uncounted_notes
 from reviewer.review.results import suite_result
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.session import Session
 from reviewer.tui.text import GAP, Block, Piece, block, joined
-from reviewer.tui.views.marks import FLAG, outcome_mark
+from reviewer.tui.views.marks import FLAG, SUSPECT, outcome_mark
 from reviewer.tui.widgets.layout import spread
 
 
 def overview_blocks(session: Session, width: int) -> Iterator[Block]:
     workspace = session.workspace
-    suite = suite_result(workspace)
+    suite, suspects = suite_result(workspace), session.suspects()
     for problem in [*workspace.suite_problems, *workspace.problems]:
         yield block(Piece(session.within_suite(problem), "broken"))
     if drafts := workspace.suite.drafts:
@@ -29,30 +30,45 @@ def overview_blocks(session: Session, width: int) -> Iterator[Block]:
     if session.queue.blind:
         yield block(Piece("Results are hidden in blind mode.", "dim"))
     else:
-        tally = Counter(rule.outcome for rule in suite.rules)
-        outcomes = [Piece(f"{phrases.MARKS[o]} {tally[o]:,} {o}", f"{o} bold") for o in ("kept", "broken", "open")]
-        yield block(*joined(outcomes, "    "))
-        if chances := phrases.pass_k(suite):
-            yield block(Piece(chances, "dim"))
-    yield from (block(Piece(caution, "caution")) for caution in phrases.cautions(suite))
+        yield from _totals(suite, suspects)
+    cautions = [*phrases.cautions(suite), *uncounted_notes(workspace, suite)]
+    yield from (block(Piece(caution, "caution")) for caution in cautions)
     if suite.note:
         yield block(Piece(suite.note.strip(), "dim"))
     yield GAP
     id_width = min(max(len(rule.rule.id) for rule in suite.rules), 12)
     for result in suite.rules:
         if result.rule.id in session.outline.cases:
-            yield block(*_row(result, id_width, width, session.queue.blind), link=Cursor(result.rule.id))
+            row = _row(result, suspects.in_rule(result.rule.id), id_width, width, session.queue.blind)
+            yield block(*row, link=Cursor(result.rule.id))
 
 
-def _row(result: RuleResult, id_width: int, width: int, blind: bool) -> list[Piece]:
+def _totals(suite: SuiteResult, suspects: Suspects) -> Iterator[Block]:
+    tally, suspected = Counter(rule.outcome for rule in suite.rules), phrases.suspects(suspects, suite.rules)
+    styles = {"kept": "bold" if suspected else "kept bold", "broken": "broken bold", "open": "open bold"}
+    outcomes = [
+        Piece(f"{phrases.MARKS[word]} {tally[word]:,} {word}", styles[word]) for word in ("kept", "broken", "open")
+    ]
+    yield block(*joined(outcomes, "    "))
+    if suspected:
+        yield block(Piece(f"{SUSPECT} {suspected}", "broken bold"))
+    if chances := phrases.pass_k(suite):
+        yield block(Piece(chances, "dim"))
+
+
+def _row(result: RuleResult, suspected: int, id_width: int, width: int, blind: bool) -> list[Piece]:
     rule = result.rule
-    left = [outcome_mark("open" if blind else result.outcome), Piece(f" {rule.id:>{id_width}} ", "dim")]
+    mark = outcome_mark("open" if blind else result.outcome)
+    if suspected and not blind and result.outcome == "open":
+        mark = Piece(SUSPECT, "broken")
+    left = [mark, Piece(f" {rule.id:>{id_width}} ", "dim")]
     left.append(Piece(phrases.rule_title(rule, 200)))
     if rule.title and width >= 96:
         left.append(Piece(f"  {one_line(rule.text, 200)}", "dim"))
     if blind:
         return spread(left, [], width)
-    right = [Piece(f"{phrases.kept_in(result):<15}", result.outcome)]
+    score = "Broken" if result.broken_elsewhere and not result.broken else phrases.kept_in(result)
+    right = [Piece(f"{score:<15}", result.outcome)]
     if width >= 64:
         right = [
             Piece(f"{phrases.KINDS[rule.kind]:<10}", "dim"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reviewer.domain import phrases
 from reviewer.domain.results import CaseResult, RuleResult
-from reviewer.domain.text import count, one_line
+from reviewer.domain.text import count, listed, one_line
 from reviewer.review.results import suite_result
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.session import Session
@@ -34,8 +34,10 @@ def rule_blocks(session: Session, result: RuleResult) -> Iterator[Block]:
         yield block(phrases.bound(result))
         if step := phrases.next_level(result):
             yield block(Piece(f"{step} ", "dim"), Piece("d", "key", "d"), Piece(" drafts cases.", "dim", "d"))
-        if also := phrases.also_broken(suite.also_broken.get(rule.id, 0)):
-            yield block(Piece(also, "broken"))
+        if also := phrases.also_broken(result):
+            yield block(Piece(f"{also} See {listed(result.broken_elsewhere, 5)}", "broken"))
+        if suspected := phrases.suspects(session.suspects(), [result]):
+            yield block(Piece(suspected, "broken"))
     yield from (block(Piece(caution, "caution")) for caution in phrases.cautions(suite, result))
     if suite.note:
         yield block(Piece(suite.note.strip(), "dim"))
