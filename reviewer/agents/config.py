@@ -1,7 +1,6 @@
 """The user's own agents. They write agents.yaml, and the app writes remembered.json, so no comment is ever lost."""
 
 import json
-import os
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import yaml
 from platformdirs import user_config_path
 from pydantic import TypeAdapter, ValidationError
 
+from reviewer import disk
 from reviewer.agents.address import check_key_name, without_credentials
 from reviewer.agents.settings import AgentSettings
 from reviewer.domain.base import JsonObject
@@ -56,11 +56,10 @@ def remember(settings: AgentSettings) -> list[str]:
 def _write(default: str, agents: dict[str, AgentSettings]) -> None:
     entries = {key: _entry(agent) for key, agent in agents.items()}
     path = folder() / REMEMBERED
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
+    text = json.dumps({"format": FORMAT, "default": default, "agents": entries}, indent=2) + "\n"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps({"format": FORMAT, "default": default, "agents": entries}, indent=2) + "\n")
-        draft.replace(path)
+        disk.make_folder(path.parent)
+        disk.write_whole(path, [text.encode()])
     except OSError as error:
         raise NotSaved(path, error) from error
 

@@ -90,7 +90,7 @@ def cli() -> None:
     `reviewer [SUITE]` opens the app. SUITE is a folder. Without it: the current folder if it is a suite, else a
     suite under ./cases, else your own copy of the hiring example.
 
-    Exit status: 0 done, 1 the gate failed, 2 bad usage or input, 3 some runs failed.
+    Exit status: 0 done, 1 the gate failed, 2 bad usage or input, 3 some runs failed, 128 + N stopped by signal N.
     """
 
 

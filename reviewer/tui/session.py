@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from reviewer.review.live.running import Batch
 
 Slot = RunSummary | LiveRun
+_NOT_SAVED = "broken bold"  # the style of that notice
 CHECKED_AT_A_TIME = 300  # runs, between one frame and the next
 
 
@@ -161,7 +162,7 @@ class Session:
         return str(message).replace(f"{self.workspace.folder}{os.sep}", "")
 
     def complain(self, error: UserError) -> None:
-        self.say(str(error), "broken bold" if isinstance(error, NotSaved) else "caution")
+        self.say(str(error), _NOT_SAVED if isinstance(error, NotSaved) else "caution")
 
     def refresh(self) -> bool:
         """Takes in edits on disk and other processes' work, and says whether there was any."""
@@ -171,6 +172,8 @@ class Session:
         except UserError as error:
             self.complain(error)
             return True
+        if self.notice.style == _NOT_SAVED:  # no news may push that off the screen
+            return changed
         if self.workspace.suite is not suite or (changed and self.workspace.suite_problems):
             self.say("" if self.workspace.suite_problems else "The suite changed on disk, and is shown as it now is.")
         if self.workspace.suite is not suite or self.workspace.current != agent:

@@ -61,3 +61,13 @@ async def test_a_click_on_a_pane_that_has_not_been_painted(suite, monkeypatch):
         await user.press("?")
         await user.pilot.click("#reading", offset=(3, 2))
         await user.sees("Esc close")
+
+
+async def test_not_saved_stays_on_screen_when_the_suite_turns_out_to_have_moved(suite, workspace):
+    add_run(workspace)
+    async with opened(suite) as user:
+        suite.rename(suite.with_name("moved"))
+        await user.press("y")
+        await user.until(lambda: user.session.workspace.suite_problems)
+        await user.settle()
+        assert "Not saved: the folder was moved or deleted" in user.screen
