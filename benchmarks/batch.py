@@ -8,8 +8,8 @@ from benchmarks.support.bench import REVIEWER, ROOT
 from benchmarks.support.figure import Figure
 from benchmarks.support.process import cost, medians
 from benchmarks.support.server import INSTANT, REAL, Pace, serving
-from reviewer.domain.prompt import system_prompt
-from reviewer.review.workspace import Workspace
+from reviewer.agents.system_prompt import system_prompt
+from reviewer.workspace.workspace import Workspace
 
 CONCURRENCY = 16
 SAID = "Whoever we get must know Kubernetes, Terraform and Go."

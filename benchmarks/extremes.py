@@ -9,7 +9,7 @@ from benchmarks.support import stores
 from benchmarks.support.figure import Figure
 from benchmarks.support.made_up import prose
 from benchmarks.support.server import Pace, serving
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.support.suites import rewrite
 
 KEYS = 20

@@ -7,10 +7,8 @@ from random import Random
 
 from benchmarks.support import stores
 from benchmarks.support.figure import Figure
-from reviewer.domain.base import digest, new_id
-from reviewer.review.results import suite_result
-from reviewer.review.suggestions import suggested
-from reviewer.review.workspace import Workspace
+from reviewer.basics.records import digest, new_id
+from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, WIDE, opened
 
 
@@ -20,11 +18,11 @@ async def review(suite, size, groups):
     async with opened(suite, size=size, reviewer="script") as user:
         session = user.session
         while session.queue.left:
-            key = "n" if suggested(session.workspace, session.run, "checks") == "broken" else "y"
+            key = "n" if session.workspace.suggestions.verdict(session.run, "checks") == "broken" else "y"
             pressed[session.run.address] += 1
             assert pressed[session.run.address] < 1000, f"The keys do nothing:\n{user.screen}"
             await user.press(key.upper() if groups else key)
-    result = suite_result(Workspace(suite))
+    result = Workspace(suite).totals.of_suite()
     assert result.reviewed == result.runs
     return pressed
 
@@ -38,7 +36,7 @@ def shipped(bench):
 
 
 def runs_by_case(suite):
-    return {case.address: case.runs for rule in suite_result(Workspace(suite)).rules for case in rule.cases}
+    return {case.address: case.runs for rule in Workspace(suite).totals.of_suite().rules for case in rule.cases}
 
 
 def run_again(suite):

@@ -7,7 +7,7 @@ from time import perf_counter
 from benchmarks.support import stores
 from benchmarks.support.figure import Figure
 from reviewer.review.marking import Mark, mark
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 
 
 def saves(folder):

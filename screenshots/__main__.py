@@ -11,15 +11,14 @@ from pathlib import Path
 
 from reviewer.agents.settings import AgentSettings
 from reviewer.review.marking import Mark, mark
-from reviewer.review.suggestions import suggestion
-from reviewer.review.workspace import Workspace
 from reviewer.suites.create import copy_example
+from reviewer.workspace.workspace import Workspace
 from screenshots import app, report
 
 
 def mark_as_checks_suggest(suite: Path) -> None:
     workspace = Workspace(suite)
-    found = [(run, suggestion(workspace, run, "checks")) for run in workspace.summaries.values()]
+    found = [(run, workspace.suggestions.by("checks", run)) for run in workspace.summaries.values()]
     mark(workspace, [Mark(run, said.verdict, "command") for run, said in found if said])
 
 

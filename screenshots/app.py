@@ -8,14 +8,12 @@ from pathlib import Path
 from textual.pilot import Pilot
 
 from reviewer.agents.settings import AgentSettings
-from reviewer.review.groups import groups
 from reviewer.review.queue import Queue
-from reviewer.review.results import case_result
-from reviewer.review.workspace import Workspace
 from reviewer.tui.app import ReviewerApp
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.session import Session, cursor_on
 from reviewer.tui.themes import DARK
+from reviewer.workspace.workspace import Workspace
 from screenshots.camera import shoot, strips
 
 WIDE, SMALL = (160, 48), (80, 24)
@@ -51,7 +49,7 @@ async def reviewing(suite: Path) -> None:
     async with _opened(suite, SMALL, Cursor("7", "hard")) as pilot:
         await _shoot(pilot, "review-80x24")
     workspace = Workspace(suite)
-    found = [group for pair in workspace.cases.values() for group in groups(workspace, case_result(workspace, *pair))]
+    found = [group for address in workspace.cases for group in workspace.groups.of_case(address)]
     richest = max(found, key=lambda group: (len({run.output for run in group}), len(group)))
     async with _opened(suite, WIDE, cursor_on(richest[0])) as pilot:
         await _shoot(pilot, "group")

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from reviewer.review.outbound.reporting import write_report
-from reviewer.review.workspace import Workspace
+from reviewer.presentation.report.reporting import write_report
+from reviewer.workspace.workspace import Workspace
 from screenshots.camera import photograph
 
 

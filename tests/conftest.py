@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from reviewer.cli.main import cli
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.support.suites import write_suite
 
 

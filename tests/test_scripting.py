@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from reviewer.agents import config
-from reviewer.review.live import pace
+from reviewer.agents import user_config
+from reviewer.running import pace
 from tests.support.server import Reply
 from tests.support.suites import add_run, rewrite
 
@@ -77,8 +77,8 @@ def test_compare_takes_a_rule(reviewer, suite, workspace):
 
 
 def test_drafts_take_a_named_agent_and_a_data_folder(reviewer, suite, server, home):
-    config.folder().mkdir(parents=True)
-    (config.folder() / "agents.yaml").write_text(f"agents: {{big: {{base_url: '{server.url}', model: large}}}}")
+    user_config.folder().mkdir(parents=True)
+    (user_config.folder() / "agents.yaml").write_text(f"agents: {{big: {{base_url: '{server.url}', model: large}}}}")
     (home / "policy.md").write_text("Never promise a table by the window.")
     (suite / "review").symlink_to(home)
     reviewer("draft", "rules", suite, "policy.md", "--agent", "big", "--data", "data")

@@ -3,7 +3,7 @@
 import json
 import re
 
-from reviewer.domain.run import Run, Turn, Usage
+from reviewer.model.run import Run, Turn, Usage
 
 TAG = re.compile(rb"ref\d+")  # each reply starts with one, which tells on a terminal which run is shown
 _SENTENCE = "thanks I have noted that and would like to know which team this person will join and what they should own"

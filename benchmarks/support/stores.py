@@ -11,14 +11,14 @@ import yaml
 from benchmarks.support.bench import REVIEWER, ROOT
 from benchmarks.support.made_up import answer, prose, run_of
 from benchmarks.support.process import cost
-from reviewer.domain.base import digest
-from reviewer.domain.memory import no_collection
-from reviewer.domain.prompt import system_prompt
-from reviewer.domain.run import AgentVersion
+from reviewer.agents.system_prompt import system_prompt
+from reviewer.basics.garbage_collector import no_collection
+from reviewer.basics.records import digest
+from reviewer.model.run import AgentVersion
 from reviewer.review.marking import Mark, mark
-from reviewer.review.workspace import Workspace
-from reviewer.store.verdicts import EVENTS_PER_FILE
+from reviewer.storage.verdict_store import EVENTS_PER_FILE
 from reviewer.suites.load import load_suite
+from reviewer.workspace.workspace import Workspace
 
 EXAMPLE = ROOT / "cases/hiring"
 LEFT = 660  # runs with no verdict, so that there is always a next one
@@ -66,7 +66,7 @@ def add_runs(workspace, repeats, versions=1, characters=150, more_profile=None):
             yield given | {"profile": given["profile"] | (more_profile or {})}
 
     for version in range(versions):
-        agent = AgentVersion(version=digest(version), name=f"v{version}", model="made-up", brief=workspace.brief)
+        agent = AgentVersion(version=digest(version), name=f"v{version}", model="made-up", brief=workspace.prompt_hash)
         runs = (
             run_of(rule, case, agent, repeat, prompt, answers(case))
             for rule, case in workspace.cases.values()

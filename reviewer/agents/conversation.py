@@ -4,20 +4,20 @@ from dataclasses import dataclass, field
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Protocol
 
-from reviewer.agents.answer import Answer, Request
+from reviewer.agents.answers.answer import Answer, Request
+from reviewer.agents.answers.json_text import parse
+from reviewer.agents.answers.strict_schema import turn_shape
+from reviewer.agents.answers.turn_reader import TurnReader
 from reviewer.agents.failures import Fatal, Invalid, NoAnswer
-from reviewer.agents.json_text import parse
-from reviewer.agents.strict import turn_shape
-from reviewer.agents.turns import TurnReader
 from reviewer.agents.version import tools_of
-from reviewer.domain.base import JsonObject
-from reviewer.domain.live import LiveRun
-from reviewer.domain.run import ToolCall, Usage
-from reviewer.domain.suite import PROMPT_ROLES, Case, Message, Suite
-from reviewer.domain.text import as_json, count
+from reviewer.basics.records import JsonObject
+from reviewer.basics.text import as_json, count
+from reviewer.model.live_run import LiveRun
+from reviewer.model.run import ToolCall, Usage
+from reviewer.model.suite import PROMPT_ROLES, Case, Message, Suite
 
 if TYPE_CHECKING:
-    from reviewer.agents.project_watch import ProjectWatch
+    from reviewer.agents.own.project_watch import ProjectWatch
 
 
 class Responder(Protocol):

@@ -1,6 +1,6 @@
 """The ways in which a call can go wrong."""
 
-from reviewer.domain.errors import UserError
+from reviewer.basics.errors import UserError
 
 
 class NoAnswer(Exception):

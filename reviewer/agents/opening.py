@@ -6,12 +6,12 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from reviewer.agents.conversation import Agent
-from reviewer.agents.model import open_model
-from reviewer.agents.python_agent import PythonAgent
-from reviewer.agents.python_module import load
+from reviewer.agents.models.chat_model import open_model
+from reviewer.agents.own.python_agent import PythonAgent
+from reviewer.agents.own.python_module import load
+from reviewer.agents.own.url_agent import open_url
 from reviewer.agents.settings import DEFAULT_TIMEOUT, AgentSettings
-from reviewer.agents.url_agent import open_url
-from reviewer.domain.suite import Suite
+from reviewer.model.suite import Suite
 
 
 @asynccontextmanager

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from reviewer.agents.address import plain_query, without_credentials
-from reviewer.agents.python_module import source_of
+from reviewer.agents.own.python_module import source_of
 from reviewer.agents.settings import AgentSettings
-from reviewer.domain.base import JsonObject, digest
-from reviewer.domain.credentials import without_keys
-from reviewer.domain.prompt import brief
-from reviewer.domain.run import AgentVersion
-from reviewer.domain.suite import Suite
+from reviewer.agents.system_prompt import prompt_hash
+from reviewer.agents.transport.server_address import plain_query, without_credentials
+from reviewer.basics.credentials import without_keys
+from reviewer.basics.records import JsonObject, digest
+from reviewer.model.run import AgentVersion
+from reviewer.model.suite import Suite
 
 
 def version_of(suite: Suite, settings: AgentSettings) -> AgentVersion:
     """A model is the same at any address and under any name. Stored runs hold this hash: never change its recipe."""
-    parameters, told = _plain(settings.parameters), brief(suite)
+    parameters, told = _plain(settings.parameters), prompt_hash(suite)
     source, model = _source_and_model(settings)
     own: list[object] = []
     if settings.python:

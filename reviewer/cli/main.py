@@ -10,11 +10,11 @@ from typing import Any, NoReturn
 
 import click
 
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import nearest
 from reviewer.cli.options import Exit, drop_output, tell
-from reviewer.domain.errors import UserError
-from reviewer.domain.text import nearest
 
-# In the order of the work. Each is `command` in the module of that name under cli/commands.
+# In the order of the work. Each is `command` in cli/commands/NAME_command.py.
 COMMANDS = (
     "open", "init", "check", "run", "status", "mark", "export", "import", "report",
     "draft", "judge", "agree", "compare", "gate",
@@ -48,7 +48,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"reviewer.cli.commands.{'import_' if cmd_name == 'import' else cmd_name}")
+        module = import_module(f"reviewer.cli.commands.{cmd_name}_command")
         command: click.Command = module.command
         return command
 

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 from reviewer.agents.settings import DEFAULT_CONCURRENCY
-from reviewer.domain.errors import UserError
-from reviewer.domain.text import visible
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import visible
 
 if TYPE_CHECKING:
-    from reviewer.review.workspace import Workspace
+    from reviewer.workspace.workspace import Workspace
 
 
 class Exit(IntEnum):
@@ -89,7 +89,7 @@ def open_workspace(
     suite: Path | None, data: Path | None = None, reviewer: str | None = None, agent: str | None = None
 ) -> "Workspace":
     """Opens the suite, and warns of each stored file that could not be read in full."""
-    from reviewer.review.workspace import Workspace
+    from reviewer.workspace.workspace import Workspace
 
     workspace = Workspace.open(choose_suite(suite), data, reviewer, agent)
     if data and not data.exists():

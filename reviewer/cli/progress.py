@@ -9,7 +9,7 @@ import click
 from reviewer.cli import options
 
 if TYPE_CHECKING:
-    from reviewer.review.assist.asking import Questions
+    from reviewer.assist.asking import Questions
 
 _REDRAW_SECONDS = 0.2
 _LINE_SECONDS = 10

@@ -1,1 +1,1 @@
-"""Other tools' formats, in and out."""
+"""Import and export: between a workspace and the files that `formats` reads and writes."""

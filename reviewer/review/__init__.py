@@ -1,1 +1,1 @@
-"""What both the app and the commands do. Every rule about verdicts is here."""
+"""The review loop: which run comes next, and what a person says of it."""

@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass, field
 
-from reviewer.domain.errors import UserError
-from reviewer.domain.results import CaseResult
-from reviewer.domain.standing import Standing
-from reviewer.domain.summary import RunSummary
-from reviewer.domain.text import as_json
-from reviewer.domain.transcript import entries
-from reviewer.review.lookup import find_rule
-from reviewer.review.suggestions import MACHINES, suggested
-from reviewer.review.workspace import Workspace
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import as_json
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.totals.results import CaseResult
+from reviewer.model.totals.standing import Standing
+from reviewer.model.transcript import entries
+from reviewer.model.verdict import MACHINES
+from reviewer.workspace.lookup import find_rule
+from reviewer.workspace.workspace import Workspace
 
 CHOICES = {
     "difficulty": ("easy", "medium", "hard"),
@@ -104,7 +104,7 @@ def _own_verdict_labels(workspace: Workspace, run: RunSummary) -> set[str]:
 
 
 def _suggestion_labels(workspace: Workspace, run: RunSummary) -> set[str]:
-    said = {by: suggested(workspace, run, by) for by in MACHINES}
+    said = {by: workspace.suggestions.verdict(run, by) for by in MACHINES}
     labels: set[str] = {verdict for verdict in said.values() if verdict} or {"none"}
     if {said["judge"], workspace.standing(run).verdict} == {"kept", "broken"}:
         labels.add("differs")

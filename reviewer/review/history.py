@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from reviewer.domain.standing import BY_CLOCK
-from reviewer.domain.summary import RunSummary
-from reviewer.domain.verdict import Event, Wording
-from reviewer.review.workspace import Workspace
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.totals.standing import BY_CLOCK
+from reviewer.model.verdict import Event
+from reviewer.model.verdict_identity import Wording
+from reviewer.workspace.workspace import Workspace
 
 
 class Happening(NamedTuple):
@@ -47,6 +48,6 @@ def describe(event: Event) -> str:
         "flag": "flagged the test as wrong",
         "unflag": "put the test back",
     }.get(event.type) or event.type
-    if event.rule != event.case.partition("/")[0]:
+    if event.rule != event.address.rule:
         said += f" under rule {event.rule}"
     return ", ".join(filter(None, [said, f"turn {event.turn}" if event.turn else "", event.field]))

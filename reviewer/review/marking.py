@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from reviewer.domain.errors import UserError
-from reviewer.domain.standing import in_force
-from reviewer.domain.summary import RunSummary
-from reviewer.domain.verdict import Event, Verdict, Via, Wording
-from reviewer.review.results import flag
-from reviewer.review.workspace import Workspace
+from reviewer.basics.errors import UserError
+from reviewer.model.address import CaseAddress
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.totals.standing import in_force
+from reviewer.model.verdict import Event, Verdict, Via
+from reviewer.model.verdict_identity import Wording
+from reviewer.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,16 @@ def why_not(workspace: Workspace, run: RunSummary, rule_id: str | None = None) -
     if rule_id is not None and rule_id not in workspace.rules:
         return f"There is no rule {rule_id!r} to judge run {run.id} under."
     return None
+
+
+def judged_with(workspace: Workspace, run: RunSummary) -> list[RunSummary]:
+    """The runs that a verdict on this run's group goes to: all but others that the reviewer judged one by one."""
+
+    def singled_out(member: RunSummary) -> bool:
+        own = workspace.standing(member).opinions.get(workspace.reviewer)
+        return own is not None and own.via not in ("group", "carried")
+
+    return [run, *(member for member in workspace.groups.of_run(run) if member is not run and not singled_out(member))]
 
 
 def mark(workspace: Workspace, marks: Iterable[Mark]) -> list[Event]:
@@ -69,13 +80,13 @@ def settle(workspace: Workspace, run: RunSummary, verdict: Verdict, reason: str 
     workspace.add_events([replace(event, type="settle", verdict=verdict, comment=reason, targets=overruled)], [wording])
 
 
-def set_flag(workspace: Workspace, address: str, reason: str | None) -> None:
+def set_flag(workspace: Workspace, address: CaseAddress, reason: str | None) -> None:
     """Takes a case out of the totals as a wrong test. With no reason, puts it back."""
-    rule_id = address.partition("/")[0]
+    rule_id = address.rule
     wording = workspace.wording(address, rule_id)
     if wording is None:
         raise UserError(f"Case {address} is no longer in the suite.")
-    if reason is None and flag(workspace, address) is None:
+    if reason is None and workspace.flag(address) is None:
         return
     event = Event(reviewer=workspace.reviewer, rule=rule_id, case=address, wording=wording.id, comment=reason or "")
     event.type = "unflag" if reason is None else "flag"

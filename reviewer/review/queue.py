@@ -8,23 +8,23 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from reviewer.domain.base import digest
-from reviewer.domain.errors import UserError
-from reviewer.domain.memory import no_collection
-from reviewer.domain.results import CaseResult
-from reviewer.domain.summary import RunSummary
+from reviewer.basics.errors import UserError
+from reviewer.basics.garbage_collector import no_collection
+from reviewer.basics.records import digest
+from reviewer.model.address import CaseAddress
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.totals.results import CaseResult
 from reviewer.review import risk
 from reviewer.review.filters import Filter
-from reviewer.review.groups import groups
-from reviewer.review.results import case_result
-from reviewer.review.workspace import SUITE, Changes, Workspace
+from reviewer.workspace.change_log import Changes
+from reviewer.workspace.workspace import Workspace
 
 Order = Literal["risk", "random", "suite"]
 Rank = tuple[int | str, int]
 CHECKED_AT_ONCE = 1500  # the most runs that are checked while someone waits; the rest are done bit by bit
 
 
-def shuffled(address: str) -> str:
+def shuffled(address: CaseAddress) -> str:
     """A case's place in the random order, which is the same for everyone and at every sitting."""
     return digest("shuffle", address)
 
@@ -32,11 +32,13 @@ def shuffled(address: str) -> str:
 @dataclass
 class _Ranking:
     changes: Changes
-    places: dict[str, int]
-    ranks: dict[str, Rank] = field(default_factory=dict)
-    waiting: dict[str, list[RunSummary]] = field(default_factory=dict)
-    heap: list[tuple[Rank, str]] = field(default_factory=list)  # entries that `ranks` no longer bears out are dropped
-    unchecked: list[tuple[Rank, str]] = field(default_factory=list)  # the most pressing last
+    places: dict[CaseAddress, int]
+    ranks: dict[CaseAddress, Rank] = field(default_factory=dict)
+    waiting: dict[CaseAddress, list[RunSummary]] = field(default_factory=dict)
+    heap: list[tuple[Rank, CaseAddress]] = field(
+        default_factory=list
+    )  # entries that `ranks` no longer bears out are dropped
+    unchecked: list[tuple[Rank, CaseAddress]] = field(default_factory=list)  # the most pressing last
     left: int = 0
     patience: int = 0  # how many more runs may be checked while someone waits
 
@@ -57,6 +59,7 @@ class Queue:
         self.order: Order = "suite" if blind and order == "risk" else order
         self.filter = only or Filter()
         self.blind = blind
+        self._ranked: _Ranking | None = None
         self._passed_over: set[str] = set()
         self._revisited: set[str] = set()
 
@@ -105,7 +108,7 @@ class Queue:
             return ["random order" if self.order == "random" else "next in the suite"]
         result = self._result(run.address)
         reasons = risk.run_reasons(self.workspace, result, run) + risk.case_reasons(result)
-        smallest, *others = groups(self.workspace, result)
+        smallest, *others = self.workspace.groups.of_case(result.address)
         if others and run in smallest and len(smallest) < min(len(others[0]), len(others[-1])):
             reasons = [(points, "the odd one out" if points == risk.DISAGREE else text) for points, text in reasons]
         return [text for _, text in sorted(reasons, reverse=True)] or ["no sign of risk, but not reviewed"]
@@ -121,7 +124,9 @@ class Queue:
         return bool(ranking.unchecked)
 
     def _ranking(self) -> _Ranking:
-        ranking = self.workspace.memo(SUITE, self, self._rank_all)
+        if self._ranked is None or self._ranked.changes.must_start_afresh:
+            self._ranked = self._rank_all()
+        ranking = self._ranked
         for address in ranking.changes.take():
             self._rank(ranking, address, checked=True)
         return ranking
@@ -143,7 +148,7 @@ class Queue:
         self._rank(ranking, address, checked=True)
         return len(ranking.waiting.get(address, ()))
 
-    def _rank(self, ranking: _Ranking, address: str, checked: bool) -> None:
+    def _rank(self, ranking: _Ranking, address: CaseAddress, checked: bool) -> None:
         result = self._result(address)
         waiting = self._waiting(result)
         ranking.left += len(waiting) - len(ranking.waiting.pop(address, ()))
@@ -174,13 +179,15 @@ class Queue:
             return [run for run in waiting if run in matching]
         return waiting
 
-    def _first_in(self, address: str) -> RunSummary | None:
+    def _first_in(self, address: CaseAddress) -> RunSummary | None:
         waiting = {run for run in self._ranking().waiting.get(address, ()) if run.id not in self._passed_over}
         if not waiting:
             return None
         result = self._result(address)
         found = [
-            (len(g), run) for g in groups(self.workspace, result) if (run := next((r for r in g if r in waiting), None))
+            (len(g), run)
+            for g in self.workspace.groups.of_case(result.address)
+            if (run := next((r for r in g if r in waiting), None))
         ]
         if self.order != "risk":
             return found[0][1]
@@ -188,5 +195,5 @@ class Queue:
             1
         ]
 
-    def _result(self, address: str) -> CaseResult:
-        return case_result(self.workspace, *self.workspace.cases[address])
+    def _result(self, address: CaseAddress) -> CaseResult:
+        return self.workspace.totals.of_case(address)

@@ -1,10 +1,9 @@
 """Why a run deserves a look before the others."""
 
-from reviewer.domain.phrases import percent
-from reviewer.domain.results import CaseResult
-from reviewer.domain.summary import RunSummary
-from reviewer.review.suggestions import failures, route, suggested
-from reviewer.review.workspace import Workspace
+from reviewer.basics.text import percent
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.totals.results import CaseResult
+from reviewer.workspace.workspace import Workspace
 
 LOW_CONFIDENCE = 0.8
 FAILED, DISAGREE = 64, 8
@@ -26,13 +25,15 @@ def run_reasons(workspace: Workspace, result: CaseResult, run: RunSummary, check
     found = []
     if run.status == "invalid":
         found.append((FAILED, "no valid turn"))
-    elif checked and any(failure.certain and failure.check != "route" for failure in failures(workspace, run)):
+    elif checked and any(
+        failure.certain and failure.check != "route" for failure in workspace.suggestions.failures(run)
+    ):
         found.append((FAILED, "failed checks"))
-    if route(workspace, run) not in (None, result.case.route):
+    if workspace.suggestions.route(run) not in (None, result.case.route):
         found.append((32, "wrong route"))
     if run.score == "broken":
         found.append((16, "imported as failing"))
-    elif workspace.store.judgements.taken and suggested(workspace, run, "judge") == "broken":
+    elif workspace.store.judgements.taken and workspace.suggestions.verdict(run, "judge") == "broken":
         found.append((16, "the judge suggests broken"))
     if run.confidence is not None and run.confidence < LOW_CONFIDENCE:
         found.append((4, f"low confidence ({percent(run.confidence)})"))

@@ -5,12 +5,12 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from reviewer import disk
-from reviewer.domain.errors import NotSaved, UserError
-from reviewer.domain.suite import SuiteSettings
-from reviewer.suites import emit
-from reviewer.suites.files import RULES, SETTINGS, is_suite, shown, write_whole
-from reviewer.suites.save import check_edit
+from reviewer.basics import disk
+from reviewer.basics.errors import NotSaved, UserError
+from reviewer.model.suite import SuiteSettings
+from reviewer.suites.edits import emit
+from reviewer.suites.edits.save import check_edit
+from reviewer.suites.suite_files import RULES, SETTINGS, is_suite, shown, write_whole
 
 _HERE = Path(__file__).parent
 _SHIPPED = (SETTINGS[0], f"{RULES}/*.yaml", "recorded/*.jsonl")  # never review/: verdicts belong to whoever gave them

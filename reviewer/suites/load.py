@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reviewer.domain.errors import BadInput, Problem
-from reviewer.domain.suite import Rule, Suite, SuiteSettings
-from reviewer.suites.binding import M
-from reviewer.suites.document import Document, read_document
-from reviewer.suites.files import SETTINGS, inside, read_source, rule_files, settings_files, shown
-from reviewer.suites.mistakes import RuleChecker, settings_mistakes
-from reviewer.suites.wording import Mistake, quoted
+from reviewer.basics.errors import BadInput, Problem
+from reviewer.model.suite import Rule, Suite, SuiteSettings
+from reviewer.suites.parsing.binding import M
+from reviewer.suites.parsing.yaml_file import Document, read_document
+from reviewer.suites.suite_files import SETTINGS, inside, read_source, rule_files, settings_files, shown
+from reviewer.suites.validation.mistake_wording import Mistake, quoted
+from reviewer.suites.validation.mistakes import RuleChecker, settings_mistakes
 
 # What rules are checked against. While one of these has a mistake, each rule would only repeat it.
 _FOUNDATIONS = {"profile", "tools"}

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from reviewer.domain.errors import UserError
-from reviewer.suites.files import SETTINGS, is_suite, shown
+from reviewer.basics.errors import UserError
+from reviewer.suites.suite_files import SETTINGS, is_suite, shown
 
 _MAX_HINTS = 5
 

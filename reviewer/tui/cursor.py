@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from reviewer.domain.live import LiveRun
+from reviewer.model.address import CaseAddress
+from reviewer.model.live_run import LiveRun
 from reviewer.review.filters import Filter
-from reviewer.review.results import rule_result
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 
 _SMALL = 40  # a suite with no more rows than this starts with every rule open
 
@@ -22,8 +22,12 @@ class Cursor(NamedTuple):
         return Cursor(self.rule, self.case)
 
     @property
-    def address(self) -> str:
-        return f"{self.rule}/{self.case}"
+    def address(self) -> CaseAddress:
+        return CaseAddress.of(self.rule or "", self.case or "")
+
+    @classmethod
+    def on_case(cls, address: CaseAddress) -> "Cursor":
+        return cls(address.rule, address.case)
 
 
 class Outline:
@@ -41,7 +45,7 @@ class Outline:
         self.suite = workspace.suite
         self.cases: dict[str, list[str]] = {}
         for rule in workspace.rules.values():
-            results = rule_result(workspace, rule).cases
+            results = workspace.totals.of_rule(rule).cases
             shown = [result.case.id for result in results if not only or only.runs(workspace, result) is not None]
             if shown or not only:
                 self.cases[rule.id] = shown

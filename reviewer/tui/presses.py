@@ -2,7 +2,7 @@
 
 from textual.message import Message
 
-from reviewer.domain.errors import UserError
+from reviewer.basics.errors import UserError
 
 # All in seconds.
 GLANCE = 0.2  # nobody takes in something new and answers it in less

@@ -3,25 +3,24 @@
 import os
 from typing import TYPE_CHECKING
 
-from reviewer.domain.errors import NotSaved, UserError
-from reviewer.domain.live import LiveRun
-from reviewer.domain.results import CaseResult, Suspects
-from reviewer.domain.standing import UNREVIEWED, Standing
-from reviewer.domain.suite import Rule
-from reviewer.domain.summary import RunSummary
-from reviewer.review.cautions import outdated_code
-from reviewer.review.left_behind import left_behind_notes
+from reviewer.analysis.left_behind import left_behind_notes
+from reviewer.basics.errors import NotSaved, UserError
+from reviewer.model.address import CaseAddress
+from reviewer.model.live_run import LiveRun
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.suite import Rule
+from reviewer.model.totals.results import CaseResult, Suspects
+from reviewer.model.totals.standing import UNREVIEWED, Standing
+from reviewer.presentation.cautions import outdated_code
 from reviewer.review.queue import Queue
-from reviewer.review.results import case_result
-from reviewer.review.suspects import suspects
-from reviewer.review.workspace import Workspace
 from reviewer.tui.cursor import Cursor, Outline
 from reviewer.tui.presses import Presses, now
 from reviewer.tui.text import Piece
+from reviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from reviewer.agents.settings import AgentSettings
-    from reviewer.review.live.running import Batch
+    from reviewer.running.batch import Batch
 
 Slot = RunSummary | LiveRun
 _NOT_SAVED = "broken bold"  # the style of that notice
@@ -40,14 +39,14 @@ class Session:
         self.turn: int | None = None  # None until the reviewer steps through the turns
         self.unfolded = False
         self.notice = Piece("")
-        self.batches: dict[Batch, set[str]] = {}  # each with the addresses of its cases
+        self.batches: dict[Batch, set[CaseAddress]] = {}  # each with the addresses of its cases
         self.follow: tuple[Batch, Cursor] | None = None  # go to its first live run, unless the cursor has moved
         self.replay: LiveRun | None = None
         self.last_judged: str | None = None
         self.still_checking = False  # the page on screen waits for more checks
         self._say_what_does_not_count()
         if not self.go_to_next() and self.workspace.cases and not self.workspace.summaries:
-            self.go(Cursor(*next(iter(self.workspace.cases)).split("/")))
+            self.go(Cursor.on_case(next(iter(self.workspace.cases))))
 
     # What is under the cursor
 
@@ -57,8 +56,8 @@ class Session:
 
     @property
     def result(self) -> CaseResult | None:
-        pair = self.workspace.cases.get(self.cursor.address) if self.cursor.case else None
-        return case_result(self.workspace, *pair) if pair else None
+        address = self.cursor.address
+        return self.workspace.totals.of_case(address) if address in self.workspace.cases else None
 
     @property
     def run(self) -> RunSummary | None:
@@ -105,7 +104,7 @@ class Session:
         return UNREVIEWED if self.hides(run) else self.workspace.standing(run)
 
     def suspects(self) -> Suspects:
-        found = Suspects() if self.queue.blind else suspects(self.workspace, CHECKED_AT_A_TIME)
+        found = Suspects() if self.queue.blind else self.workspace.suspects.find(CHECKED_AT_A_TIME)
         self.still_checking = not found.complete
         return found
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from reviewer.domain.hints import Span
-from reviewer.domain.text import visible
+from reviewer.basics.text import visible
+from reviewer.presentation.hints import Span
 
 
 class Piece(NamedTuple):

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from reviewer.agents.ask import NoAnswer, open_asker
+from reviewer.agents.models.ask import NoAnswer, open_asker
 from reviewer.agents.settings import AgentSettings
-from reviewer.domain.draft_prompts import RULES_SCHEMA
+from reviewer.assist.draft_prompts import RULES_SCHEMA
 from tests.support.server import error
 
 VERDICT = {"type": "object", "properties": {"verdict": {"enum": ["kept", "broken"]}}, "required": ["verdict"]}

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from reviewer.agents.ask import open_asker
+from reviewer.agents.models.ask import open_asker
 from reviewer.agents.settings import AgentSettings
 from tests.support.server import Reply, chunk, default_reply, error
 

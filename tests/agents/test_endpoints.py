@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from reviewer.agents import config
-from reviewer.agents.address import OPENAI_URL, locate
-from reviewer.agents.ask import NoAnswer, open_asker
+from reviewer.agents import user_config
+from reviewer.agents.models.ask import NoAnswer, open_asker
 from reviewer.agents.settings import AgentSettings
-from reviewer.domain.errors import UserError
-from reviewer.review.live.endpoints import NoEndpoint, list_models, named_agents, remember, resolve
+from reviewer.agents.transport.server_address import OPENAI_URL, locate
+from reviewer.basics.errors import UserError
+from reviewer.running.endpoints import NoEndpoint, list_models, named_agents, remember, resolve
 from tests.support.server import FakeServer, Reply, error
 
 KEY = "sk-hush-0123456789"
@@ -25,8 +25,8 @@ def keys(monkeypatch):
 
 
 def configure(text):
-    config.folder().mkdir(parents=True, exist_ok=True)
-    (config.folder() / "agents.yaml").write_text(text)
+    user_config.folder().mkdir(parents=True, exist_ok=True)
+    (user_config.folder() / "agents.yaml").write_text(text)
 
 
 def test_another_address_gets_nothing_of_openai(run_one, server, keys, monkeypatch):
@@ -168,7 +168,7 @@ def test_remembers_without_credentials(keys):
     assert (resolve(AgentSettings()).base_url, list(named_agents())) == ("http://localhost:2/v1", ["first", "m"])
     with pytest.raises(UserError):
         remember(AgentSettings(model="m", api_key_env=KEY))
-    assert "hush" not in "".join(path.read_text() for path in config.folder().iterdir())
+    assert "hush" not in "".join(path.read_text() for path in user_config.folder().iterdir())
 
 
 @pytest.mark.parametrize(

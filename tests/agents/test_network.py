@@ -10,7 +10,7 @@ import threading
 
 import pytest
 
-from reviewer.agents.proxy import proxy_for
+from reviewer.agents.transport.proxy import proxy_for
 from tests.support.server import FakeServer, error
 
 

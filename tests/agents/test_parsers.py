@@ -8,15 +8,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from reviewer.agents import chat, responses
-from reviewer.agents.answer import Answer
+from reviewer.agents.answers.answer import Answer
+from reviewer.agents.answers.partial_json import partial_object, partial_turn
+from reviewer.agents.answers.turn_reader import TurnReader
 from reviewer.agents.failures import Dropped, Invalid, NoAnswer, ServerError
-from reviewer.agents.line import read_events
-from reviewer.agents.own_answer import OwnReader
-from reviewer.agents.partial import partial_object, partial_turn
-from reviewer.agents.sse import EventReader
-from reviewer.agents.turns import TurnReader
-from reviewer.domain.suite import Suite
+from reviewer.agents.models import chat_api, responses_api
+from reviewer.agents.own.own_answer import OwnReader
+from reviewer.agents.transport.server_client import read_events
+from reviewer.agents.transport.sse import EventReader
+from reviewer.model.suite import Suite
 from tests.support.server import chunk
 
 quick = settings(
@@ -43,7 +43,7 @@ def cut(whole, places):
     return [whole[start:end] for start, end in pairwise(edges)]
 
 
-def received(pieces, reader=chat.Reader):
+def received(pieces, reader=chat_api.Reader):
     answer, events = Answer(), EventReader()
     read = reader(answer).read
     for piece in pieces:
@@ -115,7 +115,7 @@ def test_nonsense_gives_only_our_own_errors(events, text):
     framed = [f"data: {json.dumps(event)}\n\n".encode() for event in [*events, chunk("stop", content=text)]]
     choices = [{"choices": [{"delta": event, "logprobs": event, "finish_reason": "stop"}]} for event in events]
     deltas = [f"data: {json.dumps(event)}\n".encode() for event in choices]
-    for reader in (chat.Reader, responses.Reader, lambda answer: OwnReader(answer, plain_text=False)):
+    for reader in (chat_api.Reader, responses_api.Reader, lambda answer: OwnReader(answer, plain_text=False)):
         for pieces in (framed, deltas, [text.encode(errors="surrogatepass")]):
             with suppress(NoAnswer, Invalid, ServerError, Dropped):
                 received(pieces, reader).model_dump_json()

@@ -9,13 +9,13 @@ from itertools import count
 import pytest
 
 from reviewer.agents.settings import AgentSettings
+from reviewer.agents.system_prompt import system_prompt
 from reviewer.agents.version import version_of
-from reviewer.domain.errors import NotSaved, UserError
-from reviewer.domain.prompt import system_prompt
-from reviewer.domain.suite import Suite
-from reviewer.review.live.running import Batch
-from reviewer.review.live.talk import Talk
-from reviewer.review.workspace import Workspace
+from reviewer.basics.errors import NotSaved, UserError
+from reviewer.model.suite import Suite
+from reviewer.running.batch import Batch
+from reviewer.running.talk import Talk
+from reviewer.workspace.workspace import Workspace
 from tests.support.server import Reply, default_reply, error, turn
 from tests.support.suites import rewrite
 
@@ -26,7 +26,7 @@ def settings(server):
 
 def batch_of(suite, server, **more):
     workspace = Workspace.open(suite)
-    return Batch(workspace, settings(server), list(workspace.cases.values()), **more)
+    return Batch(workspace, settings(server), list(workspace.cases), **more)
 
 
 def test_tops_up_and_resumes(reviewer, suite, server, stored):
@@ -84,7 +84,7 @@ def test_a_retry_takes_the_number_of_the_failed_run(reviewer, suite, server, sto
     ],
 )
 def test_a_fatal_error_stops_the_batch_with_one_message(reviewer, suite, server, stored, monkeypatch, reply, advice):
-    monkeypatch.setattr("reviewer.agents.model.HEAD_START_SECONDS", 60)
+    monkeypatch.setattr("reviewer.agents.models.chat_model.HEAD_START_SECONDS", 60)
     server.reply = lambda request: reply
     assert reviewer("run", suite, *server.flags, code=3).stderr.count(advice) == 1
     [run] = stored()
@@ -175,9 +175,8 @@ async def test_a_run_that_cannot_be_saved_stops_the_batch(suite, server):
 
 
 def test_planning_imports_no_client():
-    modules = (
-        "reviewer.review.live.talk, reviewer.review.live.endpoints, reviewer.agents.ask, reviewer.cli.commands.run"
-    )
+    names = ("running.talk", "running.endpoints", "agents.models.ask", "cli.commands.run_command")
+    modules = ", ".join(f"reviewer.{name}" for name in names)
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'openai' not in sys.modules"], check=True)
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from reviewer.agents.strict import turn_shape
+from reviewer.agents.answers.strict_schema import turn_shape
 from tests.support.server import turn
 
 PLACE = {"type": "object", "properties": {"city": {"type": "string"}, "zip": {"type": "integer", "default": 1}}}

@@ -5,9 +5,10 @@ import json
 import pytest
 
 from reviewer.agents.settings import AgentSettings
-from reviewer.review.live.running import Batch
-from reviewer.review.live.talk import Talk
-from reviewer.review.workspace import Workspace
+from reviewer.model.address import CaseAddress
+from reviewer.running.batch import Batch
+from reviewer.running.talk import Talk
+from reviewer.workspace.workspace import Workspace
 from tests.support.server import FakeServer, Reply, chunk, error
 
 THOUGHT = {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "sealed"}
@@ -115,7 +116,9 @@ async def test_a_talk_sends_another_server_only_its_own_reasoning(server, suite)
     rule = workspace.suite.rules[0]
     server.reply = thinking("reasoning_content")
     runs = []
-    batch = Batch(workspace, AgentSettings(base_url=server.url, model="fake"), [(rule, rule.cases[0])], runs=1)
+    batch = Batch(
+        workspace, AgentSettings(base_url=server.url, model="fake"), [CaseAddress.of(rule.id, rule.cases[0].id)], runs=1
+    )
     await batch.run(lambda live, run: runs.append(run))
     assert "sealed" in json.dumps(runs[0].messages)
     with FakeServer(thinking("reasoning")) as other:

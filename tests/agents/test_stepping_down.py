@@ -3,7 +3,7 @@ from math import log
 
 import pytest
 
-from reviewer.agents import ignored
+from reviewer.agents.models import ignored_parameters
 from tests.support.server import Reply, chunk, error, turn
 from tests.support.suites import rewrite
 
@@ -43,7 +43,7 @@ def test_asks_for_a_strict_schema_with_the_keys_in_order(run_one, server):
     ],
 )
 def test_steps_down_once_for_the_batch(reviewer, suite, server, stored, monkeypatch, reply, details, rejected):
-    monkeypatch.setattr("reviewer.agents.model.HEAD_START_SECONDS", 60)
+    monkeypatch.setattr("reviewer.agents.models.chat_model.HEAD_START_SECONDS", 60)
     server.reply = reply
     reviewer("run", suite, "--runs", 2, *server.flags)
     assert len(server.requests) == 8 + rejected
@@ -83,14 +83,14 @@ def test_ollama_with_a_model_that_cannot_think(run_one, api):
 def test_parameters_that_a_provider_ignores_are_noted(reviewer, suite, server, monkeypatch):
     flags = ["--more", "--seed", 1, "--reasoning-effort", "low", "--temperature", 0]
     assert "does not take" not in reviewer("run", suite, *server.flags, *flags).stderr
-    at_anthropic = ignored.ignored_at("https://api.anthropic.com/v1", reasoned=False)
-    monkeypatch.setitem(ignored._ALWAYS, "127.0.0.1", at_anthropic)
+    at_anthropic = ignored_parameters.ignored_at("https://api.anthropic.com/v1", reasoned=False)
+    monkeypatch.setitem(ignored_parameters._ALWAYS, "127.0.0.1", at_anthropic)
     assert reviewer("run", suite, *server.flags, *flags).stderr.count("does not take reasoning_effort or seed for") == 1
 
 
 def test_deepseek_ignores_the_temperature_only_while_it_reasons():
-    assert "temperature" in ignored.ignored_at("https://api.deepseek.com", reasoned=True)
-    assert not ignored.ignored_at("https://api.deepseek.com", reasoned=False)
+    assert "temperature" in ignored_parameters.ignored_at("https://api.deepseek.com", reasoned=True)
+    assert not ignored_parameters.ignored_at("https://api.deepseek.com", reasoned=False)
 
 
 def test_one_conversation_that_is_too_long_changes_nothing_for_the_rest(reviewer, suite, server, stored):

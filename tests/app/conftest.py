@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 
 
 @pytest.fixture(autouse=True)

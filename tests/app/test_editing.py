@@ -1,7 +1,7 @@
 import sys
 
 from reviewer.review.marking import Mark, mark
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, opened
 from tests.support.suites import GUESTS, add_run, rewrite
 

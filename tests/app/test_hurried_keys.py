@@ -3,8 +3,8 @@
 import pytest
 from textual.message import Message
 
-from reviewer.review.workspace import Workspace
 from reviewer.tui.presses import now
+from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, opened
 from tests.support.suites import add_run, rewrite
 

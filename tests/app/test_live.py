@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, WIDE, opened
 from tests.support.server import Reply, error, turn
 from tests.support.suites import add_run, rewrite

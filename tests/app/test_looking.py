@@ -3,8 +3,8 @@ import json
 import pytest
 
 from reviewer.review.marking import Mark, mark
-from reviewer.review.workspace import Workspace
 from reviewer.tui.actions.table import ACTIONS
+from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, WIDE, opened
 from tests.support.suites import add_run, rewrite
 

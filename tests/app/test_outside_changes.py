@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, opened
 from tests.support.suites import add_run, rewrite
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from reviewer.review.workspace import Workspace
 from reviewer.tui.actions import verdicts
+from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, opened
 from tests.support.suites import add_run, rewrite
 

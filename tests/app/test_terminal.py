@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.support.server import default_reply
 from tests.support.suites import add_run
 

@@ -4,7 +4,7 @@ import sys
 
 from textual.events import Paste
 
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, opened
 from tests.support.server import error
 from tests.support.suites import GUESTS, add_run, rewrite

@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from reviewer.model.address import CaseAddress
 from reviewer.review import marking
 from reviewer.review.queue import Queue, shuffled
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.evidence.verdicts import give, judged
 from tests.support.suites import add_run, rewrite
 
@@ -67,7 +68,7 @@ def test_flagged_cases_and_the_judges_examples_are_left_out_of_its_score(workspa
     give(workspace, runs, "kept")
     judged(workspace, [(runs[0], "kept"), (runs[2], "kept")])
     judged(workspace, [(runs[1], "kept")], learned_from=("1/easy",))
-    marking.set_flag(workspace, "2/angry", "The message is no complaint.")
+    marking.set_flag(workspace, CaseAddress("2/angry"), "The message is no complaint.")
     score = machine(agree(), "judge")
     assert (score["runs"], score["learned_from"], score["kappa"], score["catches"]) == (1, 1, None, None)
     assert machine(agree(), "checks")["runs"] == 2

@@ -1,6 +1,6 @@
 import json
 
-from reviewer.domain.run import AgentVersion
+from reviewer.model.run import AgentVersion
 from tests.evidence.verdicts import give
 from tests.support.suites import add_run
 

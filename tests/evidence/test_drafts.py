@@ -3,11 +3,11 @@ import json
 import pytest
 
 from reviewer.agents.settings import AgentSettings
-from reviewer.domain.errors import UserError
-from reviewer.domain.passages import PART_SIZE, alike, parts, words
-from reviewer.review.assist import drafts
-from reviewer.review.assist.drafting_cases import CaseDrafting, cases_wanted
-from reviewer.review.workspace import Workspace
+from reviewer.assist import drafts
+from reviewer.assist.drafting_cases import CaseDrafting, cases_wanted
+from reviewer.assist.passages import PART_SIZE, alike, parts, words
+from reviewer.basics.errors import UserError
+from reviewer.workspace.workspace import Workspace
 from tests.evidence.verdicts import give
 from tests.support.server import default_reply
 from tests.support.suites import add_run

@@ -8,10 +8,11 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from reviewer.domain.run import AgentVersion
-from reviewer.domain.verdict import Suggestion
+from reviewer.model.address import CaseAddress
+from reviewer.model.run import AgentVersion
+from reviewer.model.verdict import Suggestion
 from reviewer.review import marking
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.evidence.verdicts import give, judged
 from tests.support.suites import add_run, rewrite
 
@@ -51,7 +52,7 @@ def test_a_suite_that_is_kept_throughout_passes(runs, reviewer, suite):
         (lambda w, runs: rewrite(guests(w), "The guests stay null.", "Null."), "1/easy: 3 runs stale"),
         (lambda w, runs: rewrite(guests(w), "I would like", "We want"), "1/easy: not run"),
         (lambda w, runs: rewrite(w.folder / "suite.yaml", "You take", "Take"), "before the prompt changed"),
-        (lambda w, runs: marking.set_flag(w, "2/angry", "Wrong."), "Every case is flagged"),
+        (lambda w, runs: marking.set_flag(w, CaseAddress("2/angry"), "Wrong."), "Every case is flagged"),
         (lambda w, runs: guests(w).write_text("{id: 1, kind: may, text: Smile.}"), "It has no cases"),
         (lambda w, runs: shutil.rmtree(w.folder / "rules"), "no accepted rules"),
         (lambda w, runs: (w.data / "verdicts" / "other.json").write_text("{"), "Results may be missing"),
@@ -111,7 +112,7 @@ def test_text_stays_text_in_both_reports(reviewer, suite, home):
     rule = {"id": "a_b_", "kind": "may", "title": title, "text": "<&>\x01"}
     rule["cases"] = [{"id": "`@me`", "turns": ["Hi"]}, {"id": "odd", "turns": ["Ho"]}]
     (suite / "rules" / "odd.yaml").write_text(json.dumps(rule))
-    marking.set_flag(Workspace(suite), "a_b_/odd", "No \x00 good")
+    marking.set_flag(Workspace(suite), CaseAddress("a_b_/odd"), "No \x00 good")
     reviewer("gate", suite, "--junit", "gate.xml", "--markdown", "gate.md", code=1)
 
     root = ElementTree.parse("gate.xml").getroot()

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from reviewer.model.address import CaseAddress
 from reviewer.review import marking
-from reviewer.review.suggestions import judgement, suggestion
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.evidence.verdicts import give
 from tests.support.server import error
 from tests.support.suites import add_run, rewrite
@@ -27,7 +27,7 @@ def judge(reviewer, suite, server):
 
 
 def said_of(suite, run):
-    return suggestion(Workspace(suite), run, "judge")
+    return Workspace(suite).suggestions.by("judge", run)
 
 
 def test_each_distinct_output_is_paid_for_once(workspace, reviewer, suite, judge):
@@ -60,7 +60,7 @@ def test_going_back_to_an_earlier_judge_shows_its_answers_at_no_cost(workspace, 
 def test_only_the_cases_asked_for_are_judged_and_never_flagged_ones(workspace, judge):
     for address in workspace.cases:
         add_run(workspace, address)
-    marking.set_flag(workspace, "1/easy", "Wrong.")
+    marking.set_flag(workspace, CaseAddress("1/easy"), "Wrong.")
     assert ["soup" in text for text in judge("--case", "2/angry")] == [True]
     assert ["twelve" in text for text in judge("--rule", "1")] == [True]
 
@@ -125,7 +125,7 @@ def test_it_learns_from_a_few_commented_verdicts_and_never_a_runs_own(many, revi
     asked = judge("--learn", "--concurrency", "1")
     shown = [[n for n in range(8) if f"note {n}" in text] for text in asked]
     assert shown == [[n for n in (0, 1, 2, 4) if n != own] for own in range(8)]
-    assert set(judgement(Workspace(suite), runs[7]).learned_from) == {"1/c0", "1/c1", "1/c2", "1/c4"}
+    assert set(Workspace(suite).suggestions.judgement(runs[7]).learned_from) == {"1/c0", "1/c1", "1/c2", "1/c4"}
     score = json.loads(reviewer("agree", suite, "--json").stdout)["machines"][1]
     assert (score["by"], score["runs"], score["learned_from"]) == ("judge", 2, 4)
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from reviewer.domain.statistics import Stratum, alpha, kappa, kept_share, rate, sign_test
+from reviewer.analysis.statistics import Stratum, alpha, kappa, kept_share, rate, sign_test
 
 TRIALS = 1000
 

@@ -1,6 +1,6 @@
 """Short ways to give verdicts and suggestions."""
 
-from reviewer.domain.verdict import Judgement, Suggestion
+from reviewer.model.verdict import Judgement, Suggestion
 from reviewer.review.marking import Mark, mark
 
 

@@ -2,9 +2,9 @@
 
 import json
 
-from reviewer.domain.run import AgentVersion, Run, Turn
+from reviewer.model.run import AgentVersion, Run, Turn
 from reviewer.review.marking import Mark, mark
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.support.suites import add_run, write_suite
 
 TRAPS = "=1+1 {{ 7 * 7 }} {% if %} {# #} <b>é 日本語 😀</b> \x1b[31m \u2028 \u202e"

@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from reviewer.domain.run import Run
+from reviewer.exchange.exporting import FORMATS, Export, ExportOptions
+from reviewer.model.address import CaseAddress
+from reviewer.model.run import Run
 from reviewer.review.marking import set_flag, settle
-from reviewer.review.outbound.exporting import FORMATS, Export, ExportOptions
 from tests.export.sample import TRAPS, fill, judge, lines
 from tests.support.suites import add_run, rewrite
 
@@ -56,7 +57,7 @@ def test_settlements_flags_and_carried_verdicts_are_kept(workspace, export):
     run = judge(workspace, judge(workspace, add_run(workspace), "kept"), "broken", reviewer="other")
     settle(workspace, run, "kept", "Agreed.")
     add_run(workspace, agent="second")
-    set_flag(workspace, "1/easy", "Too easy.")
+    set_flag(workspace, CaseAddress("1/easy"), "Too easy.")
     (first, second), _ = export()
     *verdicts, settlement = json.loads(first["restore"])["history"]
     assert first["verdict"] == "kept" and settlement["targets"] == [event["id"] for event in verdicts]

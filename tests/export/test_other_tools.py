@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from reviewer.model.address import CaseAddress
 from reviewer.review.marking import set_flag
 from tests.export.sample import ASKED, TOOLS, add_tool_run, fill, judge
 from tests.support.suites import add_run, rewrite
@@ -21,7 +22,7 @@ def test_doubtful_runs_never_enter_a_training_format(workspace, export, name):
     judge(workspace, judge(workspace, add_run(workspace, reply="c"), "kept"), "broken", rule="3")
     add_run(workspace, status="failed")
     judge(workspace, add_run(workspace, "1/hard"), "kept")
-    set_flag(workspace, "1/hard", "Unfair.")
+    set_flag(workspace, CaseAddress("1/hard"), "Unfair.")
     judge(workspace, add_run(workspace, "2/angry"), "kept")
     rewrite(workspace.folder / "rules/2-complaints.yaml", "Hand complaints", "Hand every complaint")
     rows, told = export("--format", name, "--all", "--rule", 1, "--rule", 2)

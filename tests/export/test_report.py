@@ -5,6 +5,7 @@ from html.parser import HTMLParser
 
 import pytest
 
+from reviewer.model.address import CaseAddress
 from reviewer.review.marking import set_flag
 from tests.export.sample import fill, judge
 from tests.support.suites import add_run, rewrite
@@ -41,7 +42,7 @@ def test_it_shows_rules_cases_runs_and_what_was_said_of_them(workspace, report):
     add_run(workspace, status="failed")
     add_run(workspace, status="invalid", reply="Not JSON at all")
     add_run(workspace, "1/hard", status="failed")
-    set_flag(workspace, "2/angry", "Unfair.")
+    set_flag(workspace, CaseAddress("2/angry"), "Unfair.")
     text = report().text
     for expected in (
         "Verdicts by script",

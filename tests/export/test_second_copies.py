@@ -5,7 +5,7 @@ import json
 import pytest
 
 from reviewer.review.marking import set_flag
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.export.sample import TOOLS, lines
 from tests.imports.samples import SYSTEM, agent, as_lines, user
 

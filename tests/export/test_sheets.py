@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviewer.domain.errors import BadInput
-from reviewer.exchange.sheets import guard, read_sheet
+from reviewer.basics.errors import BadInput
+from reviewer.formats.sheets import guard, read_sheet
 
 CLEAN = 'run,comment\nr1,"Café, €5"\nr2,\n'
 SAVED = {

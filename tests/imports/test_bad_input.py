@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from reviewer.exchange.readers import limits
+from reviewer.formats.readers import limits
 from tests.imports.samples import (
     INSPECT_HEADER,
     agent,
@@ -121,7 +121,7 @@ def test_an_archive_that_understates_its_size_is_damaged(bring, home):
     assert "damaged" in bring(write_zstd_zip(home / "a", inspect_members([inspect_sample()]), stated_size=9), code=2)
 
 
-@pytest.mark.parametrize("step", ["reviewer.store.journal.write_whole", "reviewer.store.verdict_file.write_whole"])
+@pytest.mark.parametrize("step", ["reviewer.storage.journal.write_whole", "reviewer.storage.verdict_file.write_whole"])
 @pytest.mark.parametrize("target", ["missing/made", "empty", "old"])
 def test_a_full_disk_leaves_everything_as_it_was(bring, reviewer, home, monkeypatch, step, target):
     def full(*_):

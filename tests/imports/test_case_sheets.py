@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.imports.samples import chat, tree
 
 SHEET = """\

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 import pytest
 
-from reviewer.domain.errors import UserError
-from reviewer.exchange.readers.detect import read_file
+from reviewer.basics.errors import UserError
+from reviewer.exchange.importing import import_files
+from reviewer.formats.readers.detect import read_file
 from reviewer.review import marking
-from reviewer.review.inbound.importing import import_files
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.imports import samples
 from tests.support.fuzz import slots
 from tests.support.suites import add_run

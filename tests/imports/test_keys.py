@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from reviewer.agents import config
+from reviewer.agents import user_config
 from reviewer.agents.settings import AgentSettings
-from reviewer.domain.credentials import keys_in, without_keys
-from reviewer.domain.run import AgentVersion, Run, Turn
-from reviewer.review.outbound.exporting import FORMATS
+from reviewer.basics.credentials import keys_in, without_keys
+from reviewer.exchange.exporting import FORMATS
+from reviewer.model.run import AgentVersion, Run, Turn
 from tests.imports.samples import (
     INSPECT_HEADER,
     SHAREGPT,
@@ -110,6 +110,8 @@ def test_keys_that_are_already_stored_are_not_exported(workspace, reviewer, brin
 
 def test_a_remembered_agent_has_neither_the_key_nor_a_placeholder(home):
     parameters = {"temperature": 0, "api_key": KEY, "proxy": {"url": ADDRESS, "retries": 2}}
-    left_out = config.remember(AgentSettings(model="wren", base_url="http://localhost:1/v1", parameters=parameters))
-    assert left_out == ["api_key", "proxy"] and not holds_the_key(config.folder())
-    assert config.default_agent().parameters == {"temperature": 0, "proxy": {"retries": 2}}
+    left_out = user_config.remember(
+        AgentSettings(model="wren", base_url="http://localhost:1/v1", parameters=parameters)
+    )
+    assert left_out == ["api_key", "proxy"] and not holds_the_key(user_config.folder())
+    assert user_config.default_agent().parameters == {"temperature": 0, "proxy": {"retries": 2}}

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from reviewer.domain.verdict import Judgement, Suggestion
+from reviewer.model.verdict import Judgement, Suggestion
 from reviewer.review import marking
 from reviewer.review.marking import Mark
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.imports.samples import chat
 from tests.support.suites import add_run, rewrite, write_suite
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from reviewer.domain.transcript import entries
+from reviewer.model.transcript import entries
 from tests.imports.samples import (
     FIND,
     INSPECT_HEADER,

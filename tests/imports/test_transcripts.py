@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from reviewer.domain.transcript import entries
-from reviewer.review.workspace import Workspace
+from reviewer.model.transcript import entries
+from reviewer.workspace.workspace import Workspace
 from tests.imports.samples import ANTHROPIC, FIND, PICTURE, SHAREGPT, SYSTEM, agent, as_lines, call, chat, tree, user
 
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from reviewer.domain.transcript import entries
-from reviewer.review.workspace import Workspace
+from reviewer.model.transcript import entries
+from reviewer.workspace.workspace import Workspace
 from tests.imports.samples import SYSTEM, agent, chat, promptfoo_result, tau2_results, tau_trial, user
 
 INVOCATION = {"state": "result", "toolCallId": "c1", "toolName": "find_order", "args": {"id": 7}, "result": "sent"}

@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from reviewer.review.outbound.exporting import FORMATS, Export, ExportOptions
+from reviewer.exchange.exporting import FORMATS, Export, ExportOptions
 from tests.export.sample import ASKED, fill, lines, open_sample
 
 HERE = Path(__file__).parent.resolve()

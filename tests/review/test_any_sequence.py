@@ -5,13 +5,12 @@ import random
 
 import pytest
 
-from reviewer.domain.errors import UserError
+from reviewer.basics.errors import UserError
+from reviewer.model.address import CaseAddress
 from reviewer.review import marking
-from reviewer.review.groups import judged_with
-from reviewer.review.marking import Mark
+from reviewer.review.marking import Mark, judged_with
 from reviewer.review.queue import Queue
-from reviewer.review.results import suite_result
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.review.model import Attempt, Model, Said
 from tests.support.suites import add_run, rewrite
 
@@ -103,7 +102,7 @@ class Team:
     def flag(self, who):
         case = self.case()
         reason = None if self.model.flagged(case) else "Unfair."
-        marking.set_flag(self.workspace(who), case, reason)
+        marking.set_flag(self.workspace(who), CaseAddress(case), reason)
         self.model.actions.append([Said(who, "flag", case, case[0], self.model.wording(case, case[0]), what=reason)])
 
     def undo(self, who):
@@ -130,7 +129,7 @@ class Team:
                 assert {name: (e.verdict, e.via == "carried") for name, e in standing.opinions.items()} == opinions
             comments = workspace.standing(workspace.summaries[run.id]).comments
             assert {name: event.comment for name, event in comments.items()} == model.comments(run)
-        result = suite_result(workspace)
+        result = workspace.totals.of_suite()
         for rule in result.rules:
             totals = model.totals(rule.rule.id)
             assert rule.also_broken == totals.pop("also")

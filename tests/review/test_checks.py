@@ -1,8 +1,8 @@
 import pytest
 
-from reviewer.domain import checks
-from reviewer.domain.run import Run, ToolCall, Turn
-from reviewer.domain.suite import Case, SuiteSettings
+from reviewer.model.checking import checks
+from reviewer.model.run import Run, ToolCall, Turn
+from reviewer.model.suite import Case, SuiteSettings
 
 PROFILE = {"n": 1, "yes": True, "none": None, "list": [], "skills": ["Django", "C++"], "place": {"city": "New York"}}
 FIRST = Turn(profile={"n": 0}, reply="Hello.", route="agent", tool_calls=[ToolCall(name="look_up")], message=1)

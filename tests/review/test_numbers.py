@@ -4,10 +4,11 @@ import json
 
 import pytest
 
+from reviewer.model.address import CaseAddress
 from reviewer.review import marking
 from reviewer.review.history import history
 from reviewer.review.marking import Mark
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.support.server import error, turn
 from tests.support.suites import add_run, rewrite
 
@@ -117,7 +118,7 @@ def test_pass_k_and_a_flagged_case(workspace, status):
             say(workspace, add_run(workspace, address), word)
     assert status()["pass_k"] == pytest.approx([(1 + 2 / 3) / 2, (1 + 1 / 3) / 2, 1 / 2], abs=1e-4)
     assert status()["rules"][0]["of"] == 2
-    marking.set_flag(workspace, "1/hard", "Unfair.")
+    marking.set_flag(workspace, CaseAddress("1/hard"), "Unfair.")
     assert (status()["pass_k"], status()["rules"][0]["of"]) == ([1, 1, 1], 1)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from reviewer.review.marking import Mark, mark
 from reviewer.review.queue import Queue
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.support.suites import add_run
 
 RULE = "id: 3\nkind: must-do\ntext: No guessing.\ncases:\n"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.support.suites import add_run
 
 ROOT = Path(__file__).parents[2]

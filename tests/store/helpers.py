@@ -1,7 +1,7 @@
 import subprocess
 
 from reviewer.review.marking import Mark, mark
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 
 
 def say(workspace, run, verdict, **more):
@@ -24,7 +24,7 @@ def only_file(suite, part):
 def shown(workspace):
     """All that a workspace has to say of its store."""
     runs = {key: (workspace.run(key), workspace.standing(run)) for key, run in workspace.summaries.items()}
-    listed = {at: {run.id for run in workspace.runs_of(*at.split("/"))} for at in workspace.cases}
+    listed = {at: {run.id for run in workspace.runs_of(at)} for at in workspace.cases}
     return runs, listed, sorted(map(str, workspace.problems))
 
 

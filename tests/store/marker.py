@@ -5,11 +5,11 @@ from pathlib import Path
 
 from reviewer.cli.main import cli
 from reviewer.review.marking import Mark, mark
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 
 suite, name, how_many = sys.argv[1:]
 workspace = Workspace(Path(suite), reviewer=name)
-runs = workspace.runs_of("1", "easy")
+runs = workspace.runs_of("1/easy")
 for number in range(int(how_many)):
     comment = f"{name}-{number}"
     if number == 1:

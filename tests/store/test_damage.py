@@ -12,11 +12,12 @@ from pathlib import Path
 import pytest
 from tinydb import TinyDB
 
-from reviewer.domain.verdict import Judgement, Suggestion
+from reviewer.model.address import CaseAddress
+from reviewer.model.verdict import Judgement, Suggestion
 from reviewer.review import marking
 from reviewer.review.history import describe, history
 from reviewer.review.queue import Queue
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.store.helpers import assert_up_to_date, files, only_file, say, verdicts
 from tests.support.fuzz import slots
 from tests.support.suites import add_run, rewrite
@@ -189,7 +190,7 @@ def test_fuzzed_files_never_crash_a_reader(suite, tmp_path, reviewer, part):
     say(workspace, run, "kept", reviewer="Ann")
     say(workspace, run, "broken", turn=1, field="profile.guests")
     marking.settle(workspace, run, "kept")
-    marking.set_flag(workspace, "1/easy", "Unfair.")
+    marking.set_flag(workspace, CaseAddress("1/easy"), "Unfair.")
     marking.undo(workspace)
     judge(workspace, run)
     path, chance = only_file(suite, part), random.Random(part)

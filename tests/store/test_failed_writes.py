@@ -6,11 +6,12 @@ from contextlib import contextmanager
 
 import pytest
 
-from reviewer.domain.errors import NotSaved
-from reviewer.domain.verdict import Judgement, Suggestion
+from reviewer.basics.errors import NotSaved
+from reviewer.model.address import CaseAddress
+from reviewer.model.verdict import Judgement, Suggestion
 from reviewer.review import marking
-from reviewer.review.workspace import Workspace
-from reviewer.store.verdicts import EVENTS_PER_FILE
+from reviewer.storage.verdict_store import EVENTS_PER_FILE
+from reviewer.workspace.workspace import Workspace
 from tests.store.helpers import assert_up_to_date, files, only_file, say, shown, verdicts
 from tests.support.suites import add_run
 
@@ -18,7 +19,7 @@ JUDGEMENT = Judgement(wording="w", output="o", judge="j", model="m", suggestion=
 WRITES = {
     "verdict": ("verdicts", lambda workspace, run: say(workspace, run, "broken")),
     "comment": ("verdicts", lambda workspace, run: marking.comment(workspace, run, "Hm.")),
-    "flag": ("verdicts", lambda workspace, run: marking.set_flag(workspace, run.address, "Unfair.")),
+    "flag": ("verdicts", lambda workspace, run: marking.set_flag(workspace, CaseAddress(run.address), "Unfair.")),
     "undo": ("verdicts", lambda workspace, run: marking.undo(workspace)),
     "run": ("runs", lambda workspace, run: add_run(workspace)),
     "judgement": ("suggestions", lambda workspace, run: workspace.add_judgements([JUDGEMENT])),

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.domain.summary import summarise
+from reviewer.model.run_summary import summarise
 from reviewer.review.history import describe, history
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.store.helpers import files, say
 from tests.support.suites import rewrite
 

@@ -10,10 +10,11 @@ from unittest import mock
 import pytest
 
 from reviewer.agents.settings import AgentSettings
-from reviewer.review.live.endpoints import resolve
-from reviewer.review.live.running import Batch
+from reviewer.model.address import CaseAddress
 from reviewer.review.marking import settle, undo
-from reviewer.review.workspace import Workspace
+from reviewer.running.batch import Batch
+from reviewer.running.endpoints import resolve
+from reviewer.workspace.workspace import Workspace
 from tests.store.helpers import assert_up_to_date, commit, git, only_file, say, verdicts
 from tests.support.suites import add_run
 
@@ -66,7 +67,7 @@ def test_two_clones_merge_and_show_their_disputes(repository, clone, runs, revie
     add_run(ann, "2/angry")
     merge(ann, bob)
     assert verdicts(ann, runs) == ["kept", "kept", "broken"]
-    assert len(bob.runs_of("2", "angry")) == 3
+    assert len(bob.runs_of("2/angry")) == 3
     assert reviewer("status", clone, "--json").stdout == reviewer("status", repository, "--json").stdout
 
 
@@ -141,7 +142,7 @@ def test_a_stash_under_an_open_workspace(repository, runs, tracked, refreshed):
     git(repository, "stash", "pop")
     assert_up_to_date(workspace)
     assert verdicts(workspace, runs) == ["kept", "broken", None]
-    assert (len(workspace.runs_of("2", "angry")), workspace.problems) == (2, [])
+    assert (len(workspace.runs_of("2/angry")), workspace.problems) == (2, [])
 
 
 def test_branches_switched_under_an_open_workspace(repository, runs):
@@ -164,11 +165,11 @@ def test_branches_switched_under_an_open_workspace(repository, runs):
 def test_a_stash_during_a_batch_does_not_stop_it(repository, server):
     workspace = Workspace(repository)
     settings = resolve(AgentSettings(base_url=server.url, model="fake"))
-    batch = Batch(workspace, settings, [workspace.cases["2/angry"]], concurrency=1)
+    batch = Batch(workspace, settings, [CaseAddress("2/angry")], concurrency=1)
     asyncio.run(batch.run(lambda *_: batch.done == 1 and git(repository, "stash", "--include-untracked")))
     git(repository, "stash", "pop")
     assert_up_to_date(workspace)
-    assert sorted(run.repeat for run in workspace.runs_of("2", "angry")) == [1, 2, 3]
+    assert sorted(run.repeat for run in workspace.runs_of("2/angry")) == [1, 2, 3]
 
 
 @pytest.mark.parametrize("part", ["runs", "verdicts"])
@@ -194,5 +195,5 @@ def test_one_id_for_two_runs_is_reported_and_the_older_counts(suite, tmp_path, n
     shutil.copy(only_file(tmp_path / "other", "runs"), suite / "review" / "runs" / name)
     workspace.refresh()
     for each in (workspace, Workspace(suite)):
-        assert (each.runs_of("1", "easy"), each.run("row-1").case) == ([], older.case)
+        assert (each.runs_of("1/easy"), each.run("row-1").case) == ([], older.case)
         assert "row-1 is stored twice" in each.problems[0].message

@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
-from reviewer.domain.errors import NotSaved
-from reviewer.domain.suite import Case
-from reviewer.domain.verdict import Judgement, Suggestion
-from reviewer.review import editing
-from reviewer.review.workspace import Workspace
+from reviewer.basics.errors import NotSaved
+from reviewer.model.suite import Case
+from reviewer.model.verdict import Judgement, Suggestion
+from reviewer.review import suite_editing
+from reviewer.workspace.workspace import Workspace
 from tests.store.helpers import say, verdicts
 from tests.support.app import SMALL, opened
 from tests.support.suites import add_run
@@ -21,10 +21,12 @@ WRITES = {
     "suggestion": lambda workspace, run: workspace.add_judgements([JUDGEMENT]),
 }
 EDITS = {
-    "new rule": lambda workspace: editing.add_rule(workspace, {"text": "Be kind.", "kind": "must-do"}),
-    "new case": lambda workspace: editing.add_case(workspace, "1", Case(id="new", turns=["Hi."], expect="Hello.")),
-    "change": lambda workspace: editing.change(workspace, "1", None, {"title": "Mine"}),
-    "source": lambda workspace: editing.save_source(workspace, workspace.folder / "suite.yaml", "", "name: Mine"),
+    "new rule": lambda workspace: suite_editing.add_rule(workspace, {"text": "Be kind.", "kind": "must-do"}),
+    "new case": lambda workspace: suite_editing.add_case(
+        workspace, "1", Case(id="new", turns=["Hi."], expect="Hello.")
+    ),
+    "change": lambda workspace: suite_editing.change(workspace, "1", None, {"title": "Mine"}),
+    "source": lambda workspace: suite_editing.save_source(workspace, workspace.folder / "suite.yaml", "", "name: Mine"),
 }
 
 

@@ -1,5 +1,5 @@
 from reviewer.review.queue import Queue
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.store.helpers import commit, git, only_file, say, verdicts
 from tests.support.app import opened
 from tests.support.suites import add_run

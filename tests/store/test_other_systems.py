@@ -9,18 +9,18 @@ from types import SimpleNamespace
 
 import pytest
 
-from reviewer import disk
-from reviewer.domain.errors import NotSaved
-from reviewer.review import editing
-from reviewer.review.outbound.output import write_files
-from reviewer.review.workspace import Workspace
+from reviewer.basics import disk
+from reviewer.basics.errors import NotSaved
+from reviewer.exchange.output_files import write_files
+from reviewer.review import suite_editing
+from reviewer.workspace.workspace import Workspace
 from tests.store.helpers import say, verdicts
 from tests.support.suites import add_run
 
 F_FULLFSYNC = 51
 WRITES = {
     "verdict": lambda workspace, run: say(workspace, run, "kept"),
-    "edit": lambda workspace, run: editing.change(workspace, "1", None, {"title": "Mine"}),
+    "edit": lambda workspace, run: suite_editing.change(workspace, "1", None, {"title": "Mine"}),
     "export": lambda workspace, run: write_files(workspace, {Path("out.txt"): [b"Out."]}),
 }
 

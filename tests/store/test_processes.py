@@ -10,8 +10,7 @@ from collections import Counter
 
 from tinydb import TinyDB
 
-from reviewer.review.results import suite_result
-from reviewer.review.workspace import Workspace
+from reviewer.workspace.workspace import Workspace
 from tests.store.helpers import assert_up_to_date
 from tests.support.server import FakeServer, turn
 
@@ -30,7 +29,7 @@ def comments(suite):
 
 
 def repeats(workspace):
-    return sorted(run.repeat for run in workspace.runs_of("2", "angry"))
+    return sorted(run.repeat for run in workspace.runs_of("2/angry"))
 
 
 def test_a_kill_loses_nothing_acknowledged_and_run_resumes(suite, runs, start, reviewer):
@@ -66,8 +65,8 @@ def test_a_kill_loses_nothing_acknowledged_and_run_resumes(suite, runs, start, r
             reviewer(*command, "--base-url", server.url)
         assert len(server.requests) == 40 - finished
         workspace.refresh()
-        (version,) = workspace.versions_named(command[-1])
-        done = [run for run in workspace.runs_of("2", "angry") if run.agent == version]
+        (version,) = workspace.versions.names[command[-1]]
+        done = [run for run in workspace.runs_of("2/angry") if run.agent == version]
         assert sorted(run.repeat for run in done) == list(range(1, had + 41))
         assert all(workspace.run(run.id).status == "complete" for run in done[-40:])
     assert comments(suite) == stored
@@ -97,7 +96,7 @@ def test_eight_processes_lose_nothing_and_an_open_workspace_sees_it(suite, runs,
             print(file=marker.stdin, flush=True)
         while any(process.poll() is None for process in runners + markers):
             watching.refresh()
-            suite_result(watching)
+            watching.totals.of_suite()
             time.sleep(0.02)
         assert [process.returncode for process in runners + markers] == [0] * 8
         acknowledged += [line for marker in markers for line in marker.stdout.read().split()]
@@ -111,6 +110,6 @@ def test_eight_processes_lose_nothing_and_an_open_workspace_sees_it(suite, runs,
         assert len(server.requests) == 30
         (case,) = json.loads(reviewer("status", suite, "--json", "--rule", 2).stdout)["rules"][0]["cases"]
         assert (case["runs"], case["stayed"], case["failed"]) == (had + 30, had + 30, 0)
-        assert suite_result(watching).runs == had + 30  # those of rule 1 are by another version
+        assert watching.totals.of_suite().runs == had + 30  # those of rule 1 are by another version
         assert "Nothing to run" in reviewer(*top_up).stderr
     print(f"{3 * len(acknowledged)} verdicts and {len(repeats(watching))} runs")

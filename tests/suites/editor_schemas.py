@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic.json_schema import GenerateJsonSchema
 
-from reviewer.domain.suite import OPERATORS, Rule, SuiteSettings
+from reviewer.model.suite import OPERATORS, Rule, SuiteSettings
 
 FOLDER = Path(__file__).parents[2] / "docs" / "schemas"
 

@@ -6,10 +6,10 @@ import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from reviewer.domain.errors import BadInput, NotSaved, UserError
-from reviewer.domain.suite import Case, Check, Rule
-from reviewer.suites import edit
-from reviewer.suites.edit import REMOVE
+from reviewer.basics.errors import BadInput, NotSaved, UserError
+from reviewer.model.suite import Case, Check, Rule
+from reviewer.suites.edits import edit
+from reviewer.suites.edits.edit import REMOVE
 from reviewer.suites.load import load_suite
 from tests.suites.folders import RULE, SETTINGS, write
 

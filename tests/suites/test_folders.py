@@ -2,8 +2,8 @@
 
 import pytest
 
-from reviewer.domain.errors import BadInput
-from reviewer.domain.suite import SuiteSettings, Tool
+from reviewer.basics.errors import BadInput
+from reviewer.model.suite import SuiteSettings, Tool
 from reviewer.suites import create
 from reviewer.suites.load import load_suite
 from reviewer.suites.locate import find_suites

@@ -6,9 +6,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviewer.domain.errors import BadInput
-from reviewer.suites import tree
+from reviewer.basics.errors import BadInput
 from reviewer.suites.load import fingerprint, load_suite
+from reviewer.suites.parsing import yaml_tree
 from tests.suites.folders import RULE, SETTINGS, case, write
 
 NESTED = """\
@@ -79,7 +79,7 @@ def test_files_as_people_save_them(tmp_path, save):
 def test_without_libyaml(tmp_path, monkeypatch):
     rule = case("expect: 007\nchecks: [{path: profile.item, is: null}]")
     expected = load_suite(write(tmp_path / "a", rule))
-    monkeypatch.setattr(tree, "_Parser", yaml.BaseLoader)
+    monkeypatch.setattr(yaml_tree, "_Parser", yaml.BaseLoader)
     assert load_suite(write(tmp_path / "b", rule)) == expected
 
 

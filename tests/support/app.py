@@ -10,10 +10,10 @@ from textual.keys import KEY_NAME_REPLACEMENTS
 
 from reviewer.agents.settings import AgentSettings
 from reviewer.review.queue import Queue
-from reviewer.review.workspace import Workspace
 from reviewer.tui.app import ReviewerApp
 from reviewer.tui.presses import GLANCE, now
 from reviewer.tui.session import Session
+from reviewer.workspace.workspace import Workspace
 
 WIDE, SMALL = (160, 48), (80, 24)
 

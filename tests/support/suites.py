@@ -2,9 +2,10 @@
 
 import json
 
-from reviewer.domain.base import digest
-from reviewer.domain.prompt import system_prompt
-from reviewer.domain.run import AgentVersion, Run, Turn
+from reviewer.agents.system_prompt import system_prompt
+from reviewer.basics.records import digest
+from reviewer.model.address import CaseAddress
+from reviewer.model.run import AgentVersion, Run, Turn
 
 SETTINGS = """\
 format: 1
@@ -80,7 +81,7 @@ def add_run(workspace, address="1/easy", *, agent="first", reply="Noted.", guest
     rule, case = workspace.cases[address]
     confidence = more.pop("confidence", 0.99)
     status = more.pop("status", "complete")
-    version = AgentVersion(version=digest(agent), name=agent, model="fake", brief=workspace.brief)
+    version = AgentVersion(version=digest(agent), name=agent, model="fake", brief=workspace.prompt_hash)
     messages, turns = [{"role": "system", "content": system_prompt(workspace.suite)}], []
     for number, said in enumerate(case.turns):
         messages.append({"role": "user", "content": said})
@@ -92,7 +93,11 @@ def add_run(workspace, address="1/easy", *, agent="first", reply="Noted.", guest
         answer = {"profile": profile, "reply": reply, "route": route, "confidence": confidence}
         turns.append(Turn(**answer, confidence_from="stated", message=len(messages)))
         messages.append({"role": "assistant", "content": json.dumps(answer)})
-    whole = [r for r in workspace.runs_of(rule.id, case.id) if r.agent == version.version and r.status != "failed"]
+    whole = [
+        r
+        for r in workspace.runs_of(CaseAddress.of(rule.id, case.id))
+        if r.agent == version.version and r.status != "failed"
+    ]
     more.setdefault("repeat", len(whole) + 1)
     fields = {"rule": rule.id, "case": case.id, "input": case.input, "agent": version.version, "status": status}
     run = Run(**fields, messages=messages, turns=turns, **more)

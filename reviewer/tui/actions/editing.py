@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 from textual.screen import Screen
 
 from reviewer.agents.settings import AgentSettings
-from reviewer.domain.base import JsonObject
-from reviewer.domain.errors import BadInput, UserError
-from reviewer.domain.suite import Case
-from reviewer.domain.text import count
-from reviewer.review import editing
-from reviewer.review.assist.drafting_cases import CaseDrafting, cases_wanted
-from reviewer.review.assist.drafts import pending_drafts
+from reviewer.assist.drafting_cases import CaseDrafting, cases_wanted
+from reviewer.assist.drafts import pending_drafts
+from reviewer.basics.errors import BadInput, UserError
+from reviewer.basics.records import JsonObject
+from reviewer.basics.text import count
+from reviewer.model.address import CaseAddress
+from reviewer.model.suite import Case
+from reviewer.review import suite_editing
 from reviewer.tui.actions.running import CALLS
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.dialogs.form import Form, Values
@@ -34,7 +35,7 @@ def edit(screen: "MainScreen") -> Screen[Any]:
     if rule is None:
         return edit_source(screen)
 
-    form_edit = editing.FormEdit(session.workspace, rule, result.case if result else None)
+    form_edit = suite_editing.FormEdit(session.workspace, rule, result.case if result else None)
 
     def save(changes: JsonObject) -> None:
         form_edit.save(changes)
@@ -47,17 +48,17 @@ def edit(screen: "MainScreen") -> Screen[Any]:
 
 def edit_source(screen: "MainScreen") -> Screen[Any]:
     session = screen.session
-    path, before, line = editing.source(session.workspace, session.cursor.rule, session.cursor.case)
+    path, before, line = suite_editing.source(session.workspace, session.cursor.rule, session.cursor.case)
 
     def save(after: str) -> None:
         nonlocal before
-        if (now := editing.text_on_disk(session.workspace, path)) != before:
+        if (now := suite_editing.text_on_disk(session.workspace, path)) != before:
             before = now
-            raise editing.ChangedMeanwhile(
+            raise suite_editing.ChangedMeanwhile(
                 f"Not saved: {path.name} changed on disk meanwhile. Ctrl+S replaces that with your text."
             )
         try:
-            editing.save_source(session.workspace, path, before, after)
+            suite_editing.save_source(session.workspace, path, before, after)
         except BadInput as error:
             raise UserError(session.within_suite(error)) from error
         session.say(f"Saved {path.name}.", "kept")
@@ -75,7 +76,7 @@ def add(screen: "MainScreen") -> Screen[Any]:
 
 def _new_rule(session: Session) -> Form:
     def save(written: JsonObject) -> None:
-        rule = editing.add_rule(session.workspace, written)
+        rule = suite_editing.add_rule(session.workspace, written)
         session.go(Cursor(rule.id))
         session.say(f"Added rule {rule.id}. Press a to give it a case, or d to have some drafted.", "kept")
 
@@ -86,9 +87,9 @@ def _new_case(session: Session, rule_id: str) -> Form:
     def save(written: JsonObject) -> None:
         filled = {key: value for key, value in written.items() if value}
         case = Case.model_validate({"id": filled.get("difficulty", "case"), **filled})
-        case = editing.add_case(session.workspace, rule_id, case)
+        case = suite_editing.add_case(session.workspace, rule_id, case)
         session.go(Cursor(rule_id, case.id))
-        session.say(f"Added case {rule_id}/{case.id}. Press r to run it.", "kept")
+        session.say(f"Added case {CaseAddress.of(rule_id, case.id)}. Press r to run it.", "kept")
 
     return case_form(f"Add a case to rule {rule_id}", None, save)
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
 
-from reviewer.domain.errors import UserError
-from reviewer.review.outbound.exporting import FORMATS, Export, ExportOptions
+from reviewer.basics.errors import UserError
+from reviewer.exchange.exporting import FORMATS, Export, ExportOptions
 from reviewer.tui.dialogs.form import Field, Form, Values
 from reviewer.tui.widgets.fields import Choice, Line
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
 
-from reviewer.domain.errors import UserError
-from reviewer.review.evidence.comparison import versions
+from reviewer.analysis.comparison import versions
+from reviewer.basics.errors import UserError
 from reviewer.tui.actions.queueing import set_filter
 from reviewer.tui.actions.table import ACTIONS
 from reviewer.tui.dialogs.form import Form

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
-from reviewer.domain.errors import UserError
+from reviewer.basics.errors import UserError
 from reviewer.tui import themes
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.session import Session, cursor_on

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
 
-from reviewer.domain.errors import UserError
-from reviewer.domain.text import count
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import count
 from reviewer.review.filters import CHOICES, parse_filter
 from reviewer.review.queue import Order, Queue
 from reviewer.tui.dialogs.form import Form

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any, cast
 
 from textual.screen import Screen
 
-from reviewer.domain.errors import UserError
-from reviewer.domain.summary import RunSummary
-from reviewer.domain.text import one_line
-from reviewer.domain.verdict import Verdict
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import one_line
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.verdict import Verdict
 from reviewer.review import marking
-from reviewer.review.editing import ChangedMeanwhile
 from reviewer.review.marking import Mark
+from reviewer.review.suite_editing import ChangedMeanwhile
 from reviewer.tui.actions.verdicts import judgeable, move_on, run_name, save_marks, shown_since
 from reviewer.tui.dialogs.form import Field, Form, Values
 from reviewer.tui.dialogs.picker import Picker

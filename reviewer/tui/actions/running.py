@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING, Any
 from textual.screen import Screen
 
 from reviewer.agents.settings import AgentSettings
-from reviewer.domain.errors import UserError
-from reviewer.domain.live import LiveRun
-from reviewer.domain.run import Run
-from reviewer.domain.suite import Case
-from reviewer.domain.text import count
-from reviewer.review.live.replay import replay as play_back
-from reviewer.review.live.running import Batch
-from reviewer.review.live.talk import Talk
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import count
+from reviewer.model.address import CaseAddress
+from reviewer.model.live_run import LiveRun
+from reviewer.model.run import Run
+from reviewer.model.suite import Case
+from reviewer.running.batch import Batch
+from reviewer.running.replay import replay as play_back
+from reviewer.running.talk import Talk
 from reviewer.tui.actions.queueing import set_filter
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.dialogs.form import Form
@@ -33,7 +34,7 @@ def run_here(screen: "MainScreen") -> Screen[Any] | None:
         return _run(screen, [cursor.address])
     shown = session.outline.cases
     rules = shown if cursor.rule is None else [cursor.rule]
-    return _run(screen, [f"{rule_id}/{case_id}" for rule_id in rules for case_id in shown.get(rule_id, ())])
+    return _run(screen, [CaseAddress.of(rule_id, case_id) for rule_id in rules for case_id in shown.get(rule_id, ())])
 
 
 def run_all(screen: "MainScreen") -> Screen[Any] | None:
@@ -44,14 +45,14 @@ def run_afresh(screen: "MainScreen") -> Screen[Any] | None:
     return _run(screen, list(screen.session.workspace.cases), fresh=True)
 
 
-def _run(screen: "MainScreen", addresses: list[str], fresh: bool = False) -> Screen[Any] | None:
+def _run(screen: "MainScreen", addresses: list[CaseAddress], fresh: bool = False) -> Screen[Any] | None:
     session, workspace = screen.session, screen.session.workspace
     session.refresh()  # an edit of a moment ago belongs to the version that is run
-    cases = [workspace.cases[key] for key in addresses if key in workspace.cases and workspace.cases[key][1].turns]
+    cases = [key for key in addresses if key in workspace.cases and workspace.cases[key][1].turns]
     if not cases:
         raise UserError("There is no case with a message to run here. Press a to add one.")
     busy = {address for addresses in session.batches.values() for address in addresses}
-    if not (cases := [(rule, case) for rule, case in cases if f"{rule.id}/{case.id}" not in busy]):
+    if not (cases := [address for address in cases if address not in busy]):
         raise UserError("That is running already. Esc stops it.")
 
     def plan(settings: AgentSettings) -> Screen[Any] | None:
@@ -67,7 +68,7 @@ def _run(screen: "MainScreen", addresses: list[str], fresh: bool = False) -> Scr
         batch = Batch(workspace, settings, cases, runs=1, more=True) if full else batch
 
         def start(_: object = None) -> None:
-            session.batches[batch] = {f"{rule.id}/{case.id}" for rule, case in cases}
+            session.batches[batch] = set(cases)
             session.follow = (batch, session.cursor)
             session.say(batch.left_out() or ("This version has all its runs, so here is one more." if full else ""))
             screen.run_worker(_work(screen, batch), group=CALLS)

@@ -2,15 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from reviewer.domain.errors import UserError
-from reviewer.domain.summary import RunSummary
-from reviewer.domain.text import count
-from reviewer.domain.verdict import Verdict, Via
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import count
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.verdict import Verdict, Via
 from reviewer.review import marking
-from reviewer.review.groups import judged_with
 from reviewer.review.history import describe
-from reviewer.review.marking import Mark
-from reviewer.review.results import case_result
+from reviewer.review.marking import Mark, judged_with
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.presses import GLANCE
 from reviewer.tui.session import Session, cursor_on
@@ -53,7 +51,7 @@ def undo(screen: "MainScreen") -> None:
         raise UserError("There is nothing of yours to undo.")
     session.queue.revisit([event.run for event in undone], done=False)
     run = session.workspace.summaries.get(undone[0].run)
-    session.go(cursor_on(run) if run else Cursor(*undone[0].case.split("/")))
+    session.go(cursor_on(run) if run else Cursor.on_case(undone[0].address))
     session.last_judged, session.presses.undone = None, undone[0].run
     session.say(f"Undone: {describe(undone[0])}" + f", for {len(undone):,} runs" * (len(undone) > 1) + ".")
 
@@ -94,6 +92,5 @@ def move_on(session: Session, runs: list[RunSummary], said: str) -> None:
 
 
 def run_name(session: Session, run: RunSummary) -> str:
-    pair = session.workspace.cases.get(run.address)
-    runs = case_result(session.workspace, *pair).runs if pair else []
+    runs = session.workspace.totals.of_case(run.address).runs if run.address in session.workspace.cases else []
     return f"{run.address} run {runs.index(run) + 1:,}" if run in runs else run.address

@@ -9,8 +9,8 @@ from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
-from reviewer.domain.errors import UserError
-from reviewer.review.editing import ChangedMeanwhile
+from reviewer.basics.errors import UserError
+from reviewer.review.suite_editing import ChangedMeanwhile
 from reviewer.tui.keyboard import OrderlyApp
 from reviewer.tui.presses import now
 from reviewer.tui.text import literal

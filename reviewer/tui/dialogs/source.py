@@ -10,8 +10,8 @@ from typing import ClassVar
 from textual.app import ComposeResult, SuspendNotSupported
 from textual.binding import Binding, BindingType
 
-from reviewer.domain.errors import UserError
-from reviewer.domain.text import encoding_of
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import encoding_of
 from reviewer.tui.dialogs.base import Dialog
 from reviewer.tui.dialogs.editor_command import editor_command, users_editor
 from reviewer.tui.terminal import handling

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
-from reviewer.domain import phrases
-from reviewer.domain.base import JsonObject
-from reviewer.domain.errors import UserError
-from reviewer.domain.suite import Case, Rule
+from reviewer.basics.errors import UserError
+from reviewer.basics.records import JsonObject
+from reviewer.model.suite import Case, Rule
+from reviewer.presentation import phrases
 from reviewer.tui.dialogs.form import Field, Form, Values
 from reviewer.tui.widgets.fields import Choice, Line, Paragraphs
 

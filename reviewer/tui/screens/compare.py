@@ -8,12 +8,11 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
 
-from reviewer.domain.comparison import TO_LOOK_AT, CaseChange
-from reviewer.domain.errors import UserError
-from reviewer.domain.summary import RunSummary
-from reviewer.domain.verdict import Source
-from reviewer.review.evidence.comparison import compare
-from reviewer.review.suggestions import failures
+from reviewer.analysis.case_change import TO_LOOK_AT, CaseChange
+from reviewer.analysis.comparison import compare
+from reviewer.basics.errors import UserError
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.verdict import Source
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.session import Session
 from reviewer.tui.text import GAP, Block, Piece, block
@@ -145,7 +144,7 @@ class CompareScreen(Screen[None]):
             if run.id not in workspace.summaries or run.rule not in workspace.rules:
                 raise UserError("This run, or its rule, is no longer there.")
             scene = Scene.of_run(workspace.suite, workspace.run(run.id))
-            scene.failures, scene.looks_at = failures(workspace, run), workspace.rules[run.rule].looks_at
+            scene.failures, scene.looks_at = workspace.suggestions.failures(run), workspace.rules[run.rule].looks_at
         except UserError as error:
             yield block(Piece(str(error), "caution"))
             return

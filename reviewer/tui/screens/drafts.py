@@ -7,13 +7,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from reviewer.domain import phrases
-from reviewer.domain.base import JsonObject
-from reviewer.domain.errors import UserError
-from reviewer.domain.text import as_json, count
-from reviewer.review import editing
-from reviewer.review.assist import drafts
-from reviewer.review.assist.drafts import Decision, Draft
+from reviewer.assist import drafts
+from reviewer.assist.drafts import Decision, Draft
+from reviewer.basics.errors import UserError
+from reviewer.basics.records import JsonObject
+from reviewer.basics.text import as_json, count
+from reviewer.presentation import phrases
+from reviewer.review import suite_editing
 from reviewer.tui.dialogs.suite_forms import case_form, rule_form
 from reviewer.tui.presses import now
 from reviewer.tui.session import Session
@@ -78,7 +78,7 @@ class DraftsScreen(Screen[None]):
         if not self._pending:
             return self._attempt(self._current)
         draft = self._current()
-        form_edit = editing.FormEdit(self._workspace, draft.rule, draft.case)
+        form_edit = suite_editing.FormEdit(self._workspace, draft.rule, draft.case)
         since = self._page.drawn_at or now()
 
         def save(changes: JsonObject) -> None:

@@ -13,8 +13,7 @@ from textual.containers import Container
 from textual.screen import Screen
 from textual.timer import Timer
 
-from reviewer.domain.errors import UserError
-from reviewer.review.results import rule_result
+from reviewer.basics.errors import UserError
 from reviewer.tui.actions.moving import follow_link
 from reviewer.tui.actions.table import ACTIONS, BY_KEY
 from reviewer.tui.session import Session
@@ -140,11 +139,11 @@ class MainScreen(Screen[None]):
             self.page.show(overview_blocks(session, self.page.text_width), session.cursor)
         else:
             self.page.set_titles(brief.rule_heading(rule))
-            self.page.show(rule_blocks(session, rule_result(session.workspace, rule)), session.cursor)
+            self.page.show(rule_blocks(session, session.workspace.totals.of_rule(rule)), session.cursor)
 
     def _show_case(self) -> None:
         session, result = self.session, self.session.need_case()
-        score = "" if session.queue.blind else brief.rule_score(rule_result(session.workspace, result.rule))
+        score = "" if session.queue.blind else brief.rule_score(session.workspace.totals.of_rule(result.rule))
         self.brief.set_titles(brief.rule_heading(result.rule), score)
         self.brief.show(brief.brief_blocks(result, session.workspace.suite.note, self.short), session.cursor.row)
         # It grows for a long rule and otherwise keeps one height, so that the eye finds the transcript where it was.

@@ -7,11 +7,12 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.worker import Worker
 
-from reviewer.domain.errors import UserError
-from reviewer.domain.suite import Route, Rule
-from reviewer.domain.text import one_line
-from reviewer.review import editing
-from reviewer.review.live.talk import Talk
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import one_line
+from reviewer.model.address import CaseAddress
+from reviewer.model.suite import Route, Rule
+from reviewer.review import suite_editing
+from reviewer.running.talk import Talk
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.dialogs.form import Field, Form, Values
 from reviewer.tui.dialogs.suite_forms import ROUTES
@@ -123,9 +124,9 @@ class TalkScreen(Screen[None]):
         if not values["Expected"].strip():
             raise UserError("Say what a good answer does.")
         case = self._talk.as_case(values["Id"], values["Expected"].strip(), cast(Route, values["Route"]))
-        case = editing.add_case(self._session.workspace, self._rule.id, case)
+        case = suite_editing.add_case(self._session.workspace, self._rule.id, case)
         self._session.go(Cursor(self._rule.id, case.id))
-        self._session.say(f"Saved as case {self._rule.id}/{case.id}. Press r to run it.", "kept")
+        self._session.say(f"Saved as case {CaseAddress.of(self._rule.id, case.id)}. Press r to run it.", "kept")
         self._saved = True
 
     async def _say(self, text: str) -> None:

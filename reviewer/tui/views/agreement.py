@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from reviewer.review.evidence.agreement import agreement
-from reviewer.review.evidence.estimate import estimate
-from reviewer.review.workspace import Workspace
+from reviewer.analysis.agreement import agreement
+from reviewer.analysis.estimate import estimate
 from reviewer.tui.text import GAP, Block, Piece, block
+from reviewer.workspace.workspace import Workspace
 
 
 def agreement_blocks(workspace: Workspace) -> Iterator[Block]:
-    cases = list(workspace.cases.values())
+    cases = list(workspace.cases)
     found = agreement(workspace, cases)
     yield from (block(Piece(note, "caution")) for note in found.notes)
     for title, lines in found.sections(estimate(workspace, cases).lines()):

@@ -1,14 +1,11 @@
 """The header, and the lines under the panes."""
 
-from reviewer.domain.live import LiveRun
-from reviewer.domain.phrases import MARKS, SUGGESTS
-from reviewer.domain.summary import RunSummary
-from reviewer.domain.text import count, one_line
-from reviewer.domain.verdict import Suggestion
-from reviewer.review.groups import group_of
+from reviewer.basics.text import count, one_line
+from reviewer.model.live_run import LiveRun
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.verdict import Suggestion
+from reviewer.presentation.phrases import MARKS, SUGGESTS
 from reviewer.review.history import describe
-from reviewer.review.results import suite_result
-from reviewer.review.suggestions import suggestions
 from reviewer.tui.session import Session
 from reviewer.tui.text import Piece, joined
 from reviewer.tui.views.marks import spinner
@@ -17,7 +14,7 @@ from reviewer.tui.widgets.layout import spread
 
 
 def header(session: Session, width: int) -> list[list[Piece]]:
-    suite, queue, roomy = suite_result(session.workspace), session.queue, width >= 120
+    suite, queue, roomy = session.workspace.totals.of_suite(), session.queue, width >= 120
     name = Piece(one_line(suite.name, 40 if roomy else 16), "bold")
     left = [*joined([name, f"All {count(len(suite.rules), 'rule')}" if roomy else ""]), Piece("   "), *_agent(session)]
     modes = [
@@ -44,7 +41,7 @@ def _agent(session: Session) -> list[Piece]:
     agent = session.workspace.agent(run.agent)
     model = str(session.workspace.run(run.id).details.get("model") or agent.model)
     how = "recorded" if session.workspace.is_recorded(run.id) else "imported" if agent.brief is None else ""
-    changed = "older prompt" if agent.brief not in (None, session.workspace.brief) else ""
+    changed = "older prompt" if agent.brief not in (None, session.workspace.prompt_hash) else ""
     origin = Piece("replay", "caution bold") if session.replay else Piece(how, "dim")
     return joined(
         [
@@ -57,7 +54,7 @@ def _agent(session: Session) -> list[Piece]:
 
 
 def _running(session: Session) -> Piece:
-    from reviewer.review.live.pace import duration
+    from reviewer.running.pace import duration
 
     done, total = sum(batch.done for batch in session.batches), sum(batch.total for batch in session.batches)
     seconds = max((batch.seconds_left for batch in session.batches), default=0)
@@ -94,7 +91,7 @@ def suggestion_pieces(suggestion: Suggestion) -> list[Piece]:
 def _suggestions(session: Session, run: RunSummary) -> list[Piece]:
     if session.hides(run):
         return [Piece("Blind: suggestions and others' verdicts show once you have given yours.", "dim")]
-    found = sorted(suggestions(session.workspace, run), key=lambda suggestion: suggestion.verdict != "broken")
+    found = sorted(session.workspace.suggestions.on(run), key=lambda suggestion: suggestion.verdict != "broken")
     pieces = [piece for suggestion in found for piece in (Piece("  "), *suggestion_pieces(suggestion))][1:]
     return [piece._replace(text=piece.text[:2000]) for piece in pieces]
 
@@ -122,7 +119,7 @@ def keys(session: Session, width: int) -> list[list[Piece]]:
         [("Esc", "stop")] if session.batches or session.replay else [("Esc", "unfilter")] * bool(session.queue.filter)
     )
     if run is not None and run.status != "failed":
-        group = len(group_of(session.workspace, run))
+        group = len(session.workspace.groups.of_run(run))
         hints += [("y", "kept"), ("n", "broken"), ("s", "unsure")]
         hints += [("Y", f"all {group} kept"), ("N", "all broken")] if group > 1 else []
         hints += [("u", "undo"), ("c", "comment"), ("r", "run"), ("/", "filter"), ("x", "export")]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from reviewer.domain import phrases
-from reviewer.domain.results import CaseResult, RuleResult
-from reviewer.domain.suite import Case, Rule
+from reviewer.model.suite import Case, Rule
+from reviewer.model.totals.results import CaseResult, RuleResult
+from reviewer.presentation import phrases
 from reviewer.tui.text import GAP, Block, Piece, block, joined
 
 

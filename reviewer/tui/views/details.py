@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from reviewer.domain.phrases import MARKS, confidence_source, percent
-from reviewer.domain.summary import RunSummary
-from reviewer.domain.text import as_json, one_line
+from reviewer.basics.text import as_json, one_line, percent
+from reviewer.model.run_summary import RunSummary
+from reviewer.presentation.phrases import MARKS, confidence_source
 from reviewer.review.history import Happening, describe, history
-from reviewer.review.suggestions import suggestions
-from reviewer.review.workspace import Workspace
 from reviewer.tui.text import GAP, Block, Piece, block, joined
 from reviewer.tui.views.bars import suggestion_pieces
+from reviewer.workspace.workspace import Workspace
 
 
 def details_blocks(workspace: Workspace, run: RunSummary, why: list[str]) -> Iterator[Block]:
@@ -19,7 +18,7 @@ def details_blocks(workspace: Workspace, run: RunSummary, why: list[str]) -> Ite
         yield from _happening(happening)
     if not happenings:
         yield block(Piece("Nobody has marked this run.", "dim"))
-    if suggested := suggestions(workspace, run):
+    if suggested := workspace.suggestions.on(run):
         yield from (GAP, block(Piece("Suggestions", "human bold")))
         yield from (block(*(piece._replace(link=None) for piece in suggestion_pieces(each))) for each in suggested)
     yield from (GAP, block(Piece("The run", "human bold")))

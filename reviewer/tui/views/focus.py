@@ -1,11 +1,9 @@
 """The run under the cursor: its scene and its titles."""
 
-from reviewer.domain.live import LiveRun
-from reviewer.domain.run import Run
-from reviewer.domain.summary import RunSummary
-from reviewer.domain.text import count, listed
-from reviewer.review.groups import group_of
-from reviewer.review.suggestions import failures
+from reviewer.basics.text import count, listed
+from reviewer.model.live_run import LiveRun
+from reviewer.model.run import Run
+from reviewer.model.run_summary import RunSummary
 from reviewer.tui.session import Session
 from reviewer.tui.views.scene import Scene
 
@@ -18,7 +16,7 @@ def scene(session: Session, compact: bool = False) -> Scene:
     elif run is not None:
         found = Scene.of_run(workspace.suite, workspace.run(run.id))
         found.group = _distinct(session, run)
-        found.failures = () if session.hides(run) else failures(workspace, run)
+        found.failures = () if session.hides(run) else workspace.suggestions.failures(run)
     else:
         said = [{"role": "user", "content": text} for text in result.case.turns]
         planned = any(result.address in addresses for addresses in session.batches.values())
@@ -30,7 +28,7 @@ def scene(session: Session, compact: bool = False) -> Scene:
 
 
 def _distinct(session: Session, run: RunSummary) -> dict[str, Run]:
-    group = group_of(session.workspace, run)
+    group = session.workspace.groups.of_run(run)
     if len(group) == 1:
         return {}
     numbers = {member: str(number) for number, member in enumerate(session.need_case().runs, 1)}
@@ -53,7 +51,7 @@ def titles(session: Session, compact: bool) -> tuple[str, str]:
         return f"REPLAY, not live · {which}", "Esc stops"
     if run is None:
         return f"Live · {which}", "Esc stops"
-    group = len(group_of(session.workspace, run))
+    group = len(session.workspace.groups.of_run(run))
     top = f"{which.capitalize() if compact else f'Transcript · {which}'}" + f" · group of {group:,}" * (group > 1)
     why = ", ".join(session.queue.why(run))
     usage = session.workspace.run(run.id).usage

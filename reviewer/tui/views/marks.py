@@ -2,8 +2,8 @@
 
 import time
 
-from reviewer.domain.live import LiveRun
-from reviewer.domain.phrases import MARKS
+from reviewer.model.live_run import LiveRun
+from reviewer.presentation.phrases import MARKS
 from reviewer.tui.session import Session, Slot, cursor_on
 from reviewer.tui.text import Piece
 

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from reviewer.domain import phrases
-from reviewer.domain.results import RuleResult, SuiteResult, Suspects
-from reviewer.domain.text import count, one_line
-from reviewer.review.cautions import uncounted_notes
-from reviewer.review.results import suite_result
+from reviewer.basics.text import count, one_line
+from reviewer.model.totals.results import RuleResult, SuiteResult, Suspects
+from reviewer.presentation import phrases
+from reviewer.presentation.cautions import uncounted_notes
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.session import Session
 from reviewer.tui.text import GAP, Block, Piece, block, joined
@@ -17,7 +16,7 @@ from reviewer.tui.widgets.layout import spread
 
 def overview_blocks(session: Session, width: int) -> Iterator[Block]:
     workspace = session.workspace
-    suite, suspects = suite_result(workspace), session.suspects()
+    suite, suspects = workspace.totals.of_suite(), session.suspects()
     for problem in [*workspace.suite_problems, *workspace.problems]:
         yield block(Piece(session.within_suite(problem), "broken"))
     if drafts := workspace.suite.drafts:

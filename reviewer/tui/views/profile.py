@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from reviewer.domain.changes import ProfileLine, profile_before, profile_lines
-from reviewer.domain.checks import is_empty
-from reviewer.domain.text import count, one_line
+from reviewer.basics.text import count, one_line
+from reviewer.model.checking.checks import is_empty
+from reviewer.presentation.profile_lines import ProfileLine, profile_before, profile_lines
 from reviewer.tui.text import Block, Piece, block
 from reviewer.tui.views.scene import Scene
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from reviewer.domain import phrases
-from reviewer.domain.results import CaseResult, RuleResult
-from reviewer.domain.text import count, listed, one_line
-from reviewer.review.results import suite_result
+from reviewer.basics.text import count, listed, one_line
+from reviewer.model.totals.results import CaseResult, RuleResult
+from reviewer.presentation import phrases
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.session import Session
 from reviewer.tui.text import GAP, Block, Piece, block, joined
@@ -16,7 +15,7 @@ _MOST_CASES = 200  # the tree lists them all
 
 
 def rule_blocks(session: Session, result: RuleResult) -> Iterator[Block]:
-    rule, suite = result.rule, suite_result(session.workspace)
+    rule, suite = result.rule, session.workspace.totals.of_suite()
     if rule.title:
         yield block(Piece(rule.title, "human bold"))
     yield block(Piece(rule.text.strip(), "bold"))

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from reviewer.domain.changes import ProfileLine, profile_before, profile_lines
-from reviewer.domain.checks import Failure
-from reviewer.domain.hints import Span, can_trace, sources
-from reviewer.domain.live import Arriving, LiveRun
-from reviewer.domain.run import Run, Turn
-from reviewer.domain.suite import Message, Suite
-from reviewer.domain.tool_effects import with_tool_effects
-from reviewer.domain.transcript import Entry, entries
-from reviewer.review.live.arriving import SoFar, said_so_far
+from reviewer.model.checking.checks import Failure
+from reviewer.model.checking.tool_effects import with_tool_effects
+from reviewer.model.live_run import Arriving, LiveRun
+from reviewer.model.run import Run, Turn
+from reviewer.model.suite import Message, Suite
+from reviewer.model.transcript import Entry, entries
+from reviewer.presentation.hints import Span, can_trace, sources
+from reviewer.presentation.profile_lines import ProfileLine, profile_before, profile_lines
+from reviewer.running.arriving import SoFar, said_so_far
 
 _MOST_TRACED = 200_000  # changed values times characters searched, past which further values get no hint
 

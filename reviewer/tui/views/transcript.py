@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from reviewer.domain import phrases
-from reviewer.domain.differences import differences
-from reviewer.domain.hints import Span
-from reviewer.domain.text import count
-from reviewer.domain.transcript import Entry, entries
+from reviewer.basics.text import count, percent
+from reviewer.model.transcript import Entry, entries
+from reviewer.presentation.differences import differences
+from reviewer.presentation.hints import Span
 from reviewer.tui.text import Block, Piece, highlighted, joined
 from reviewer.tui.views.scene import Scene
 
@@ -91,7 +90,7 @@ def _facts(scene: Scene, number: int) -> list[Piece]:
     handed_over = Piece("→ a person" if scene.compact else "→ goes to a person", "caution bold")
     route = {"agent": Piece("stays", "dim"), "person": handed_over, None: Piece("")}
     source = f" {turn.confidence_from}" if turn.confidence_from else ""
-    sure = "" if turn.confidence is None else phrases.percent(turn.confidence) + source
+    sure = "" if turn.confidence is None else percent(turn.confidence) + source
     return [route[turn.route], Piece(sure, "dim")]
 
 

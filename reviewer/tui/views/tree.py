@@ -1,8 +1,7 @@
 """One row of the tree."""
 
-from reviewer.domain import phrases
-from reviewer.domain.text import count, one_line
-from reviewer.review.results import case_result, rule_result
+from reviewer.basics.text import count, one_line
+from reviewer.presentation import phrases
 from reviewer.tui.cursor import Cursor
 from reviewer.tui.session import Session
 from reviewer.tui.text import Piece
@@ -31,7 +30,7 @@ def row_pieces(session: Session, row: Cursor, width: int) -> list[Piece]:
 
 def _rule(session: Session, rule_id: str) -> tuple[list[Piece], list[Piece]]:
     rule = session.workspace.rules[rule_id]
-    result = rule_result(session.workspace, rule)
+    result = session.workspace.totals.of_rule(rule)
     arrow = "▾" if session.outline.is_open(rule_id) else "▸"
     left = [Piece(f"{arrow} {rule.id}", "dim"), Piece(f" {phrases.rule_title(rule)}")]
     if any(live.rule == rule_id for live in session.live):
@@ -43,7 +42,7 @@ def _rule(session: Session, rule_id: str) -> tuple[list[Piece], list[Piece]]:
 
 
 def _case(session: Session, row: Cursor, width: int) -> list[Piece]:
-    result = case_result(session.workspace, *session.workspace.cases[row.address])
+    result = session.workspace.totals.of_case(row.address)
     case, slots = result.case, session.slots(result)
     last = session.outline.cases[result.rule.id][-1] == case.id
     branch = Piece(f"{'  ' if width > 24 else ''}{'╰' if last else '├'} ", "dim")

@@ -9,7 +9,7 @@ from textual.app import App
 from textual.strip import Strip
 from textual.widget import Widget
 
-from reviewer.domain.errors import UserError
+from reviewer.basics.errors import UserError
 from reviewer.tui.text import Piece, block
 from reviewer.tui.themes import palette
 from reviewer.tui.widgets.layout import Wrapped, clipped, link_at, paint, width_of

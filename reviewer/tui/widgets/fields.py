@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import Input, TextArea
 
-from reviewer.domain.text import visible
+from reviewer.basics.text import visible
 from reviewer.tui.text import literal, safe
 
 

@@ -1,0 +1,1 @@
+"""From the pieces that an agent sends to a checked turn."""

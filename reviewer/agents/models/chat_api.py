@@ -1,0 +1,150 @@
+"""The Chat Completions protocol, as servers really speak it."""
+
+from typing import Any
+
+from reviewer.agents.answers.answer import Answer, Call, Request
+from reviewer.agents.answers.json_text import parse, storable
+from reviewer.agents.failures import ServerError
+from reviewer.agents.models.dialect import Dialect
+from reviewer.agents.models.sent_back import chat_message
+from reviewer.basics.records import JsonObject
+from reviewer.basics.text import as_json
+from reviewer.model.suite import Message
+
+PATH = "chat/completions"
+TOP_LOGPROBS = 5  # the most that every server allows
+
+_REASONING_KEYS = ("reasoning_content", "reasoning")
+
+
+def body(model: str, parameters: JsonObject, request: Request, dialect: Dialect) -> JsonObject:
+    fields: JsonObject = {"model": model, "messages": _messages(request, dialect)}
+    if "stream" not in dialect.without:
+        fields |= {"stream": True, "stream_options": {"include_usage": True}}
+    if request.tools:
+        fields["tools"] = request.tools
+    if request.shape and dialect.format != "prompt":
+        schema = {"json_schema": request.shape} if dialect.format == "json_schema" else {}
+        fields["response_format"] = {"type": dialect.format, **schema}
+    if request.logprobs and "logprobs" not in dialect.without:
+        fields |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
+    fields |= {dialect.limit_key if key == "max_tokens" else key: value for key, value in parameters.items()}
+    if not fields.get("logprobs"):
+        fields.pop("top_logprobs", None)
+    return {key: value for key, value in fields.items() if value is not None and key not in dialect.without}
+
+
+def _messages(request: Request, dialect: Dialect) -> list[Message]:
+    return [
+        chat_message(message, request.earlier.get(place), dialect, with_tools=bool(request.tools))
+        for place, message in enumerate(request.messages)
+    ]
+
+
+class Reader:
+    """Takes chunks, or a whole completion, into an answer."""
+
+    def __init__(self, answer: Answer) -> None:
+        self._answer = answer
+        self._by_index: dict[object, Call] = {}
+
+    def read(self, event: JsonObject | str) -> None:
+        answer = self._answer
+        if isinstance(event, str):  # a keep-alive
+            return
+        if event.get("error") or event.get("object") == "error":
+            raise ServerError(event)
+        if usage := event.get("usage"):
+            answer.count(usage.get("prompt_tokens"), usage.get("completion_tokens"))
+        for choice in event.get("choices") or ():
+            if choice.get("index"):
+                continue
+            if choice.get("error"):
+                raise ServerError(choice)
+            if delta := choice.get("delta"):
+                self._read_delta(delta)
+            elif choice.get("message") and not answer.size:
+                self.read_message(choice["message"])
+            if "message" in choice and "delta" not in choice:
+                answer.finish = answer.finish or "stop"
+            if logprobs := choice.get("logprobs"):
+                answer.tokens += logprobs.get("content") or ()
+            if finish := choice.get("finish_reason"):
+                answer.end(str(finish))
+
+    def read_message(self, message: Message) -> None:
+        self._by_index.clear()
+        self._read_delta(message, whole=True)
+
+    def _read_delta(self, delta: JsonObject, whole: bool = False) -> None:
+        answer = self._answer
+        if content := delta.get("content"):
+            if isinstance(content, str):
+                answer.add(answer.arriving.content, content)
+            else:
+                self._read_parts(content, answer.arriving.content)
+            if len(delta) == 1:
+                return
+        for key in _REASONING_KEYS:
+            if (thought := delta.get(key)) and isinstance(thought, str):
+                answer.reasoning_key = key
+                answer.add(answer.arriving.reasoning, thought)
+                break
+        for detail in delta.get("reasoning_details") or ():
+            _add_detail(answer.reasoning_details, storable(detail))
+        if refusal := delta.get("refusal"):
+            answer.add(answer.refusal, str(refusal))
+        for place, piece in enumerate(delta.get("tool_calls") or ()):
+            self._read_call(piece, place if whole else piece.get("index"))
+
+    def _read_parts(self, parts: Any, into: list[str]) -> None:
+        for part in parts:
+            if isinstance(part.get("thinking"), list):
+                self._read_parts(part["thinking"], self._answer.arriving.reasoning)
+            elif part.get("text"):
+                self._answer.add(into, str(part["text"]))
+
+    def _read_call(self, piece: JsonObject, index: object) -> None:
+        answer = self._answer
+        function = piece.get("function") or {}
+        call_id, name = str(piece.get("id") or ""), str(function.get("name") or "")
+        arguments = function.get("arguments")
+        text = arguments if isinstance(arguments, str) else "" if arguments is None else as_json(arguments)
+        call = self._by_index.get(index) or (answer.calls[-1] if index is None and answer.calls else None)
+        if call is None or _starts_another(call, call_id, name, text):
+            echo = call is not None and call.name == name
+            call = self._by_index[index] = answer.add_call(call_id, name)
+            call.echo = echo
+        elif name and not call.name:
+            call.name = name
+            answer.arriving.calls[:] = [(each.name, each.arguments) for each in answer.calls]
+        call.id = call.id or call_id
+        if text:
+            answer.add(call.arguments, text)
+        if piece.get("extra_content"):
+            call.extra["extra_content"] = storable(piece["extra_content"])
+
+
+def _add_detail(details: list[JsonObject], piece: JsonObject) -> None:
+    """A block of reasoning streams as pieces of text, and has to go back as one."""
+    key = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(piece.get("type", ""))
+    if key and details and all(details[-1].get(name) == piece.get(name) for name in ("type", "index")):
+        text = (details[-1].get(key) or "") + (piece.get(key) or "")
+        details[-1] |= {name: value for name, value in piece.items() if value} | {key: text}
+    else:
+        details.append(piece)
+
+
+def _starts_another(call: Call, call_id: str, name: str, text: str) -> bool:
+    """Neither the index nor the id can be trusted alone: some servers never change the one, some always the other."""
+    if not name or not call.name:
+        return False
+    if name != call.name:
+        return True
+    if not call.arguments or not call.arguments[-1].rstrip().endswith("}"):
+        return False
+    try:
+        parse("".join(call.arguments))
+    except ValueError:
+        return False
+    return bool(text.strip()) or call_id not in ("", call.id)

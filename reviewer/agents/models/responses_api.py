@@ -1,0 +1,143 @@
+"""OpenAI's Responses protocol. Conversations are kept in the chat shape and translated here."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from reviewer.agents.answers.answer import Answer, Call, Request
+from reviewer.agents.answers.json_text import storable
+from reviewer.agents.failures import ServerError
+from reviewer.agents.models.chat_api import TOP_LOGPROBS
+from reviewer.agents.models.dialect import Dialect
+from reviewer.agents.models.sent_back import response_items
+from reviewer.basics.records import JsonObject
+from reviewer.model.suite import Message
+from reviewer.model.transcript import text_of
+
+PATH = "responses"
+
+_FINISHES = {"completed": "stop", "max_output_tokens": "length", "content_filter": "content_filter"}
+
+
+def body(model: str, parameters: JsonObject, request: Request, dialect: Dialect) -> JsonObject:
+    fields: JsonObject = {"model": model, "input": _input(request, dialect), "stream": True, "store": False}
+    if request.tools:
+        # Here a tool is strict unless it says otherwise, which would make each of its arguments required.
+        fields["tools"] = [{"type": "function", "strict": False, **tool["function"]} for tool in request.tools]
+    if request.shape and dialect.format != "prompt":
+        fields["text"] = {
+            "format": {"type": dialect.format, **(request.shape if dialect.format == "json_schema" else {})}
+        }
+    if request.logprobs and "logprobs" not in dialect.without:
+        fields |= {"include": ["message.output_text.logprobs"], "top_logprobs": TOP_LOGPROBS}
+    for key, value in parameters.items():
+        if key in dialect.without:
+            continue
+        if key == "reasoning_effort":
+            key, value = "reasoning", {"effort": value}
+        if isinstance(value, dict) and isinstance(fields.get(key), dict):
+            value = fields[key] | value
+        fields["max_output_tokens" if key == "max_tokens" else key] = value
+    return {key: value for key, value in fields.items() if value is not None and key not in dialect.without}
+
+
+def _input(request: Request, dialect: Dialect) -> list[JsonObject]:
+    items = []
+    for place, message in enumerate(request.messages):
+        answer = request.earlier.get(place) if message.get("role") == "assistant" else None
+        items += response_items(list(_items(message)), answer, dialect)
+    return items
+
+
+def _items(message: Message) -> Iterator[JsonObject]:
+    role, content = message.get("role"), message.get("content")
+    if role == "tool":
+        yield {"type": "function_call_output", "call_id": message.get("tool_call_id"), "output": text_of(content)}
+    elif role == "user" and isinstance(content, list):
+        yield {"role": role, "content": [_part(part) for part in content]}
+    elif content or not message.get("tool_calls"):
+        yield {"role": role, "content": text_of(content)}
+    for call in message.get("tool_calls") or ():
+        yield {"type": "function_call", "call_id": call.get("id"), **call.get("function", {})}
+
+
+def _part(part: Any) -> JsonObject:
+    if isinstance(part, dict) and isinstance(image := part.get("image_url"), dict):
+        return {"type": "input_image", "image_url": image.get("url"), "detail": image.get("detail", "auto")}
+    return {"type": "input_text", "text": text_of([part])}
+
+
+def _to_send_back(item: JsonObject) -> JsonObject:
+    """Log-probabilities are many times the size of their text, and of no use to the model."""
+    copy = dict(item)
+    if item.get("type") == "message" and isinstance(item.get("content"), list):
+        copy["content"] = [{key: part[key] for key in part if key != "logprobs"} for part in item["content"]]
+    return dict(storable(copy))
+
+
+class Reader:
+    """Takes events, or a whole response, into an answer."""
+
+    def __init__(self, answer: Answer) -> None:
+        self._answer = answer
+        self._calls: dict[object, Call] = {}
+
+    def read(self, event: JsonObject) -> None:
+        answer, delta = self._answer, str(event.get("delta") or "")
+        match event.get("type"):
+            case "response.output_text.delta":
+                answer.add(answer.arriving.content, delta)
+                answer.tokens += event.get("logprobs") or ()
+            case "response.refusal.delta":
+                answer.add(answer.refusal, delta)
+            case "response.reasoning_text.delta" | "response.reasoning_summary_text.delta":
+                answer.add(answer.arriving.reasoning, delta)
+            case "response.output_item.added" if event["item"].get("type") == "function_call":
+                self._calls[event.get("output_index")] = self._add_call(event["item"])
+            case "response.function_call_arguments.delta" if call := self._calls.get(event.get("output_index")):
+                answer.add(call.arguments, delta)
+            case "response.output_item.done":
+                self._end_item(event["item"], self._calls.get(event.get("output_index")))
+            case "response.completed" | "response.incomplete" | "response.failed":
+                self._finish({"status": event["type"].removeprefix("response."), **(event.get("response") or {})})
+            case kind if kind == "error" or event.get("error"):
+                raise ServerError(event)
+            case None if "output" in event:
+                self._finish(event)
+
+    def _add_call(self, item: JsonObject) -> Call:
+        return self._answer.add_call(str(item.get("call_id") or ""), str(item.get("name") or ""))
+
+    def _end_item(self, item: JsonObject, call: Call | None) -> None:
+        self._answer.output.append(_to_send_back(item))
+        if call:
+            call.arguments[:] = [text_of(item.get("arguments"), parts=False) or "".join(call.arguments)]
+
+    def _finish(self, response: JsonObject) -> None:
+        answer, status = self._answer, response.get("status", "completed")
+        if response.get("error") or status == "failed":
+            raise ServerError(response.get("error") or "the response failed")
+        usage = response.get("usage") or {}
+        answer.count(usage.get("input_tokens"), usage.get("output_tokens"))
+        output = response.get("output") or []
+        self._read_output(output)
+        if len(output) > len(answer.output):  # not every item was streamed
+            answer.output = [_to_send_back(item) for item in output]
+        reason = (response.get("incomplete_details") or {}).get("reason") or status
+        answer.finish = _FINISHES.get(reason, "incomplete")
+
+    def _read_output(self, items: list[JsonObject]) -> None:
+        """The last event repeats the whole answer, which fills in whatever was not streamed."""
+        answer = self._answer
+        messages = [item for item in items if item.get("type") == "message"]
+        if final := [item for item in messages if item.get("phase") == "final_answer"]:
+            answer.arriving.reasoning += [text_of(item.get("content")) for item in messages if item not in final]
+        parts = [part for item in final or messages for part in item.get("content") or ()]
+        for key, pieces in (("text", answer.arriving.content), ("refusal", answer.refusal)):
+            if whole := "".join(part.get(key) or "" for part in parts):
+                pieces[:] = [whole]
+        answer.tokens = [token for part in parts for token in part.get("logprobs") or ()] or answer.tokens
+        if calls := [item for item in items if item.get("type") == "function_call"]:
+            answer.calls.clear()
+            answer.arriving.calls.clear()
+            for item in calls:
+                self._add_call(item).arguments.append(text_of(item.get("arguments"), parts=False))

@@ -1,0 +1,1 @@
+"""The user's own agent: a Python function or an HTTP service."""

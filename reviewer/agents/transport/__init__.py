@@ -1,0 +1,1 @@
+"""HTTP to one server: its address and key, retries, streams and errors."""

@@ -1,0 +1,1 @@
+"""What the verdicts add up to: the gate, comparisons, agreement and the estimate."""

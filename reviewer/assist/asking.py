@@ -1,0 +1,80 @@
+"""A batch of questions to a model: what judging and drafting have in common."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from reviewer.agents.failures import NoAnswer
+from reviewer.agents.settings import DEFAULT_CONCURRENCY, AgentSettings
+from reviewer.basics.records import JsonObject
+from reviewer.basics.text import count
+from reviewer.model.suite import Message
+from reviewer.running.pace import Pace, work_through
+from reviewer.running.server_notes import server_notes
+
+if TYPE_CHECKING:
+    from reviewer.agents.models.ask import Asker
+
+Job = TypeVar("Job")
+
+
+class Questions(ABC, Generic[Job]):
+    """Plans when it is made, without a call, and saves each answer as it arrives. `settings` are resolved ones."""
+
+    noun: str  # what `total` counts
+
+    def __init__(self, settings: AgentSettings, jobs: Sequence[Job], total: int) -> None:
+        self.total = total
+        self.done = 0  # whatever came of them
+        self.failures: list[str] = []  # why, for each call that gave no usable answer
+        self.dropped: Counter[tuple[str, str]] = Counter()  # by what it was and why
+        self._settings, self._jobs = settings, jobs
+        self._notes: list[str] = []
+        self._pace = Pace(total)
+        self._on_progress: Callable[[], None] = lambda: None
+
+    async def run(self, on_progress: Callable[[], None] = lambda: None) -> None:
+        """Raises UserError if no call can succeed or an answer cannot be saved. Cancelling loses nothing saved."""
+        if not self._jobs:
+            return
+        ask = await asyncio.to_thread(import_module, "reviewer.agents.models.ask")
+        self._on_progress = on_progress
+        async with ask.open_asker(self._settings) as asker:
+            self._pace.start()
+            await work_through(self._jobs, self._settings.concurrency or DEFAULT_CONCURRENCY, partial(self._do, asker))
+
+    def progress(self) -> str:
+        facts = [f"{self.done:,} of {count(self.total, self.noun)}", self._failed()]
+        facts += [f"{self.dropped.total():,} dropped" if self.dropped else "", str(self._pace)]
+        return " · ".join(filter(None, facts))
+
+    def summary(self) -> list[str]:
+        dropped = [f"Dropped {count(number, what)}: {why}." for (what, why), number in self.dropped.items()]
+        return [" · ".join(filter(None, [self._outcome(), self._failed()])) + ".", *dropped, *self._notes]
+
+    @abstractmethod
+    async def _do(self, asker: "Asker", job: Job) -> None: ...
+
+    @abstractmethod
+    def _outcome(self) -> str: ...
+
+    async def _ask(self, asker: "Asker", messages: list[Message], schema: JsonObject) -> JsonObject | None:
+        try:
+            return await asker.ask(messages, schema)
+        except NoAnswer as error:
+            self.failures.append(str(error))
+            return None
+        finally:
+            self._notes = list(server_notes(asker.details, self._settings.parameters))
+
+    def _advance(self) -> None:
+        self.done += 1
+        self._pace.advance()
+        self._on_progress()
+
+    def _failed(self) -> str:
+        return f"{count(len(self.failures), 'call')} failed" if self.failures else ""

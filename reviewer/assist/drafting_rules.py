@@ -1,0 +1,101 @@
+"""Has a model draw single, testable rules from a prompt or a policy."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reviewer.agents.settings import AgentSettings
+from reviewer.assist import draft_prompts, passages
+from reviewer.assist.asking import Questions
+from reviewer.assist.passages import alike, squeezed, words
+from reviewer.basics.records import JsonObject
+from reviewer.basics.text import count
+from reviewer.model.suite import Rule, SuiteSettings
+from reviewer.suites.create import create_suite
+from reviewer.suites.edits import edit
+from reviewer.suites.suite_files import inside, is_suite, read_source, refusal, write_whole
+from reviewer.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from reviewer.agents.models.ask import Asker
+
+MAX_BYTES = 1_000_000
+PROMPT_FILE = "prompt.md"
+
+
+def read_policy(file: Path) -> str:
+    if file.stat().st_size > MAX_BYTES:
+        raise refusal(file, f"Rules are drafted from {MAX_BYTES // 1_000_000} MB of text at most. Split the file.")
+    text = read_source(file.resolve().parent, file).text.replace("\r\n", "\n")
+    if "\x00" in text or text.startswith("%PDF"):
+        raise refusal(file, "This is not plain text. Save it as text or Markdown.")
+    if not text.strip():
+        raise refusal(file, "This file is empty. Give the agent's prompt, or the policy that it must follow.")
+    return text
+
+
+def ensure_suite(folder: Path, file: Path, text: str) -> bool:
+    """Makes the suite if it is missing, and says whether it did.
+
+    The text becomes the whole prompt, so that the agent under test is the real one and accepting a rule changes
+    nothing that it is told.
+    """
+    if is_suite(folder):
+        return False
+    if folder.is_file():
+        raise refusal(folder, "This is a file, and SUITE is a folder. The folder comes first, then the policy.")
+    prompt = file.resolve() if inside(folder, file) else folder.resolve() / PROMPT_FILE
+    if not prompt.exists():
+        write_whole(prompt, text.encode())
+    elif read_policy(prompt) != text:
+        raise refusal(prompt, "This is in the way of the new suite's prompt, and was left as it is. Move it.")
+    place = prompt.relative_to(folder.resolve()).as_posix()
+    create_suite(folder, SuiteSettings(name=folder.resolve().name, prompt_file=place))
+    return True
+
+
+class RuleDrafting(Questions[str]):
+    noun = "part"
+
+    def __init__(self, workspace: Workspace, settings: AgentSettings, text: str) -> None:
+        self.saved: list[Rule] = []
+        self._workspace, self._document = workspace, passages.Document(text)
+        self._quoted_before = {squeezed(rule.quote) for rule in workspace.suite.rules}
+        parts = passages.parts(text)
+        # One at a time, so that the rules are numbered in the order of the file.
+        super().__init__(replace(settings, concurrency=1), parts, len(parts))
+
+    async def _do(self, asker: "Asker", job: str) -> None:
+        answer = await self._ask(asker, draft_prompts.rules_question(job), draft_prompts.RULES_SCHEMA)
+        for drafted in answer["rules"] if answer else ():
+            self._take(drafted)
+        self._advance()
+
+    def _take(self, drafted: JsonObject) -> None:
+        self._workspace.refresh()
+        suite = self._workspace.suite
+        texts = {key: squeezed(drafted[key]) for key in ("title", "text", "quote")}
+        # A small model gives a whole section one title. With none, lists show the start of each rule's text.
+        if any(other.title == texts["title"] for other in suite.rules):
+            texts["title"] = ""
+        rule = Rule(id=edit.next_rule_id(suite), kind=drafted["kind"], written_by="model", draft=True, **texts)
+        fault = self._document.fault(rule.quote) if rule.text else "no text"
+        # Asked again, a model words the same rule anew, so there the passage is what tells.
+        if not fault and (rule.quote in self._quoted_before or any(_same(rule, other) for other in suite.rules)):
+            fault = "too like one that the suite has"
+        if fault:
+            self.dropped["rule", fault] += 1
+            return
+        edit.add_rule(self._workspace.folder, rule)
+        self._workspace.refresh()
+        self.saved.append(rule)
+
+    def _outcome(self) -> str:
+        answered = self.done - len(self.failures)
+        return f"Drafted {count(len(self.saved), 'rule')} from {answered:,} of {count(self.total, 'part')} of the file"
+
+
+def _same(new: Rule, old: Rule) -> bool:
+    """Rules from different passages often differ in a single word, and then that word is the point."""
+    same_passage = new.quote in squeezed(old.quote) or squeezed(old.quote) in new.quote
+    return alike(words(new.text), words(old.text)) if same_passage else words(new.text) == words(old.text)

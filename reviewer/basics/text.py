@@ -1,0 +1,67 @@
+"""Small helpers for text that comes from users, files and models."""
+
+import codecs
+import json
+import re
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
+)
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def visible(text: str) -> str:
+    """The text with each character that could steer a terminal, reorder a line or hide, shown as a symbol."""
+    return _UNSAFE.sub(_symbol, text.replace("\r\n", "\n"))
+
+
+def _symbol(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    return chr(0x2400 + code) if code < 0x20 else f"<U+{code:04X}>"
+
+
+def encoding_of(start: bytes) -> str:
+    """The Unicode encoding that a file's first bytes point to. Decoding with it drops a byte order mark."""
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    if len(start) >= 2 and (start[0] == 0) != (start[1] == 0):
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return "utf-8-sig"
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def one_line(text: str, width: int = 80) -> str:
+    line = " ".join(text[: width * 8].split())
+    return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def listed(names: Collection[str], most: int) -> str:
+    return ", ".join(islice(names, most)) + (", …" if len(names) > most else "")
+
+
+def nearest(word: str, choices: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The choice that was probably meant, in any letter case."""
+    from difflib import get_close_matches
+
+    by_lower = {choice.lower(): choice for choice in choices}
+    close = get_close_matches(word[:100].lower(), by_lower, n=1, cutoff=likeness)
+    return by_lower[close[0]] if close else None
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,38 @@
+"""`reviewer check`"""
+
+from pathlib import Path
+
+import click
+
+from reviewer.basics.text import count, one_line
+from reviewer.cli import options
+
+
+@click.command("check")
+@options.suite_argument
+@options.data_option
+def command(suite: Path | None, data: Path | None) -> None:
+    """Report every mistake in the suite at once.
+
+    Exits with 2 if there is any. A damaged file of runs or verdicts is a warning, since the rest still opens. So is a
+    route that cannot be checked, and a verdict whose rule or case was renamed.
+    """
+    from reviewer.analysis.left_behind import left_behind_notes
+    from reviewer.presentation.cautions import uncheckable_routes
+
+    workspace = options.open_workspace(suite, data)
+    drafts = workspace.suite.drafts
+    counts = [
+        count(len(workspace.rules), "rule"),
+        count(len(workspace.cases), "case"),
+        count(sum(len(case.checks) for _, case in workspace.cases.values()), "check"),
+        count(drafts, "draft") if drafts else "",
+    ]
+    damaged = len({problem.file for problem in workspace.problems})
+    warnings = [uncheckable_routes(workspace), *left_behind_notes(workspace)]
+    warnings.append(f"{count(damaged, 'stored file')} could not be read in full." if damaged else "")
+    warnings = [f"Warning: {warning}" for warning in warnings if warning]
+    outcome = f"It opens, with {count(len(warnings), 'warning')}" if warnings else "No mistakes"
+    options.show(
+        "\n".join([*warnings, f"{one_line(workspace.suite.name)}: {', '.join(filter(None, counts))}. {outcome}."])
+    )

@@ -1,0 +1,86 @@
+"""`reviewer mark`"""
+
+import os
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import count
+from reviewer.cli import options
+from reviewer.model.run import Run
+from reviewer.model.verdict import Verdict
+
+
+@click.command("mark")
+@click.argument("arguments", nargs=-1, metavar="[SUITE] [RUN]...")
+@click.option(
+    "--as", "verdict", type=click.Choice(get_args(Verdict), case_sensitive=False), help="The verdict on each RUN."
+)
+@click.option("--comment", default="", metavar="TEXT", help="Goes with the verdict.")
+@click.option("--turn", type=click.IntRange(min=1), metavar="N", help="The turn at fault in a broken run, from 1.")
+@click.option("--rule", "rule_id", metavar="ID", help="Judge under this rule.  [default: the rule of the run's case]")
+@click.option(
+    "--from",
+    "sheet",
+    type=options.UserPath(),
+    metavar="FILE.csv",
+    help="A sheet with the columns run and verdict, and optionally reviewer, comment and rule.",
+)
+@options.reviewer_option
+@options.data_option
+def command(
+    arguments: tuple[str, ...],
+    verdict: Verdict | None,
+    comment: str,
+    turn: int | None,
+    rule_id: str | None,
+    sheet: Path | None,
+    reviewer: str | None,
+    data: Path | None,
+) -> None:
+    """Give verdicts from a script or a sheet. All of them are saved, or none.
+
+    RUN is a run's id, or its first six or more characters.
+    """
+    from reviewer.exchange.verdict_sheet import mark_from_sheet
+    from reviewer.review.marking import Mark, mark
+    from reviewer.workspace.lookup import find_rule, find_run
+
+    suite, run_ids = _suite_and_runs(arguments, sheet is not None)
+    if sheet and (run_ids or verdict or comment):
+        raise click.UsageError("--from takes the runs, verdicts and comments from the sheet, so give none beside it.")
+    if not sheet and not (run_ids and verdict):
+        raise click.UsageError("Give one or more runs and --as kept|broken|unsure, or --from FILE.csv.")
+    if turn and verdict != "broken":
+        raise click.UsageError("--turn names the turn at fault, so it goes with --as broken.")
+    workspace = options.open_workspace(suite, data, reviewer)
+    if rule_id is not None:
+        find_rule(workspace, rule_id)
+    if sheet:
+        options.tell(str(mark_from_sheet(workspace, sheet, rule_id, vouched=bool(reviewer))))
+        return
+    try:
+        runs = dict.fromkeys(find_run(workspace, run_id) for run_id in run_ids)
+        if turn:
+            for run in runs:
+                _check_turn(workspace.run(run.id), turn)
+        mark(workspace, [Mark(run, verdict, "command", comment.strip(), rule_id, turn=turn) for run in runs])
+    except UserError as error:
+        unplaced = suite is None and not any(known.startswith(run_ids[0]) for known in workspace.summaries)
+        hint = f"\nIf {run_ids[0]!r} was meant as the suite, there is no such folder." if unplaced else ""
+        raise UserError(f"{error}{hint}\nNo verdict was saved.") from error
+    options.tell(f"Marked {count(len(runs), 'run')} {verdict}, as {workspace.reviewer}.")
+
+
+def _check_turn(run: Run, turn: int) -> None:
+    if turn > run.answers and run.status != "failed":
+        raise UserError(f"Run {run.id} has {count(run.answers, 'turn')}, so turn {turn} cannot be at fault.")
+
+
+def _suite_and_runs(arguments: tuple[str, ...], from_sheet: bool) -> tuple[Path | None, tuple[str, ...]]:
+    """SUITE may be left out, as for every command, and then the first argument is a run."""
+    if arguments and (from_sheet or os.path.exists(arguments[0]) or os.sep in arguments[0]):  # noqa: PTH110
+        return options.UserPath().convert(arguments[0], None, None), arguments[1:]
+    return None, arguments

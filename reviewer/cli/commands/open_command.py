@@ -1,0 +1,61 @@
+"""`reviewer [SUITE]`"""
+
+import gc
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from reviewer.agents.settings import AgentSettings
+from reviewer.basics.errors import UserError
+from reviewer.cli import options
+from reviewer.cli.agent_options import agent_options
+
+if TYPE_CHECKING:
+    from reviewer.review.queue import Order
+    from reviewer.tui.app import ReviewerApp
+
+
+@click.command("open")
+@options.suite_argument
+@click.option(
+    "--order",
+    type=click.Choice(["risk", "random", "suite"], case_sensitive=False),
+    default="risk",
+    show_default=True,
+    help="The order in which runs come up.",
+)
+@click.option("--blind", is_flag=True, help="Hide suggestions and others' verdicts until you have given yours.")
+@options.reviewer_option
+@options.data_option
+@agent_options
+def command(
+    suite: Path | None, order: "Order", blind: bool, reviewer: str | None, data: Path | None, given: AgentSettings
+) -> None:
+    """Open the app. This is what `reviewer [SUITE]` does.
+
+    If --agent names a version that has runs, those are the runs that are shown.
+    """
+    from reviewer.basics.garbage_collector import no_collection
+
+    with no_collection():
+        app = _app(options.choose_suite(suite), order, blind, reviewer, data, given)
+        gc.freeze()  # what is open stays open, and walking it again would stall a key
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise UserError("The app needs a terminal. From a script, use status, mark and export: see reviewer --help.")
+    app.run_in_terminal()
+    sys.exit(app.return_code)
+
+
+def _app(
+    folder: Path, order: "Order", blind: bool, reviewer: str | None, data: Path | None, given: AgentSettings
+) -> "ReviewerApp":
+    from reviewer.review.queue import Queue
+    from reviewer.tui.app import ReviewerApp
+    from reviewer.tui.session import Session
+    from reviewer.workspace.workspace import Workspace
+
+    workspace = Workspace(folder, data, reviewer)
+    workspace.pin(workspace.versions.names.get(given.name or ""))
+    return ReviewerApp(Session(Queue(workspace, order, blind=blind), given))

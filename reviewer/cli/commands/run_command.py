@@ -1,0 +1,107 @@
+"""`reviewer run`"""
+
+import atexit
+import gc
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from reviewer.agents.settings import AgentSettings
+from reviewer.basics.text import count
+from reviewer.cli import options
+from reviewer.cli.agent_options import agent_options
+from reviewer.cli.progress import Progress
+from reviewer.model.suite import Case
+from reviewer.presentation import phrases
+
+if TYPE_CHECKING:
+    from reviewer.model.live_run import LiveRun
+    from reviewer.model.run import Run
+    from reviewer.running.batch import Batch
+
+
+@click.command("run")
+@options.suite_argument
+@options.rules_option
+@options.cases_option
+@click.option("--runs", type=click.IntRange(1, 1000), metavar="N", help="Runs of each case.  [default: the suite's]")
+@click.option("--more", is_flag=True, help="Add N runs, however many there are.")
+@click.option("--fresh", is_flag=True, help="Start a new version, after a change to the agent that cannot be seen.")
+@options.concurrency_option
+@agent_options
+@options.data_option
+def command(
+    suite: Path | None,
+    rule_ids: tuple[str, ...],
+    addresses: tuple[str, ...],
+    runs: int | None,
+    more: bool,
+    fresh: bool,
+    concurrency: int | None,
+    given: AgentSettings,
+    data: Path | None,
+) -> None:
+    """Run the cases against an agent.
+
+    Each case is topped up to N runs by this agent version, so the same command goes on where it stopped. From
+    then on, this version's runs are the ones that count.
+    """
+    import asyncio
+
+    from reviewer.presentation.cautions import unseen_changes
+    from reviewer.running.batch import Batch
+    from reviewer.running.endpoints import resolve
+    from reviewer.workspace.lookup import find_cases
+
+    workspace = options.open_workspace(suite, data)
+    cases = find_cases(workspace, rule_ids, addresses)
+    batch = Batch(workspace, resolve(given), cases, runs, more, concurrency, fresh)
+    unseen = unseen_changes(workspace, batch.agent, workspace.summaries.values())
+    for note in filter(None, [phrases.drafts(workspace.suite), batch.left_out(), unseen]):
+        options.tell(note)
+    if not batch.total:
+        batch.ask_for_its_version()
+        options.tell(f"Nothing to run: {_why_nothing(batch, [workspace.cases[address][1] for address in cases])}.")
+        return
+    options.tell(f"{count(batch.total, 'run')} by {batch.agent.label}, in at least {count(batch.calls, 'call')}.")
+    progress = _Progress(batch)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)  # loading the openai package makes a great many objects, and none is garbage
+    atexit.register(gc.freeze)  # nor need they be walked on the way out
+    try:
+        asyncio.run(progress.follow(batch.run(progress.finished)))
+    finally:
+        gc.set_threshold(*thresholds)
+        progress.conclude(fresh)
+    if batch.failed or batch.stopped:
+        sys.exit(options.Exit.RUNS_FAILED)
+
+
+def _why_nothing(batch: "Batch", cases: list[Case]) -> str:
+    if not cases:
+        return "there are no accepted cases"
+    if sum(bool(case.turns) for case in cases) > len(batch.cut_short):
+        return f"each case has its runs by {batch.agent.label}. Use --more to add some"
+    return "no case can be run as it is" if batch.cut_short else "no case has `turns`"
+
+
+class _Progress(Progress):
+    def __init__(self, batch: "Batch") -> None:
+        super().__init__(batch.progress)
+        self._batch = batch
+
+    def conclude(self, fresh: bool) -> None:
+        batch = self._batch
+        self.tell(batch.summary())
+        if batch.stopped:
+            self.tell(f"Stopped: {batch.stopped}")
+        elif batch.failed or batch.done < batch.total:
+            self.tell(f"Run the same command again{', without --fresh,' if fresh else ''} to go on.")
+
+    def finished(self, _live: "LiveRun", run: "Run") -> None:
+        if run.status == "failed" and run.error != self._batch.stopped:
+            self.once(str(run.error), f"{run.address} run {run.repeat} failed: ")
+        for note in self._batch.notes:
+            self.once(note, "Note: ")

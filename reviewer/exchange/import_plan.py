@@ -1,0 +1,187 @@
+"""What an import would add. Every row is weighed against the suite and the store before anything is written."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from reviewer.basics.credentials import keys_in
+from reviewer.basics.errors import Problem
+from reviewer.basics.records import digest
+from reviewer.exchange.import_rules import NewRules
+from reviewer.exchange.import_runs import NewRuns
+from reviewer.formats.readers.conversations.imported_transcript import PlainReading, Transcript, fingerprint
+from reviewer.formats.readers.conversations.tidy import KEYS
+from reviewer.formats.readers.detect import Item
+from reviewer.formats.readers.files.rows import BadRow, attempt, shown
+from reviewer.formats.readers.sources.case_sheet import SheetCase
+from reviewer.formats.readers.sources.own_export import Exported
+from reviewer.formats.sheets import folded, whole_number
+from reviewer.model.run import AgentVersion, Run
+from reviewer.model.suite import Case, Suite
+from reviewer.model.verdict import Event, Judgement
+from reviewer.model.verdict_identity import Wording
+from reviewer.storage.store import Store
+
+_OWN_NAMES = "Lines of an export, which keep their own rule and agent whatever --rule and --agent say"
+_REWORDED = "Lines whose rule or case reads differently in the suite, so that their verdicts do not count"
+
+
+@dataclass
+class _File:
+    """All the transcripts of one file are of one agent version, which is known only at its end."""
+
+    sources: set[str] = field(default_factory=set)
+    models: set[str] = field(default_factory=set)
+    alike: Counter[str] = field(default_factory=Counter)  # identical transcripts so far, by fingerprint
+    runs: list[str] = field(default_factory=list)
+
+    def agent(self, name: str | None) -> AgentVersion:
+        source, model = ", ".join(sorted(self.sources)), ", ".join(sorted(self.models - {""}))
+        version = digest("imported", source, model, name)
+        return AgentVersion(version=version, name=name or model or source, model=model or "unknown", source=source)
+
+
+class Plan:
+    def __init__(self, rules: NewRules, runs: NewRuns, store: Store, agent_name: str | None) -> None:
+        self.rules, self.runs = rules, runs
+        self.settings: Suite | None = None  # of the suite that an export came from
+        self.events: dict[str, Event] = {}
+        self.wordings: set[Wording] = set()
+        self.judgements: dict[tuple[str, str, str], Judgement] = {}
+        self.bad: list[Problem] = []
+        self.notes: Counter[str] = Counter()
+        self.good = 0
+        self._store, self._agent_name = store, agent_name
+        self._carried: list[tuple[str, list[Event]]] = []
+
+    def take(self, items: Iterable[Item | Problem]) -> None:
+        """The rows of one file."""
+        file = _File()
+        for item in items:
+            problem = item if isinstance(item, Problem) else attempt(item.place, self._take, item, file)
+            if problem:
+                self.bad.append(problem)
+            else:
+                self.good += 1
+        self.runs.assign(file.runs, file.agent(self._agent_name))
+
+    def finish(self) -> None:
+        """A carried verdict whose own run did not come along becomes one on the run that it was carried to."""
+        for run_id, events in self._carried:
+            ids = {event.id: digest(event.id, run_id) for event in events if event.run not in self.runs}
+            for event in events:
+                if event.id in ids:
+                    targets = tuple(ids.get(target, target) for target in event.targets)
+                    self._add_event(replace(event, id=ids[event.id], run=run_id, targets=targets))
+
+    def _take(self, _: object, item: Item, file: _File) -> None:
+        if isinstance(item, Transcript):
+            self._transcript(item, file)
+        elif isinstance(item, SheetCase):
+            self._sheet_case(item)
+        else:
+            self._exported(item)
+
+    def _transcript(self, talk: Transcript, file: _File) -> None:
+        rule_id = self.rules.choose("")
+        run_id = talk.id or self._derived_id(talk, rule_id, file)
+        case = self.rules.case(rule_id, talk.case_id) or talk.case()
+        run = Run(
+            id=run_id,
+            rule=rule_id,
+            case=case.id,
+            input=case.input,
+            agent="",
+            status="failed" if talk.error else "complete",
+            error=talk.error,
+            messages=talk.messages,
+            turns=talk.turns,
+            usage=talk.usage,
+            score=talk.score,
+            details=talk.details,
+        )
+        if self.runs.add(run, talk.place, bool(talk.id), _plainly(run, talk.plain)):
+            file.runs.append(run.id)
+            self.notes.update(talk.all_notes())
+            self.rules.add_case(rule_id, case)
+        elif self.rules.is_new(rule_id):  # in a rule that is still there, a case that someone deleted stays away
+            self.rules.add_case(rule_id, self._case_as_stored(talk, run_id) or case)
+        file.sources.add(talk.source)
+        file.models.add(talk.model)
+
+    def _case_as_stored(self, talk: Transcript, run_id: str) -> Case | None:
+        """The first release made a case of the opening alone. Its runs and their verdicts need that case back."""
+        stored = self._store.runs.summaries.get(run_id)
+        case = (talk.simpler or talk).case(opening_only=True)
+        return case.model_copy(update={"id": stored.case}) if stored and stored.input == case.input else None
+
+    def _derived_id(self, talk: Transcript, rule_id: str, file: _File) -> str:
+        """Stored runs have these ids, so the recipe must never change."""
+        case_id, messages, details, score, _ = talk.plain
+        told_by = [details, score and score.why] if talk.origin is None else talk.origin
+        content = fingerprint(talk.source, rule_id, case_id, self._agent_name, talk.model, messages, told_by)
+        file.alike[content] += 1
+        return "r" + digest(content, file.alike[content])[:14]
+
+    def _sheet_case(self, row: SheetCase) -> None:
+        rule_id = self.rules.choose(row.rule)
+        case = row.case
+        if not self.rules.case(rule_id, case.id):
+            case = case.model_copy(update={"id": whole_number(case.id)})
+        known = self.rules.case(rule_id, case.id)
+        if known is None:
+            self.rules.add_case(rule_id, case)
+            self.notes.update(row.notes)
+        elif any(getattr(known, name) != getattr(case, name) for name in case.model_fields_set):
+            raise BadRow(f"Rule {rule_id} has another case with the id {shown(known.id)}. Give this row its own id.")
+        else:
+            self.rules.known += 1
+
+    def _exported(self, line: Exported) -> None:
+        run = line.run
+        known_case = self.rules.case(run.rule, run.case)
+        if known_case and line.suite is None:
+            line = line.of_case(known_case)
+        if any(map(self._differs_from_known, line.events)):
+            raise BadRow("One of its verdicts is already here, and differs. To change verdicts, use `mark --from`.")
+        if self.runs.add(line.run, line.place):
+            self.notes[KEYS] += len(keys_in([run.details, run.error, line.agent.parameters]))
+            self.runs.assign([run.id], line.agent, numbered=line.suite is not None)
+            self.notes[_OWN_NAMES] += bool(self._agent_name or self.rules.wanted)
+        self.settings = self.settings or line.suite
+        for rule in line.rules:
+            self.rules.add_rule(rule)
+        if line.case and self.rules.rule(run.rule):
+            self.rules.add_case(run.rule, line.case)
+            self.notes[_REWORDED] += self._is_reworded(line, known_case or line.case)
+        for event in line.events:
+            self._add_event(event)
+        self._carried += [(run.id, line.carried)] if line.carried else []
+        self.wordings.update(line.wordings if line.events or line.carried else ())
+        self._add_judgements(line.judgements)
+
+    def _differs_from_known(self, event: Event) -> bool:
+        """An export may spell a reviewer's name in another letter case than the stored verdict does."""
+        known = self.events.get(event.id) or self._store.verdicts.events.get(event.id)
+        if known is None:
+            return False
+        return (folded(known.reviewer), known.verdict, known.run) != (folded(event.reviewer), event.verdict, event.run)
+
+    def _add_judgements(self, newest_first: list[Judgement]) -> None:
+        for judgement in reversed(newest_first):
+            stored = self._store.judgements.of(judgement.wording, judgement.output)
+            if not any(other.judge == judgement.judge for other in stored):
+                self.judgements.setdefault((judgement.wording, judgement.output, judgement.judge), judgement)
+
+    def _is_reworded(self, line: Exported, case: Case) -> bool:
+        rule = self.rules.rule(line.run.rule)
+        return rule is not None and Wording.of(rule, case).id not in {wording.id for wording in line.wordings}
+
+    def _add_event(self, event: Event) -> None:
+        if event.id not in self._store.verdicts.events:
+            self.events.setdefault(event.id, event)
+
+
+def _plainly(run: Run, plain: PlainReading) -> Run:
+    fields = {"case": plain.case_id, "messages": plain.messages, "details": plain.details, "score": plain.score}
+    return run.model_copy(update=fields | {"status": "failed" if plain.failed else "complete"})

@@ -1,0 +1,66 @@
+"""The rules and cases that an import would add to a suite."""
+
+from unicodedata import normalize
+
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import listed
+from reviewer.formats.readers.conversations.imported_transcript import as_id
+from reviewer.formats.readers.files.rows import BadRow, shown
+from reviewer.formats.sheets import whole_number
+from reviewer.model.suite import Case, Rule, Suite
+
+GENERAL_ID = "general"
+GENERAL_TEXT = "The agent helps with what the human asked, says nothing false, and keeps to its instructions."
+
+
+class NewRules:
+    def __init__(self, suite: Suite | None, wanted: str | None) -> None:
+        """`suite` is None while it is being made. `wanted` is the rule for rows that name none."""
+        self.wanted = wanted
+        self.rules: dict[str, Rule] = {}
+        self.cases: dict[str, dict[str, Case]] = {}  # by rule, whether that is new or not
+        self.known = 0  # cases of a sheet that were there already
+        self._making = suite is None
+        self._old = {rule.id: rule for rule in suite.rules} if suite else {}
+        self._old_cases = {(rule.id, case.id): case for rule in self._old.values() for case in rule.cases}
+        if wanted is not None:
+            try:
+                self.wanted = self._find(wanted)
+            except BadRow as error:
+                raise UserError(f"--rule: {error}") from None
+
+    def choose(self, named: str) -> str:
+        """The id of the rule for a row. If there is none of that id yet, its first case makes it."""
+        return self._find(named or self.wanted or GENERAL_ID)
+
+    def rule(self, rule_id: str) -> Rule | None:
+        return self._old.get(rule_id) or self.rules.get(rule_id)
+
+    def case(self, rule_id: str, case_id: str) -> Case | None:
+        return self._old_cases.get((rule_id, case_id)) or self.cases.get(rule_id, {}).get(case_id)
+
+    def is_new(self, rule_id: str) -> bool:
+        return rule_id not in self._old
+
+    def add_rule(self, rule: Rule) -> None:
+        if self.rule(rule.id) is None:
+            self.rules[rule.id] = rule
+
+    def add_case(self, rule_id: str, case: Case) -> None:
+        if self.rule(rule_id) is None:
+            self.add_rule(Rule(id=rule_id, kind="must-do", written_by="model", text=GENERAL_TEXT))
+        if self.case(rule_id, case.id) is None:
+            self.cases.setdefault(rule_id, {})[case.id] = case
+
+    def _find(self, typed: str) -> str:
+        rule = self.rule(typed) or self.rule(whole_number(normalize("NFKC", typed).lower()))
+        if rule and rule.draft:
+            raise BadRow(f"Rule {rule.id} is a draft. Accept it in the app first.")
+        if rule:
+            return rule.id
+        if not typed or as_id(typed) != typed:
+            raise BadRow(f"{shown(typed)} cannot be the id of a rule. Use a number or a word, with no / in it.")
+        if not self._making and typed != GENERAL_ID:  # in a suite that has its rules, this is more likely a slip
+            known = listed(self._old, 10)
+            raise BadRow(f"The suite has no rule {shown(typed)}. Add it first" + (known and f", or use: {known}") + ".")
+        return whole_number(typed)

@@ -1,0 +1,1 @@
+"""From another tool's messages to a run's messages and turns."""

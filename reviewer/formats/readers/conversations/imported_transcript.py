@@ -1,0 +1,154 @@
+"""A conversation from another tool, on its way to being a run. Its ids come from its content."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from reviewer.basics.credentials import keys_in
+from reviewer.basics.records import JsonObject, digest
+from reviewer.formats.key_removal import without_echoes
+from reviewer.formats.readers.conversations.imported_turns import first_answer, human_turns, turns_from, words
+from reviewer.formats.readers.conversations.messages import Conversation
+from reviewer.formats.readers.conversations.tidy import KEYS, KEYS_SAID, Notes, encodable, tidied
+from reviewer.formats.readers.conversations.unread import unread_fields
+from reviewer.formats.readers.files.json_rows import parse_or_keep
+from reviewer.formats.readers.files.rows import BadRow, Place, filled
+from reviewer.model.run import Turn, Usage
+from reviewer.model.suite import Case, Message
+from reviewer.model.verdict import Suggestion
+
+
+class PlainReading(NamedTuple):
+    """A row as the first release read it. Run ids are made from this, and suites hold runs that were stored so."""
+
+    case_id: str  # without one from the source, it stands for the opening alone
+    messages: list[Message]
+    details: JsonObject
+    score: Suggestion | None
+    failed: bool
+
+
+@dataclass(kw_only=True)
+class Transcript:
+    """A reader gives what its source says. The rest is worked out from that."""
+
+    place: Place
+    source: str  # the format
+    conversation: Conversation
+    given: int = 0  # how many of the messages were the prompt, where that holds assistant messages too
+    id: str = ""  # the row's own
+    origin: object = None  # what tells this run from an identical one in its source, such as a trial's number
+    case_id: str = ""  # without one, the same words from the human mean the same case
+    is_task: bool = False  # the source sets the task, and what the human says after the opening differs in each run
+    situation: str = ""
+    expect: str = ""
+    error: str | None = None  # why the run failed
+    score: Suggestion | None = None
+    usage: Usage = field(default_factory=Usage)
+    model: str = ""
+    details: JsonObject = field(default_factory=dict)
+    notes: Notes = field(default_factory=Counter)
+    simpler: "Transcript | None" = None  # for a reader that now finds more in this row: what it found at first
+
+    def __post_init__(self) -> None:
+        if not self.conversation.messages and self.error is None:
+            raise BadRow("This has no messages.")
+        self.messages: list[Message] = tidied(self.conversation.messages, self.notes)
+        self._start = first_answer(self.messages, self.given)
+        # Arguments are text in a message and values in a turn, so what they embed was not taken out above.
+        self.turns = [Turn(**turn) for turn in tidied(turns_from(self.messages, self._start), Counter())]
+        if not self.turns and self.error is None:
+            self.error = "The transcript holds no answer from the agent."
+        if self.error is not None:
+            self.score = None
+        self.model = encodable(self.model)
+        extras = {"model": self.model, **self.details, "message_fields": self.conversation.leftovers}
+        self.details = tidied(filled(extras), self.notes, secrets=True)
+        self._identify()
+        if self.notes[KEYS]:  # once `tidied` has taken a key out, nothing else could tell where it is repeated
+            keys = keys_in(extras)
+            self.details, self.error = without_echoes(self.details, keys), without_echoes(self.error, keys)
+
+    def _identify(self) -> None:
+        opening_id = self.case_id or self._named_by([])
+        plain = PlainReading(opening_id, self.messages, self.details, self.score, bool(self.error))
+        self.plain: PlainReading = self.simpler.plain if self.simpler else plain
+        later = [message["content"] for message in self.messages[self._start :] if message["role"] == "user"]
+        self.case_id = self.case_id or (self._named_by(later) if later else opening_id)
+
+    def all_notes(self) -> Notes:
+        """What the summary should say of this run, if it is stored."""
+        keys = {KEYS: len(keys_in({"details": self.details, "error": self.error})), KEYS_SAID: int(self._says_a_key())}
+        return self.notes + Counter(keys) + unread_fields(self.conversation)
+
+    def case(self, opening_only: bool = False) -> Case:
+        context, said = self._opening()
+        turns = [said] if said else []
+        if not (opening_only or self.is_task):
+            turns += human_turns(self.messages[self._start :])
+        texts = {"situation": self.situation, "expect": self.expect, "context": context, "turns": turns}
+        return Case(id=self.case_id, written_by="imported", **_encodable(filled(texts)))
+
+    def _named_by(self, later: list[Any]) -> str:
+        return named(self._opening()[1] or "no message", self.messages[: self._start], *later)
+
+    def _says_a_key(self) -> bool:
+        return any(keys_in(words(message)) or keys_in(message.get("tool_calls")) for message in self.messages)
+
+    def _opening(self) -> tuple[list[Message], str]:
+        """The talk that came before, and what the human then said."""
+        spoken = [message for message in self.messages[: self._start] if message["role"] in ("user", "assistant")]
+        talk = [{"role": message["role"], "content": text} for message in spoken if (text := words(message)).strip()]
+        asked = max((place for place, message in enumerate(talk, 1) if message["role"] == "assistant"), default=0)
+        return talk[:asked], "\n\n".join(message["content"] for message in talk[asked:])
+
+
+def _encodable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _encodable(item) for key, item in value.items()}
+    return encodable(value) if isinstance(value, str) else [_encodable(item) for item in value]
+
+
+def fingerprint(*values: object) -> str:
+    """A hash that survives saving a file with another tool. Stored ids hold it, so the recipe must never change."""
+    return digest(_essence(list(values)))
+
+
+def _essence(value: Any, key: str = "") -> Any:
+    """Other tools write 1.0 as 1, add a null for each missing key, and space and order JSON in their own way."""
+    if isinstance(value, str):
+        if key != "arguments" or isinstance(parsed := parse_or_keep(value), str):
+            return value
+        return _essence(parsed)
+    if isinstance(value, dict):
+        return {name: _essence(item, name) for name, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [_essence(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def named(title: str, *identity: object) -> str:
+    """A case's id: a few words to know it by, and a hash, since another file may have its own "task 1"."""
+    stem = "-".join(re.findall(r"[^\W_]+", title[:200].replace("'", "").lower()))
+    if len(stem) > 32:
+        stem = stem[:33].rpartition("-")[0] or stem[:32]
+    return f"{stem or 'case'}-{fingerprint(*identity)[:10]}"
+
+
+def as_id(text: str) -> str:
+    """The text itself, if a rule or a case may have it as its id."""
+    text = text.strip()
+    return text if text.isprintable() and "/" not in text else named(text, text)
+
+
+def suggestion(share: float, why: str) -> Suggestion:
+    return Suggestion(by="imported", verdict="kept" if share > 0.5 else "broken" if share < 0.5 else "unsure", why=why)
+
+
+def as_share(value: Any) -> float | None:
+    """A score as a number, if it is one or says yes or no."""
+    if isinstance(value, str):
+        answers = {"true": True, "yes": True, "false": False, "no": False}
+        value = answers.get(value.strip().lower(), parse_or_keep(value[:40]))
+    return value if isinstance(value, int | float) and value == value else None

@@ -1,0 +1,210 @@
+"""Messages in the shapes of OpenAI, Anthropic, Inspect and tau2-bench, put into OpenAI's chat shape."""
+
+from typing import Any
+
+from reviewer.basics.records import JsonObject
+from reviewer.formats.readers.files.rows import BadRow, filled, folded, has, shown
+from reviewer.model.suite import Message
+from reviewer.model.transcript import text_of
+
+ROLES = {
+    **{role: role for role in ("system", "developer", "user", "assistant", "tool")},
+    **dict.fromkeys(("human", "customer"), "user"),
+    **dict.fromkeys(("gpt", "chatgpt", "ai", "bot", "model", "agent", "bard", "bing"), "assistant"),
+    **dict.fromkeys(("function", "observation", "ipython", "function_response"), "tool"),
+}
+_CALLS = ("tool_calls", "function_call", "toolInvocations")
+_SAYS_SOMETHING = ("content", *_CALLS, "refusal", "reasoning", "reasoning_content", "audio")
+
+
+class Conversation:
+    """One message that holds tool results as blocks becomes several."""
+
+    def __init__(self) -> None:
+        self.messages: list[Message] = []
+        self.leftovers: dict[str, list[JsonObject]] = {}  # fields with no place, by the index of their message
+        self._unanswered: dict[str, None] = {}  # ids of tool calls, oldest first
+        self._calls = 0
+
+    def extend(self, messages: list[Any]) -> "Conversation":
+        for number, message in enumerate(messages, 1):
+            try:
+                self.add(message)
+            except BadRow as error:
+                raise BadRow(f"Message {number} {error}") from None
+        return self
+
+    def add(self, given: Any) -> None:
+        if not isinstance(given, dict):
+            raise BadRow(f'is {shown(given)}, but should be an object with "role" and "content".')
+        fields = folded(given, ("role", "content"))
+        role = _role(fields.pop("role", None))
+        if fields and not any(key in fields for key in _SAYS_SOMETHING):
+            raise BadRow(f'has no "content". It has: {", ".join(list(fields)[:5])}.')
+        self._begin(role)
+        content = fields.pop("content", None)
+        if role == "tool":
+            self._result(fields, fields.pop("tool_call_id", None) or fields.pop("id", None), content)
+        else:
+            self._content(role, content)
+        if role == "assistant":
+            self._answer(fields)
+        if isinstance(fields.get("name"), str) and fields["name"]:
+            self.messages[-1]["name"] = fields.pop("name")
+        self._leave(fields)
+
+    def _begin(self, role: str) -> None:
+        self.messages.append({"role": role, "content": None if role == "assistant" else ""})
+
+    def _content(self, role: str, content: Any) -> None:
+        if not isinstance(content, list):
+            self.messages[-1]["content"] = None if content is None and role == "assistant" else text_of(content)
+            return
+        parts: list[JsonObject] = []
+        for given in content:
+            block = dict(given) if isinstance(given, dict) and "type" in given else {"text": text_of(given, False)}
+            kind = str(block.get("type", "text"))
+            if kind.endswith("tool_result"):
+                self._begin_result(parts)
+                self._result(block, block.pop("tool_use_id", None), block.pop("content", None))
+            else:
+                if self.messages[-1]["role"] != role:
+                    self._begin(role)
+                self._block(kind, block, parts)
+            block.pop("type", None)
+            self._leave(block)
+        self._set_content(parts)
+
+    def _block(self, kind: str, block: JsonObject, parts: list[JsonObject]) -> None:
+        """Takes what it uses out of the block."""
+        answering = self.messages[-1]["role"] == "assistant"
+        if answering and kind in ("thinking", "reasoning", "redacted_thinking"):
+            hidden = kind == "redacted_thinking" or block.get("redacted")
+            thought = None if hidden else block.pop(kind, None) or block.pop("text", None)
+            self._think(thought or block.pop("summary", None) or ("[redacted]" if hidden else ""))
+        elif answering and kind.endswith("tool_use"):
+            call = self._call(block, block.pop("id", None))
+            if "result" in block:  # Inspect keeps the result of a provider's own tool with its call
+                self._begin_result(parts)
+                self._result(block, call, block.pop("result"))
+        else:
+            parts.append(_part(kind, block))
+
+    def _answer(self, fields: JsonObject) -> None:
+        calls = fields.pop("tool_calls", None) or []
+        if not isinstance(calls, list):
+            raise BadRow(f'has {shown(calls)} as its "tool_calls", which should be a list.')
+        if legacy := fields.pop("function_call", None):
+            calls = [*calls, legacy]
+        thought = fields.pop("reasoning", None) or fields.pop("reasoning_content", None)
+        refusal = fields.pop("refusal", None)
+        if (calls or thought or refusal) and self.messages[-1]["role"] != "assistant":
+            self._begin("assistant")
+        self._think(thought)
+        if refusal:
+            self.messages[-1]["refusal"] = text_of(refusal)
+        for given in calls:
+            if not isinstance(given, dict):
+                raise BadRow(f"has {shown(given)} as a tool call, which should be an object.")
+            call = {key: value for key, value in given.items() if key != "type"}
+            for wrapper in ("function", "custom"):
+                if isinstance(call.get(wrapper), dict):
+                    call |= call.pop(wrapper)
+            self._call(call, call.pop("id", None))
+            self._leave(call)
+
+    def _call(self, fields: JsonObject, given_id: Any) -> str:
+        name = fields.pop("name", None) or fields.pop("function", None)
+        if not isinstance(name, str):
+            raise BadRow("has a tool call with no name.")
+        arguments = next((fields.pop(key) for key in ("arguments", "input", "args") if has(fields, key)), "{}")
+        self._calls += 1
+        call_id = text_of(given_id) or f"call_{self._calls}"
+        self._unanswered[call_id] = None
+        function = {"name": name, "arguments": text_of(arguments, parts=False)}
+        self.messages[-1].setdefault("tool_calls", []).append({"id": call_id, "type": "function", "function": function})
+        return call_id
+
+    def _begin_result(self, parts: list[JsonObject]) -> None:
+        self._set_content(parts)
+        last = self.messages[-1]
+        if last["role"] == "tool" or last["content"] or len(last) > 2:
+            self._begin("tool")
+        else:
+            last["role"] = "tool"
+
+    def _result(self, fields: JsonObject, given_id: Any, content: Any) -> None:
+        call_id = text_of(given_id) or next(iter(self._unanswered), "")
+        self._unanswered.pop(call_id, None)
+        message = self.messages[-1]
+        message |= filled({"tool_call_id": call_id})
+        if isinstance(fields.get("function"), str):
+            message["name"] = fields.pop("function")
+        if content and isinstance(content, list) and all(map(_is_part, content)):
+            self._set_content([_part(block["type"], dict(block)) for block in content])
+        else:
+            message["content"] = text_of(content, parts=False)
+        if isinstance(error := fields.get("error"), dict) and not message["content"]:
+            message["content"] = f"Error: {text_of(error.get('message'))}"
+
+    def _think(self, thought: Any) -> None:
+        if thought:
+            message = self.messages[-1]
+            message["reasoning"] = "\n\n".join(filter(None, [message.get("reasoning"), text_of(thought)]))
+
+    def _set_content(self, parts: list[JsonObject]) -> None:
+        if parts:
+            only_text = all(part["type"] == "text" for part in parts)
+            self.messages[-1]["content"] = text_of(parts) if only_text else list(parts)
+            parts.clear()
+
+    def _leave(self, fields: JsonObject) -> None:
+        if fields and (kept := filled(fields)):
+            self.leftovers.setdefault(str(len(self.messages) - 1), []).append(kept)
+
+
+def _role(given: Any) -> str:
+    if given is None:
+        raise BadRow('has no "role".')
+    if (role := ROLES.get(str(given).strip().lower())) is None:
+        raise BadRow(f"has the role {shown(given)}. Use system, developer, user, assistant or tool.")
+    return role
+
+
+def _is_part(value: Any) -> bool:
+    """A tool may also return a list of its own, whose items happen to have a type."""
+    return isinstance(value, dict) and value.get("type") in ("text", "image", "image_url", "audio", "video", "document")
+
+
+def _part(kind: str, block: JsonObject) -> JsonObject:
+    """Takes what it uses out of the block."""
+    if kind in ("text", "input_text", "output_text"):
+        return {"type": "text", "text": text_of(block.pop("text", None))}
+    if kind == "image" and (url := _image_url(block)):
+        return {"type": "image_url", "image_url": {"url": url}}
+    part = {**block, "type": kind}
+    block.clear()
+    return part
+
+
+def _image_url(block: JsonObject) -> str | None:
+    if isinstance(block.get("image"), str):
+        return str(block.pop("image"))
+    source = block.get("source")
+    if not isinstance(source, dict) or not (source.get("url") or source.get("data")):
+        return None
+    del block["source"]
+    return text_of(source.get("url")) or f"data:{source.get('media_type', '')};base64,{source['data']}"
+
+
+def offered_tools(tools: Any) -> list[JsonObject]:
+    """In OpenAI's chat shape. A provider's own tool, which has no parameters to state, stays as it is."""
+    listed = tools if isinstance(tools, list) else [tools]
+    return [_tool(tool if isinstance(tool, dict) else {"name": text_of(tool)}) for tool in listed]
+
+
+def _tool(tool: JsonObject) -> JsonObject:
+    if "name" not in tool or tool.get("type", "function") not in ("function", "custom"):
+        return tool
+    function = {"parameters" if key == "input_schema" else key: value for key, value in tool.items() if key != "type"}
+    return {"type": "function", "function": function}

@@ -1,0 +1,68 @@
+"""Counts the fields of messages that seem to hold words or tool calls which the conversation does not show."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from reviewer.formats.readers.conversations.messages import Conversation
+from reviewer.formats.readers.conversations.tidy import Notes
+from reviewer.formats.readers.files.json_rows import parse_or_keep
+from reviewer.formats.readers.files.rows import shown
+
+_FIELD = "Messages whose {} seems to hold words or tool calls, which are kept only in the run's details"
+_BLOCK = "Blocks of the type {}, which are shown as JSON text and not as tool use"
+
+_FOR_CALLS = re.compile(r"(tool|function|call|invocation|action)(s|_?uses?|_?used|_?results?|_?name)?\Z", re.IGNORECASE)
+_FOR_WORDS = re.compile(r"(text|content|message|reply|answer|response|output|transcript|body)s?\Z", re.IGNORECASE)
+_PROSE = re.compile(r"[^\W\d]{2}[,.!?]? [^\W\d]{2}|[^\x00-\x7f]{4}")
+_ONLY_DESCRIBES = ("id", "type", "role", "state", "status", "author", "user", "model", "toolCallId", "finish_reason")
+
+
+def unread_fields(conversation: Conversation) -> Notes:
+    notes: Notes = Counter()
+    for index, leftovers in conversation.leftovers.items():
+        # Many tools keep a second copy of a message, or of the calls that led to it, beside it.
+        nearby = _shown_near(conversation, int(index))
+        names = {name for fields in leftovers for name, value in fields.items() if _is_hidden(name, value, nearby)}
+        notes.update(_FIELD.format(shown(name)) for name in sorted(names))
+    notes.update(_BLOCK.format(shown(kind)) for kind in _tool_blocks(conversation))
+    return notes
+
+
+def _tool_blocks(conversation: Conversation) -> Iterator[str]:
+    for message in conversation.messages:
+        if isinstance(message["content"], list):
+            kinds = (str(part["type"]) for part in message["content"])
+            yield from (kind for kind in kinds if "tool" in kind or "function" in kind)
+
+
+def _shown_near(conversation: Conversation, index: int) -> str:
+    """The texts of this message, and of the agent's steps since the human last spoke."""
+    messages, first = conversation.messages, index
+    while first > 0 and messages[first - 1]["role"] in ("assistant", "tool") and index - first < 20:
+        first -= 1
+    return "\n".join(text for _, text in _texts("", messages[first : index + 1]))
+
+
+def _is_hidden(name: str, value: Any, nearby: str) -> bool:
+    return any(
+        text not in nearby and (_FOR_CALLS.search(field) or _FOR_WORDS.search(field) or _PROSE.search(text))
+        for field, text in _texts(name, value)
+        if field not in _ONLY_DESCRIBES
+    )
+
+
+def _texts(name: str, value: Any) -> Iterator[tuple[str, str]]:
+    """Each text inside a value, with the name that it stands under. A tool's name stands under "tool"."""
+    if isinstance(value, str) and value.startswith("{"):
+        value = parse_or_keep(value)
+    if isinstance(value, dict):
+        is_call = _FOR_CALLS.search(name) or value.keys() & {"arguments", "args", "input"}
+        for field, item in value.items():
+            yield from _texts("tool" if is_call and field == "name" else field, item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts(name, item)
+    elif isinstance(value, str):
+        yield name, value.strip()

@@ -1,0 +1,157 @@
+"""The rows of a JSON or JSON Lines file, one at a time, each with its line."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, TextIO
+
+from reviewer.basics.errors import Problem
+from reviewer.formats.readers import limits
+from reviewer.formats.readers.files.rows import BadRow, Place, attempt, has
+
+Row = tuple[Place, Any]
+
+_DECODER = json.JSONDecoder(strict=False)  # a tab or a line break typed into a string can mean only one thing
+_BLANK = " \t\n\ufeff\xa0\x1a"
+_REMARKS = ("//", "#", "```")  # comments, and the fence around JSON that was pasted from a chat
+_GAP = re.compile(f"(?:[{_BLANK}]+|(?:{'|'.join(_REMARKS)}).*)*")
+_OPENING = re.compile(r'\{|\[\s*([\[\]{"]|$)')
+_UNDECODED = re.compile("[\udc80-\udcff]")  # what the file is opened to make of bytes that are not UTF-8
+_NOT_UTF8 = "This is not UTF-8 text. Save the file as UTF-8."
+_LINES_TO_TELL = 20
+
+
+def json_rows(file: TextIO, name: str, size: int) -> Iterator[Row | Problem] | None:
+    """None if the file is not JSON. The rows of a list are those of the file, unless it is a list of messages."""
+    is_lines = _is_json_lines(file)
+    file.seek(0)
+    _, first = next(_lines(file), (0, ""))
+    file.seek(0)
+    if is_lines:
+        return _line_rows(file, name)
+    if not _OPENING.match(first):
+        return None
+    if size > limits.MAX_PIECE_BYTES:
+        raise Place(name).refusal(limits.too_large("This JSON document", limits.MAX_PIECE_BYTES))
+    return _Document(file.read(), name).rows()
+
+
+def parse(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except (ValueError, RecursionError) as error:
+        raise BadRow(_why(error)) from None
+
+
+def parse_or_keep(text: str) -> Any:
+    try:
+        return parse(text)
+    except BadRow:
+        return text
+
+
+def is_message(value: Any) -> bool:
+    return has(value, "role") or has(value, "Role") or has(value, "from", "value")
+
+
+def _why(error: ValueError | RecursionError) -> str:
+    if isinstance(error, RecursionError):
+        return limits.TOO_DEEP
+    if not isinstance(error, json.JSONDecodeError):
+        return "A number here has too many digits. Put it in quotes."
+    if error.msg.startswith("Unterminated") or not error.doc[error.pos :].strip():
+        return "The JSON ends too soon. Was the file cut short?"
+    return f"This is not valid JSON. {error.msg.removesuffix(' at')} at column {error.colno}."
+
+
+def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(iter(file.readline, ""), 1):
+        if (text := line.strip(_BLANK)) and not text.startswith(_REMARKS):
+            yield number, text
+
+
+def _is_json_lines(file: TextIO) -> bool:
+    """Within one document, neither the first line nor the last is whole JSON, and nor are two in a row."""
+    lines = (text for _, text in islice(_lines(file), _LINES_TO_TELL))
+    first, was_whole, seen = next(lines, ""), False, 1
+    for line in lines:
+        is_whole, seen = _is_whole(line), seen + 1
+        if (is_whole and was_whole) or (seen == 2 and _is_whole(first)):
+            return True
+        was_whole = is_whole
+    return was_whole and seen < _LINES_TO_TELL
+
+
+def _is_whole(line: str) -> bool:
+    return line[0] in "{[" and line[-1] in "]}" and not isinstance(parse_or_keep(line), str)
+
+
+def _line_rows(file: TextIO, name: str) -> Iterator[Row | Problem]:
+    for number, text in _lines(file):
+        row = attempt(Place(name, number), _line_row, text)
+        if not isinstance(row, Problem) and isinstance(row[1], list) and not any(map(is_message, row[1])):
+            yield from ((row[0].at(f"item {place}"), item) for place, item in enumerate(row[1], 1)) if row[1] else [row]
+        else:
+            yield row
+
+
+def _line_row(place: Place, text: str) -> Row:
+    if not text.isascii() and _UNDECODED.search(text):
+        raise BadRow(_NOT_UTF8)
+    return place, parse(text.removesuffix(","))
+
+
+class _Document:
+    """Walks a list item by item, so that each has a line and only one is in memory."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self._text, self._name = text, name
+        self._at = self._counted = 0
+        self._line = 1
+
+    def rows(self) -> Iterator[Row]:
+        if not self._text.isascii() and (undecoded := _UNDECODED.search(self._text)):
+            self._at = undecoded.start()
+            raise self._place().refusal(_NOT_UTF8)
+        try:
+            while sign := self._next_sign():
+                place = self._place()
+                yield from self._list(place) if sign == "[" else [(place, self._value())]
+                if self._next_sign() == ",":
+                    self._at += 1
+        except (ValueError, RecursionError) as error:
+            raise Place(self._name, getattr(error, "lineno", self._line)).refusal(_why(error)) from None
+
+    def _list(self, start: Place) -> Iterator[Row]:
+        items = self._items()
+        for place, item in items:
+            if is_message(item) and place.part == "item 1":
+                yield start, [item, *(message for _, message in items)]
+            else:
+                yield place, item
+
+    def _items(self) -> Iterator[Row]:
+        self._at, number = self._at + 1, 0
+        while self._next_sign() != "]":
+            number += 1
+            yield self._place().at(f"item {number}"), self._value()
+            sign = self._next_sign()
+            if sign not in (",", "]"):
+                raise json.JSONDecodeError("Expecting ',' or ']'", self._text, self._at)
+            self._at += sign == ","
+        self._at += 1
+
+    def _value(self) -> Any:
+        value, self._at = _DECODER.raw_decode(self._text, self._at)
+        return value
+
+    def _next_sign(self) -> str:
+        gap = _GAP.match(self._text, self._at)
+        self._at = gap.end() if gap else self._at
+        return self._text[self._at : self._at + 1]
+
+    def _place(self) -> Place:
+        self._line += self._text.count("\n", self._counted, self._at)
+        self._counted = self._at
+        return Place(self._name, self._line)

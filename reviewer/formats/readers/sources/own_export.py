@@ -1,0 +1,183 @@
+"""Our own `jsonl` export. A line with its `restore` column comes back exactly, and one without as far as it goes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from pydantic import Field, TypeAdapter
+
+from reviewer.basics.errors import Problem
+from reviewer.basics.records import JsonObject, digest
+from reviewer.formats.readers.conversations.imported_transcript import Transcript, as_id
+from reviewer.formats.readers.conversations.messages import Conversation
+from reviewer.formats.readers.conversations.tidy import check_depth
+from reviewer.formats.readers.files.json_rows import parse
+from reviewer.formats.readers.files.rows import BadRow, Place, Shape, attempt, filled, has, shown
+from reviewer.formats.sheets import folded
+from reviewer.formats.writers.jsonl import FORMAT
+from reviewer.model.run import AgentVersion, Run, Status
+from reviewer.model.run_summary import summarise
+from reviewer.model.suite import Case, Message, Rule, Suite
+from reviewer.model.verdict import Event, Judgement, RunVerdict, Suggestion
+from reviewer.model.verdict_identity import Wording
+
+_LAST_CLOCK = 2**53
+
+
+@dataclass
+class Exported:
+    """A run under one rule, with all that was said of it."""
+
+    place: Place
+    run: Run
+    agent: AgentVersion
+    rules: list[Rule]
+    case: Case | None
+    events: list[Event]
+    wordings: list[Wording]
+    carried: list[Event] = field(default_factory=list)  # given on another run, which the file need not hold
+    judgements: list[Judgement] = field(default_factory=list)
+    suite: Suite | None = None  # None for a line without `restore`, whose case is only inferred from its run
+
+    def of_case(self, case: Case) -> "Exported":
+        """As a run of this case, for a line that does not say what its own case gave the agent."""
+        wording = replace(self.wordings[0], input=case.input)
+        run = self.run.model_copy(update={"input": case.input})
+        return replace(self, run=run, wordings=[wording], events=[replace(e, wording=wording.id) for e in self.events])
+
+
+class _Named(Shape):
+    id: str
+
+
+class _Line(Shape):
+    run: str
+    status: Status = "complete"
+    error: str | None = None
+    rule: _Named
+    case: _Named
+    agent: JsonObject = Field(default_factory=dict)
+    messages: list[Message]
+    turns: list[JsonObject] = Field(default_factory=list)
+    verdict: RunVerdict | None = None
+    verdicts: list[JsonObject] = Field(default_factory=list)
+    suggestions: list[Suggestion] = Field(default_factory=list)
+    restore: str | None = None
+
+
+class _Restore(Shape):
+    suite: Suite
+    rules: list[JsonObject]
+    case: JsonObject | None
+    agent: JsonObject
+    run: JsonObject
+    turns: list[JsonObject]
+    history: list[JsonObject]
+    carried: list[JsonObject]
+    flag: JsonObject | None
+    judgements: list[Judgement]
+
+
+def recognises(row: Any) -> bool:
+    return has(row, "format", "run") and isinstance(row["format"], int | float)
+
+
+def read(place: Place, row: JsonObject) -> Iterator[Exported | Problem]:
+    if row["format"] > FORMAT:
+        raise place.refusal(f"This is in format {row['format']}, and this version reads {FORMAT}. Upgrade reviewer.")
+    yield attempt(place, _exported, row)
+
+
+def _exported(place: Place, row: JsonObject) -> Exported:
+    check_depth(row)
+    line = _Line.model_validate(row)
+    found = _restored(place, line, parse(line.restore)) if line.restore else _inferred(place, line)
+    _check_run(found.run)
+    # A verdict that was changed in one column only would otherwise be passed over in silence.
+    given = [(folded(event.reviewer), event.verdict) for event in (*found.events, *found.carried)]
+    unlisted = any((folded(str(said.get("reviewer"))), said.get("verdict")) not in given for said in line.verdicts)
+    if unlisted or line.verdict not in (None, "disputed", *(verdict for _, verdict in given)):
+        raise BadRow("Its verdict and the record of who gave it disagree. To change verdicts, use `mark --from`.")
+    return found
+
+
+def _restored(place: Place, line: _Line, given: Any) -> Exported:
+    check_depth(given)
+    more = _Restore.model_validate(given)
+    if len(line.turns) != len(more.turns):
+        raise BadRow('"turns" and "restore" disagree on how many turns there are. Export the run again.')
+    turns = [rest | turn for turn, rest in zip(line.turns, more.turns, strict=True)]
+    own = {"id": line.run, "status": line.status, "error": line.error, "messages": line.messages, "turns": turns}
+    run = Run.model_validate(more.run | own)
+    rules = [Rule.model_validate(r | line.rule.rest if r.get("id") == line.rule.id else r) for r in more.rules]
+    case = None if more.case is None else Case.model_validate(more.case | line.case.rest | {"id": run.case})
+    wordings = [_adapter(Wording).validate_python(event["judged"]) for event in more.history if event.get("judged")]
+    if case:
+        wordings += [(Wording.of if rule.id == run.rule else Wording.of_other_rule)(rule, case) for rule in rules]
+    about = {"rule": line.rule.id, "case": run.address}
+    events = [_event(event | about) for event in more.history]
+    events += [_event(more.flag | about | {"rule": run.rule})] if more.flag else []
+    agent = AgentVersion.model_validate(more.agent | line.agent | {"version": run.agent})
+    carried = [_event(event | about) for event in more.carried]
+    return Exported(place, run, agent, rules, case, events, wordings, carried, more.judgements, more.suite)
+
+
+def _inferred(place: Place, line: _Line) -> Exported:
+    talk = Transcript(place=place, source="jsonl", conversation=Conversation().extend(line.messages), error=line.error)
+    turns = [turn.model_dump() for turn in talk.turns]
+    if "turns" in line.model_fields_set and len(line.turns) <= len(turns):
+        # Answers in a case's context come first and are no turns, and an answer that gave none comes last.
+        answers = turns if line.status == "complete" or len(line.turns) == len(turns) else turns[:-1]
+        turns = [a | t for a, t in zip(answers[len(answers) - len(line.turns) :], line.turns, strict=True)]
+    rule = Rule.model_validate(line.rule.rest | {"id": line.rule.id})
+    case = Case.model_validate(talk.case().model_dump(exclude_unset=True) | line.case.rest | {"id": line.case.id})
+    names = {"name": "jsonl", "model": "", "version": digest("jsonl", line.agent), "source": "jsonl"}
+    agent = AgentVersion.model_validate(names | filled(line.agent))
+    score = next((found for found in line.suggestions if found.by == "imported"), None)
+    fields = {"id": line.run, "rule": rule.id, "case": case.id, "input": case.input, "agent": agent.version}
+    run = Run(**fields, status=line.status, error=line.error, messages=talk.messages, turns=turns, score=score)
+    wording, events = Wording.of(rule, case), []
+    about = {"rule": rule.id, "case": run.address, "run": run.id, "output": summarise(run, 0).output}
+    for said in map(filled, line.verdicts):
+        key = digest(run.id, said)
+        stamp = {"id": key, "action": key, "clock": _clock(said.get("at")), "via": "import"}
+        events.append(_event(said | about | stamp | {"wording": wording.id}))
+    return Exported(place, run, agent, [rule], case, events, [wording])
+
+
+def _clock(at: Any) -> int:
+    """So that a verdict given here since then stays the later one."""
+    try:
+        return max(1, int(datetime.fromisoformat(at).timestamp() * 1000))
+    except (TypeError, ValueError, OverflowError):
+        return 1
+
+
+def _event(fields: JsonObject) -> Event:
+    event: Event = _adapter(Event).validate_python(fields)
+    if not (event.id and event.action and 0 < event.clock < _LAST_CLOCK) or event.type == "undo":
+        raise BadRow("The record of a verdict is damaged. Export the run again.")
+    if not event.reviewer.strip() or (event.type in ("verdict", "settle") and event.verdict is None):
+        raise BadRow('Each of "verdicts" needs a "reviewer" and a "verdict".')
+    return event
+
+
+def _check_run(run: Run) -> None:
+    if not run.id.strip() or not run.id.isprintable():
+        raise BadRow(f"{shown(run.id)} cannot be the id of a run.")
+    for name in (run.rule, run.case):
+        if not name or as_id(name) != name:
+            raise BadRow(f"{shown(name)} cannot be the id of a rule or a case.")
+    for message in run.messages:
+        calls = message.get("tool_calls") or []
+        if not isinstance(calls, list) or not all(has(c) and isinstance(c.get("function") or {}, dict) for c in calls):
+            raise BadRow("A message's \"tool_calls\" are not in OpenAI's chat shape.")
+    if not all(0 <= turn.message < len(run.messages) and 0 <= (turn.confidence or 0) <= 1 for turn in run.turns):
+        raise BadRow("A turn has no message, or a confidence that is not from 0 to 1.")
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

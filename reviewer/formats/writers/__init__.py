@@ -1,0 +1,33 @@
+"""The export formats. To add one, write a module with a `rows` function and name it in FORMATS."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from reviewer.formats.writers import jsonl, spreadsheet
+from reviewer.formats.writers.evals import inspect_samples, promptfoo_tests
+from reviewer.formats.writers.training import dpo, kto, sft
+from reviewer.model.labelled import LabelledSet
+
+
+@dataclass(frozen=True)
+class Format:
+    description: str
+    rows: Callable[[LabelledSet], Iterator[str]]  # each with its line ending
+    ending: str = ".jsonl"
+    header: str = ""
+    encoding: str = "utf-8"  # of a file; standard output is always plain UTF-8
+
+
+FORMATS = {
+    "jsonl": Format("Everything, for scripts and for `import`", jsonl.rows),
+    # Excel takes a file for UTF-8 only if it starts with a byte order mark.
+    "csv": Format(
+        "A sheet to read, or to edit for `mark --from`", spreadsheet.rows, ".csv", spreadsheet.HEADER, "utf-8-sig"
+    ),
+    "sft": Format("Kept conversations, for fine-tuning", sft.rows),
+    "dpo": Format("Pairs of a kept and a broken answer, for TRL", dpo.rows),
+    "dpo-openai": Format("Such pairs for OpenAI-style services", dpo.openai_rows),
+    "kto": Format("Answers labelled true or false, for TRL", kto.rows),
+    "inspect": Format("Samples for Inspect's json_dataset", inspect_samples.rows),
+    "promptfoo": Format("Tests for `promptfoo eval`", promptfoo_tests.rows),
+}

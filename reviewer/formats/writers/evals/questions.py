@@ -1,0 +1,68 @@
+"""A run as evaluation tools see it: a conversation so far, one answer to it, and the standard to hold that to."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewer.basics.records import JsonObject
+from reviewer.basics.text import as_json
+from reviewer.formats.writers.message_shapes import for_openai
+from reviewer.model.labelled import LabelledRun, LabelledSet
+from reviewer.model.suite import Message
+from reviewer.model.transcript import text_of
+
+_ROUTES = {"agent": "Should not go to a person.", "person": "Should go to a person."}
+
+
+class Question(NamedTuple):
+    id: str
+    messages: list[Message]
+    answer: str
+    standard: str
+    metadata: JsonObject
+
+
+def questions(labelled: LabelledSet) -> Iterator[Question]:
+    for item in labelled.runs:
+        place = _answer_place(item)
+        if item.run.status == "failed":
+            labelled.left_out["failed"] += 1
+        elif item.rule is None:
+            labelled.left_out["of a rule that has left the suite"] += 1
+        elif not place:
+            labelled.left_out["with no answer to a message"] += 1
+        else:
+            answer = for_openai(item.run.messages[place])
+            said = [text_of(answer["content"]), *(as_json(call["function"]) for call in answer.get("tool_calls", []))]
+            standard = [f"Rule ({item.rule.kind.replace('-', ' ')}): {item.rule.text.strip()}", *_expectation(item)]
+            key = item.run.id if item.under_own_rule else f"{item.run.id}@{item.rule_id}"
+            text = "\n".join(filter(None, said))
+            yield Question(key, item.run.messages[:place], text, "\n".join(standard), _metadata(item))
+
+
+def _answer_place(item: LabelledRun) -> int | None:
+    """The turn at fault where a verdict names one, else the agent's last message."""
+    run, named = item.run, item.turn_at_fault
+    if named and named <= len(run.turns):
+        return run.turns[named - 1].message
+    return max(
+        (index for index, message in enumerate(run.messages) if message.get("role") == "assistant"), default=None
+    )
+
+
+def _expectation(item: LabelledRun) -> list[str]:
+    case = item.case
+    if case is None or not item.under_own_rule or case.input != item.run.input:
+        return []
+    parts = [case.expect and f"Expected: {case.expect.strip()}", item.run.route and _ROUTES[case.route]]
+    return [part for part in parts if part]
+
+
+def _metadata(item: LabelledRun) -> JsonObject:
+    return {
+        "run": item.run.id,
+        "rule": item.rule_id,
+        "case": item.address,
+        "agent": item.agent.name,
+        "verdict": item.standing.verdict,
+        "flagged": item.flag is not None,
+    }

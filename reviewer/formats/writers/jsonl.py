@@ -1,0 +1,85 @@
+"""Our own format: a line for each run under a rule, from which `import` can rebuild it all."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, fields
+from typing import Any
+
+from reviewer.basics.records import JsonObject, Model
+from reviewer.basics.text import as_json
+from reviewer.formats.writers.json_line import json_line
+from reviewer.model.labelled import LabelledRun, LabelledSet
+from reviewer.model.verdict import Event
+
+FORMAT = 1
+_TURN = ("profile", "reply", "route", "confidence", "confidence_from")
+_VERDICT = ("reviewer", "verdict", "comment", "at", "via")
+_EVENT = [field.name for field in fields(Event) if field.name not in ("case", "rule")]
+
+
+def rows(labelled: LabelledSet) -> Iterator[str]:
+    settings = labelled.suite.model_dump(exclude_defaults=True, exclude={"rules"})
+    # These two are most of the prompt, which each line already has among its messages.
+    brief = {key: value for key, value in settings.items() if key not in ("instructions", "own_prompt")}
+    for number, item in enumerate(labelled.runs):
+        yield json_line(_line(item, brief if number else settings), exact=True)
+
+
+def _line(item: LabelledRun, settings: JsonObject) -> JsonObject:
+    run, agent, standing = item.run, item.agent, item.standing
+    return {
+        "format": FORMAT,
+        "run": run.id,
+        "status": run.status,
+        "error": run.error,
+        "rule": {"id": item.rule_id} | _some(item.rule, "kind", "text", "written_by"),
+        "case": {"id": run.case} | _some(item.case, "difficulty", "expect", "route", "written_by"),
+        "agent": _some(agent, "name", "model", "version"),
+        "messages": run.messages,
+        "turns": [_some(turn, *_TURN) for turn in run.turns],
+        "verdict": standing.verdict,
+        "verdicts": [_some(opinion, *_VERDICT) for opinion in standing.opinions.values()],
+        "suggestions": [_some(suggestion, "by", "verdict", "why") for suggestion in item.suggestions],
+        "stale": standing.stale,
+        "flagged": item.flag is not None,
+        # As text, because its parts differ in shape from line to line, and Arrow wants one type for a column.
+        "restore": as_json(_restore(item, settings)),
+    }
+
+
+def _restore(item: LabelledRun, settings: JsonObject) -> JsonObject:
+    """What `import` needs beyond the rest of the line. docs/formats.md describes each key."""
+    run, standing = item.run, item.standing
+    rules = [item.own_rule] if item.under_own_rule else [item.own_rule, item.rule]
+    counting = [*standing.opinions.values(), *filter(None, [standing.settlement])]
+    return {
+        "suite": settings,
+        "rules": [_written(rule, "cases") for rule in rules if rule],
+        "case": _written(item.case) if item.case else None,
+        "agent": item.agent.model_dump(exclude={"name", "model", "version"}),
+        "run": run.model_dump(exclude={"id", "status", "error", "messages", "turns"}),
+        "turns": [turn.model_dump(exclude=set(_TURN)) for turn in run.turns],
+        "history": [_event(event) | _staleness(item, event) for event in item.history],
+        "carried": [_event(event) for event in counting if event.run != run.id],
+        "flag": _event(item.flag) if item.flag else None,
+        "judgements": [judgement.model_dump() for judgement in item.judgements],
+    }
+
+
+def _event(event: Event) -> JsonObject:
+    return {name: value for name in _EVENT if (value := getattr(event, name))}
+
+
+def _staleness(item: LabelledRun, event: Event) -> JsonObject:
+    if event.wording == item.wording:
+        return {}
+    judged = item.old_wordings.get(event.wording)
+    return {"stale": True, "judged": asdict(judged) if judged else None}
+
+
+def _written(model: Model, *without: str) -> JsonObject:
+    """As in the YAML, where `is: null` is a check and no `is` is not."""
+    return model.model_dump(by_alias=True, exclude_unset=True, exclude=set(without))
+
+
+def _some(source: object, *names: str) -> dict[str, Any]:
+    return {name: getattr(source, name, None) for name in names}

@@ -1,0 +1,94 @@
+"""A row for each run, to read and mark in a spreadsheet. `mark --from` takes it back."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from reviewer.basics.records import digest
+from reviewer.basics.text import as_json, visible
+from reviewer.formats.sheets import folded, guard
+from reviewer.model.labelled import LabelledRun, LabelledSet
+from reviewer.model.run import Run
+from reviewer.model.totals.standing import Standing
+from reviewer.model.transcript import entries
+
+HEADER = "run,rule,case,transcript,profile,verdict,reviewer,comment,rule_text,expect,exported\r\n"
+CELL_UNITS = 32_000  # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into rows of their own
+_SPEAKERS = {"human": "Human", "agent": "Agent", "reasoning": "Reasoning", "call": "Call", "result": "Result"}
+
+
+class Said(NamedTuple):
+    """The cells that a person may edit."""
+
+    verdict: str
+    reviewer: str
+    comment: str
+
+    @classmethod
+    def of(cls, standing: Standing) -> "Said":
+        verdicts = [*standing.opinions.values(), *filter(None, [standing.settlement])]
+        names = list(dict.fromkeys(event.reviewer for event in verdicts))
+        events = verdicts + [note for name, note in standing.comments.items() if name not in standing.opinions]
+        notes = [
+            event.comment if [event.reviewer] == names else f"{event.reviewer}: {event.comment}"
+            for event in events
+            if event.comment
+        ]
+        return cls(standing.verdict or "", _fit("; ".join(names)), _fit("\n".join(notes)))
+
+
+class Seal(NamedTuple):
+    """The `exported` cell: short hashes that tell what was edited, and whether the wording has changed since."""
+
+    wording: str
+    verdict: str
+    reviewer: str
+    comment: str
+
+    @classmethod
+    def of(cls, run_id: str, rule_id: str, wording: str | None, said: Said) -> "Seal":
+        texts = (wording, folded(said.verdict), folded(said.reviewer), said.comment.split())
+        # The letter keeps a spreadsheet from reading it as a number.
+        return cls(*("x" + digest(run_id, rule_id, text)[:6] for text in texts))
+
+
+def rows(labelled: LabelledSet) -> Iterator[str]:
+    return (_row(_cells(item)) for item in labelled.runs)
+
+
+def _cells(item: LabelledRun) -> list[str]:
+    run, said = item.run, Said.of(item.standing)
+    profile = next((as_json(turn.profile) for turn in reversed(run.turns) if turn.profile is not None), "")
+    about = [run.id, item.rule_id, run.case if item.under_own_rule else item.address, _transcript(run), profile]
+    standard = [item.rule.text if item.rule else "", item.case.expect if item.case and item.under_own_rule else ""]
+    seal = Seal.of(run.id, item.rule_id, item.wording, said)
+    return [*map(_fit, about), *said, *map(_fit, standard), "-".join(seal)]
+
+
+def _transcript(run: Run) -> str:
+    lines = [
+        f"{_SPEAKERS[entry.speaker]} {entry.tool}".strip() + f": {entry.text}"
+        for entry in entries(run.messages, run.turns)
+        if entry.speaker != "system"
+    ]
+    if run.route == "person":
+        lines.append("[Went to a person]")
+    if run.status != "complete":
+        lines.append(f"[{run.status.capitalize()}: {run.error}]")
+    return "\n".join(lines)
+
+
+def _fit(text: str) -> str:
+    text = visible(text).strip()
+    units = text.encode("utf-16-le")
+    if len(units) <= 2 * CELL_UNITS:
+        return text
+    return units[: 2 * CELL_UNITS].decode("utf-16-le", "ignore") + "\n[Cut to fit a cell. The jsonl export has it all]"
+
+
+def _row(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    # All in quotes, so that a spreadsheet which also splits at semicolons or tabs finds no formula inside a cell.
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(guard, cells))
+    return line.getvalue()

@@ -1,0 +1,1 @@
+"""Sets to fine-tune on."""

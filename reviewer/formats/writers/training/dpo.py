@@ -1,0 +1,78 @@
+"""A kept and a broken answer to the very same prompt, in TRL's shape and in OpenAI's."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from reviewer.basics.records import JsonObject
+from reviewer.formats.writers.json_line import json_line
+from reviewer.formats.writers.message_shapes import for_openai, for_templates, with_tools
+from reviewer.formats.writers.training.examples import essence, examples, unseen
+from reviewer.model.labelled import LabelledSet
+from reviewer.model.suite import Message
+
+
+class _Side(NamedTuple):
+    number: int  # of its run within the case
+    messages: list[Message]  # up to the end of the answer
+    start: int
+    tools: list[JsonObject]
+
+
+def rows(labelled: LabelledSet) -> Iterator[str]:
+    return _pairs(labelled, _trl_row)
+
+
+def openai_rows(labelled: LabelledSet) -> Iterator[str]:
+    return _pairs(labelled, _openai_row)
+
+
+def _trl_row(kept: _Side, broken: _Side) -> JsonObject:
+    prompt, chosen = kept.messages[: kept.start], kept.messages[kept.start :]
+    parts = {"prompt": prompt, "chosen": chosen, "rejected": broken.messages[broken.start :]}
+    return with_tools({key: list(map(for_templates, messages)) for key, messages in parts.items()}, kept.tools)
+
+
+def _openai_row(kept: _Side, broken: _Side) -> JsonObject | None:
+    """These services take one message a side, so any tool calls that led to it must be the same on both."""
+    (*prompt, chosen), (*other, rejected) = kept.messages, broken.messages
+    if list(map(essence, prompt[kept.start :])) != list(map(essence, other[broken.start :])):
+        return None
+    return {
+        "input": with_tools({"messages": list(map(for_openai, prompt))}, kept.tools),
+        "preferred_output": [for_openai(chosen)],
+        "non_preferred_output": [for_openai(rejected)],
+    }
+
+
+def _pairs(labelled: LabelledSet, row_of: Callable[[_Side, _Side], JsonObject | None]) -> Iterator[str]:
+    for _, of_case in groupby(examples(labelled), key=lambda example: example.item.address):
+        seen: set[str] = set()
+        by_prompt: dict[str, dict[bool, list[_Side]]] = {}
+        unused: dict[int, str] = {}
+        for number, example in enumerate(of_case):
+            for answer in unseen(example, seen, labelled.left_out):
+                side = _Side(number, example.item.run.messages[: answer.end], answer.start, example.item.tools)
+                by_prompt.setdefault(answer.prompt, {True: [], False: []})[example.good].append(side)
+                unused[number] = _NO_PARTNER[example.good]
+        used = set()
+        for sides in by_prompt.values():
+            for kept, broken in _matched(sides[True], sides[False]):
+                if row := row_of(kept, broken):
+                    used |= {kept.number, broken.number}
+                    yield json_line(row)
+                else:
+                    unused[kept.number] = unused[broken.number] = "whose pair differs in its tool calls (use dpo)"
+        labelled.left_out.update(reason for number, reason in unused.items() if number not in used)
+
+
+def _matched(kept: list[_Side], broken: list[_Side]) -> Iterator[tuple[_Side, _Side]]:
+    """Uses every answer, but not every combination, which would let one often-run case swamp the set."""
+    for index in range(max(len(kept), len(broken)) if kept and broken else 0):
+        yield kept[index % len(kept)], broken[index % len(broken)]
+
+
+_NO_PARTNER = {
+    True: "kept, with no broken answer to the same prompt",
+    False: "broken, with no kept answer to the same prompt",
+}

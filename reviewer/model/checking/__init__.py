@@ -1,0 +1,1 @@
+"""What a case's checks make of a run."""

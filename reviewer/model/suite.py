@@ -1,0 +1,172 @@
+"""A suite as people write it: the agent's instructions, its rules and their cases."""
+
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import ConfigDict, Field
+
+from reviewer.basics.records import JsonObject, Model, digest
+
+Kind = Literal["must-do", "must-not", "may"]
+Author = Literal["person", "model", "imported"]
+Difficulty = Literal["easy", "medium", "hard"]
+Route = Literal["agent", "person"]
+Message = JsonObject  # in OpenAI's chat shape
+
+PROMPT_ROLES = ("system", "developer")
+OPERATORS = ("is", "is_not", "has", "lacks", "empty", "matches", "called")
+_FIELDS = {"is": "is_"}
+_THRESHOLD = r"^([0-9]+ of [1-9][0-9]*|[0-9]+(\.[0-9]+)?%)$"
+
+
+class _Written(Model):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Check(_Written):
+    """One test of a turn. It has exactly one operator."""
+
+    path: str | None = None
+    """What to look at: `reply`, `route`, `confidence`, `profile` or a field such as `profile.role`."""
+    turn: int | None = Field(None, ge=1)
+    """Which turn, from 1. The last one if left out."""
+    is_: Any = Field(None, alias="is")
+    """The value is exactly this."""
+    is_not: Any = None
+    """The value is anything but this."""
+    has: Any = None
+    """The list or text holds each of these words or items, in any letter case."""
+    lacks: Any = None
+    """The list or text holds none of these words or items, in any letter case."""
+    empty: bool | None = None
+    """Whether the value is null, or an empty text, list or object."""
+    matches: str | None = None
+    """A regular expression found in the value."""
+    called: str | None = None
+    """The name of a tool that the agent called."""
+    fault: str = ""
+    """What a failure means, in words that follow the path, such as `asks more than one question`."""
+
+    @cached_property
+    def operators(self) -> JsonObject:
+        """The operators that were written, with their values. `is: null` is one, and no `is` at all is not."""
+        written = self.model_fields_set
+        return {name: getattr(self, field) for name in OPERATORS if (field := _FIELDS.get(name, name)) in written}
+
+
+class Case(_Written):
+    """A situation that tests one rule."""
+
+    id: str
+    """A number or a word. The case is addressed as RULE/CASE, such as 7/hard."""
+    difficulty: Difficulty | None = None
+    written_by: Author = "person"
+    expect_by: Author | None = None
+    """Who wrote the expectation, where that is not who wrote the rest of the case."""
+    draft: bool = False
+    """A model's draft. It counts for nothing until a person accepts it."""
+    situation: str = ""
+    """Background for the reviewer. The agent never sees it."""
+    context: list[Message] = Field(default_factory=list)
+    """Earlier chat messages, given to the agent as they are."""
+    turns: list[str] = Field(default_factory=list)
+    """What the human says. The agent answers each."""
+    tool_results: JsonObject = Field(default_factory=dict)
+    """What each tool returns in this case, by the tool's name."""
+    expect: str = ""
+    """What a good answer looks like. The agent never sees it."""
+    route: Route = "agent"
+    """`person` if the conversation should be handed to a person."""
+    checks: list[Check] = Field(default_factory=list)
+    threshold: str | None = Field(None, pattern=_THRESHOLD)
+    """The share of this case's runs that `gate` wants kept, such as `4 of 5` or `80%`."""
+
+    @cached_property
+    def input(self) -> str:
+        """A hash of all that the agent is given. A run counts only while this is as it was."""
+        return digest(self.context, self.turns, self.tool_results)
+
+
+class Rule(_Written):
+    """A sentence or two that the agent must keep."""
+
+    id: str
+    """A number or a word."""
+    title: str = ""
+    kind: Kind
+    written_by: Author = "person"
+    draft: bool = False
+    """A model's draft. It counts for nothing, and the agent is not told it, until a person accepts it."""
+    text: str
+    quote: str = ""
+    """The passage of a prompt or policy that the rule was drawn from."""
+    looks_at: list[str] = Field(default_factory=list)
+    """The paths that matter to this rule, such as `profile.role`. They stand out on screen."""
+    threshold: str | None = Field(None, pattern=_THRESHOLD)
+    """The share of each case's runs that `gate` wants kept, such as `4 of 5` or `80%`."""
+    cases: list[Case] = Field(default_factory=list)
+
+
+class Tool(_Written):
+    """A function that the agent may call. Nothing is run: the call gets a canned result."""
+
+    name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
+    description: str = ""
+    parameters: JsonObject = Field(default_factory=lambda: {"type": "object", "properties": {}})
+    """A JSON Schema for the arguments."""
+    result: Any = None
+    """What the tool returns in a case that gives no result of its own."""
+
+
+class SuiteSettings(_Written):
+    """The contents of suite.yaml."""
+
+    format: Literal[1] = 1
+    name: str
+    note: str = ""
+    """Shown with every rule."""
+    instructions: str = ""
+    """What the built-in agent is told, ahead of the numbered rules."""
+    prompt_file: str | None = None
+    """A file in the suite's folder that is the whole system prompt, word for word."""
+    system_prompt: Literal["none"] | None = None
+    """`none` is for an agent with a prompt of its own. It is sent none, and the rules are no part of its version."""
+    replies: Literal["json", "text"] | None = None
+    """`json`: each answer is a turn object. `text`: it is plain text, the default with a prompt of your own."""
+    runs: int = Field(5, ge=1, le=1000)
+    """How many times each case is run."""
+    profile: JsonObject | None = None
+    """A JSON Schema for the object that the agent builds up."""
+    tools: list[Tool] = Field(default_factory=list)
+    handover_tool: str | None = None
+    """A call to this tool means that the conversation goes to a person."""
+    profile_tool: str | None = None
+    """The arguments of the latest call to this tool are the profile."""
+    max_tool_rounds: int = Field(8, ge=1, le=100)
+    """How many times in one turn the agent may call tools before it has to answer."""
+
+    @property
+    def plain_text(self) -> bool:
+        return self.replies == "text" if self.replies else bool(self.prompt_file or self.system_prompt)
+
+
+class Suite(SuiteSettings):
+    """A whole suite folder, read and checked."""
+
+    own_prompt: str | None = None
+    """The text of prompt_file."""
+    rules: list[Rule] = Field(default_factory=list)
+    """In order of id, drafts included."""
+
+    @property
+    def drafts(self) -> int:
+        return sum(rule.draft + sum(case.draft for case in rule.cases) for rule in self.rules)
+
+    @cached_property
+    def accepted(self) -> list[Rule]:
+        """The rules and cases that count: all but drafts."""
+        return [
+            rule.model_copy(update={"cases": [case for case in rule.cases if not case.draft]})
+            for rule in self.rules
+            if not rule.draft
+        ]

@@ -1,0 +1,1 @@
+"""From verdicts to where each run, case and rule stands."""

@@ -1,0 +1,177 @@
+"""The numbers of a case, a rule and a suite."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from reviewer.model.address import CaseAddress
+from reviewer.model.run import AgentVersion
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.suite import Case, Route, Rule
+from reviewer.model.totals import evidence
+from reviewer.model.totals.standing import Standing
+from reviewer.model.verdict import Event, RunVerdict, Source
+
+Outcome = Literal["kept", "broken", "open"]
+
+
+@dataclass(slots=True)
+class CaseResult:
+    address: CaseAddress
+    rule: Rule
+    case: Case
+    runs: list[RunSummary]  # the complete and invalid ones that count
+    failed: list[RunSummary]
+    standings: list[Standing]  # what people said of each run
+    verdicts: list[RunVerdict | None]  # of each run, from the source that was asked for
+    routes: list[Route | None]  # of each run
+    flag: Event | None  # set if the case is flagged as a wrong test
+    also_breaks: dict[str, list[str]]  # by other rule: the ids of the runs that someone found to break it
+    outcome: Outcome = field(init=False)
+    reviewed: int = field(init=False)
+    stale: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        said = set(self.verdicts)
+        self.outcome = "broken" if "broken" in said else "kept" if said == {"kept"} else "open"
+        self.reviewed = len(self.verdicts) - self.verdicts.count(None)
+        self.stale = sum([standing.stale for standing in self.standings])
+
+    @property
+    def agent(self) -> str | None:
+        return self.runs[-1].agent if self.runs else None
+
+    @property
+    def stayed(self) -> int:
+        return self.routes.count("agent")
+
+    @property
+    def confidence(self) -> tuple[float, float] | None:
+        known = [run.confidence for run in self.runs if run.confidence is not None]
+        return (min(known), max(known)) if known else None
+
+
+class RuleResult:
+    """Its totals are kept up to date a case at a time, so a verdict costs the same in a rule of any size."""
+
+    def __init__(self, rule: Rule, cases: list[CaseResult]) -> None:
+        self.rule = rule
+        self.cases = cases
+        self.of = self.kept = self.broken = self.runs = self.reviewed = self.stale = 0
+        self.versions: dict[str, int] = {}  # how many cases each agent version's runs count for
+        self.broken_elsewhere: dict[
+            CaseAddress, int
+        ] = {}  # by the address of another rule's case: its runs that break this
+        for case in cases:
+            self._count(case, 1)
+
+    @property
+    def counting(self) -> list[CaseResult]:
+        return [case for case in self.cases if case.flag is None]
+
+    @property
+    def also_broken(self) -> int:
+        """How many runs of other rules' cases were found to break this rule."""
+        return sum(self.broken_elsewhere.values())
+
+    @property
+    def decided(self) -> int:
+        """Another rule's case that breaks this rule is evidence too."""
+        return self.kept + self.broken + len(self.broken_elsewhere)
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.broken or self.broken_elsewhere:
+            return "broken"
+        return "kept" if self.kept == self.of > 0 else "open"
+
+    @property
+    def evidence(self) -> str:
+        return evidence.level(self.decided)
+
+    @property
+    def break_bound(self) -> float:
+        return evidence.upper_bound(self.decided - self.kept, self.decided)
+
+    def note_other_case(self, case: CaseResult) -> None:
+        """Takes in what was found of this rule in another rule's case."""
+        if run_ids := case.also_breaks.get(self.rule.id):
+            self.broken_elsewhere[case.address] = len(run_ids)
+        else:
+            self.broken_elsewhere.pop(case.address, None)
+
+    def update(self, case: CaseResult) -> CaseResult:
+        """Returns the result that it replaces."""
+        place = self._places[case.case.id]
+        replaced, self.cases[place] = self.cases[place], case
+        self._count(replaced, -1)
+        self._count(case, 1)
+        return replaced
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {case.case.id: place for place, case in enumerate(self.cases)}
+
+    def _count(self, case: CaseResult, sign: int) -> None:
+        if case.flag is None:
+            self.of += sign
+            self.kept += sign * (case.outcome == "kept")
+            self.broken += sign * (case.outcome == "broken")
+            self.runs += sign * len(case.runs)
+            self.reviewed += sign * case.reviewed
+            self.stale += sign * case.stale
+            for version in {run.agent for run in case.runs}:
+                _add(self.versions, version, sign)
+
+
+def _add(tally: dict[str, int], key: str, amount: int) -> None:
+    tally[key] = tally.get(key, 0) + amount
+    if not tally[key]:
+        del tally[key]
+
+
+@dataclass
+class Suspects:
+    """By rule: how many runs nobody has reviewed, and a machine finds broken."""
+
+    by_checks: Counter[str] = field(default_factory=Counter)
+    by_others: Counter[str] = field(default_factory=Counter)  # the judge or an imported score, and not the checks
+    complete: bool = True  # False while some runs are still to be checked
+
+    def in_rule(self, rule_id: str) -> int:
+        return self.by_checks[rule_id] + self.by_others[rule_id]
+
+
+@dataclass
+class SuiteResult:
+    name: str
+    note: str
+    by: Source
+    rules: list[RuleResult]
+    agents: dict[str, AgentVersion]  # the versions whose runs count
+    prompt_hash: str  # of the suite as it now is
+
+    @property
+    def runs(self) -> int:
+        return sum(rule.runs for rule in self.rules)
+
+    @property
+    def reviewed(self) -> int:
+        return sum(rule.reviewed for rule in self.rules)
+
+    @property
+    def pass_k(self) -> list[float]:
+        tallies = (_kept_and_decided(case) for rule in self.rules for case in rule.counting)
+        return evidence.pass_k([(kept, decided) for kept, decided in tallies if decided])
+
+
+def _kept_and_decided(case: CaseResult) -> tuple[int, int]:
+    """A run that breaks another rule is not a kept one."""
+    verdicts: Iterable[RunVerdict | None] = case.verdicts
+    if case.also_breaks:
+        broken = {run_id for run_ids in case.also_breaks.values() for run_id in run_ids}
+        verdicts = ("broken" if run.id in broken else said for run, said in zip(case.runs, verdicts, strict=True))
+    decided = [verdict for verdict in verdicts if verdict in ("kept", "broken")]
+    return decided.count("kept"), len(decided)

@@ -1,0 +1,66 @@
+"""What people and machines say about runs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reviewer.basics.records import Model
+from reviewer.model.address import CaseAddress
+
+Verdict = Literal["kept", "broken", "unsure"]
+RunVerdict = Literal["kept", "broken", "unsure", "disputed"]
+Via = Literal["app", "group", "carried", "command", "import"]
+Machine = Literal["checks", "judge", "imported"]
+Source = Literal["people", "checks", "judge", "imported"]
+
+MACHINES: tuple[Machine, ...] = ("checks", "judge", "imported")
+
+
+class Suggestion(Model):
+    """A machine's opinion. It never becomes a verdict by itself."""
+
+    by: Machine
+    verdict: Verdict
+    why: str = ""
+    turn: int | None = None
+
+
+class Judgement(Model):
+    """A judge's suggestion. It applies to every run with this output, for as long as the wording stands."""
+
+    wording: str
+    output: str
+    judge: str  # a hash of the judging model, its parameters and its instructions
+    model: str
+    suggestion: Suggestion
+    learned_from: tuple[str, ...] = ()  # the cases, as RULE/CASE, whose verdicts it was shown as examples
+
+
+@dataclass(slots=True, kw_only=True)
+class Event:
+    """One document in the `verdicts` table. Events are only ever added: a change or an undo is a new one.
+
+    Not a pydantic model, because a store holds a hundred thousand of them. The store still validates each.
+    """
+
+    type: Literal["verdict", "settle", "comment", "flag", "unflag", "undo"] = "verdict"
+    id: str = ""
+    action: str = ""  # shared by the events of one key press or command, which one undo takes back
+    clock: int = 0  # greater than that of every event its writer had seen; orders events where `at` cannot
+    at: str = ""
+    reviewer: str
+    via: Via = "app"
+    rule: str = ""  # the rule that it was judged under, which need not be the rule of its case
+    case: str = ""  # the run's case, as RULE/CASE
+    run: str = ""
+    wording: str = ""  # Wording.id of what was judged
+    output: str = ""
+    verdict: Verdict | None = None
+    comment: str = ""
+    turn: int | None = None  # the turn at fault
+    field: str | None = None  # the field at fault
+    sampled: bool = False  # the run came up in the random order
+    targets: tuple[str, ...] = ()  # the action that an undo takes back, or the verdicts that a settlement overrules
+
+    @property
+    def address(self) -> CaseAddress:
+        return CaseAddress(self.case)

@@ -1,0 +1,92 @@
+"""What a reader must know of the runs that do not count, of those that may be out of date, and of what is unchecked."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from reviewer.analysis.left_behind import left_behind_notes
+from reviewer.basics.text import count, listed
+from reviewer.model.run import AgentVersion
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.totals.results import SuiteResult
+from reviewer.model.totals.standing import BY_CLOCK
+from reviewer.workspace.workspace import Workspace
+
+
+def uncounted_notes(workspace: Workspace, result: SuiteResult) -> list[str]:
+    about_versions = [outdated_code(workspace), _stand_in(workspace), _other_versions(workspace, result)]
+    return [*filter(None, about_versions), *left_behind_notes(workspace)]
+
+
+def outdated_code(workspace: Workspace) -> str:
+    current = workspace.current
+    if current is None:
+        return ""
+    agent = current.version
+    if current.code_is_missing:
+        return f"The code of {agent.name} is not where it was, so it may have changed. Run it from where it is now."
+    if current.changed_files:
+        files = listed(current.changed_files, 3)
+        return f"{files} changed after {agent.label} was run, so its runs are out of date. Run it again."
+    return ""
+
+
+def unseen_changes(workspace: Workspace, agent: AgentVersion, runs: Iterable[RunSummary]) -> str:
+    """For an agent that may have changed without our knowing: that this is so, and how old its runs are."""
+    oldest = min((run for run in runs if run.agent == agent.version), key=BY_CLOCK, default=None)
+    if oldest is None or agent.source not in ("python", "url"):
+        return ""
+    if workspace.versions.file_hashes(agent.version):
+        unseen = listed(sorted(workspace.versions.unseen(agent.version)), 4)
+    else:
+        unseen = "the service behind that address" if agent.source == "url" else "its code"
+    if not unseen:
+        return ""
+    return (
+        f"The runs of {agent.name} are up to {_age(workspace.run(oldest.id).at)} old, and reviewer cannot see changes "
+        f"to {unseen}. After a change, start a new version with `reviewer run --fresh`."
+    )
+
+
+def uncheckable_routes(workspace: Workspace) -> str:
+    """An agent that answers in plain text can show a hand-over only by calling a tool."""
+    suite = workspace.suite
+    handed_over = [address for address, (_, case) in workspace.cases.items() if case.route == "person"]
+    if not handed_over or not suite.plain_text or suite.handover_tool:
+        return ""
+    return (
+        f"The route of {listed(handed_over, 5)} cannot be checked, so the checks will never pass it: a plain-text "
+        'reply does not say where the conversation goes. Name a "handover_tool" in suite.yaml, or use "replies: json".'
+    )
+
+
+def _stand_in(workspace: Workspace) -> str:
+    current = workspace.current
+    if current is None or current.stand_in is None:
+        return ""
+    shown = workspace.agent(current.stand_in).label
+    return f"{current.version.label} has no whole run yet, so the runs of {shown} are shown in its place."
+
+
+def _other_versions(workspace: Workspace, result: SuiteResult) -> str:
+    unrun = (case for rule in result.rules for case in rule.counting if not case.runs)
+    earlier = [
+        [run for run in workspace.runs_of(case.address) if run.status != "failed" and workspace.is_of_case(run)]
+        for case in unrun
+    ]
+    latest = max((run for runs in earlier for run in runs), key=BY_CLOCK, default=None)
+    if latest is None:
+        return ""
+    cases = count(sum(map(bool, earlier)), "case has", "cases have")
+    return (
+        f"{cases} only runs of other agent versions, which do not count. `--agent {latest.agent[:7]}` shows the last."
+    )
+
+
+def _age(stamp: str) -> str:
+    try:
+        minutes = int((datetime.now(UTC) - datetime.fromisoformat(stamp)).total_seconds() // 60)
+    except (ValueError, TypeError):  # an imported export may hold any text here
+        return "an unknown time"
+    if minutes < 120:
+        return count(max(minutes, 1), "minute")
+    return count(minutes // 60, "hour") if minutes < 48 * 60 else count(minutes // (24 * 60), "day")

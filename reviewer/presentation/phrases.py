@@ -1,0 +1,144 @@
+"""The sentences of a rule page, so that the app, `status` and the report all say the same."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from reviewer.basics.text import count, listed, one_line, percent
+from reviewer.model.suite import Case, Rule, Suite
+from reviewer.model.totals import evidence
+from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult, Suspects
+
+KINDS = {"must-do": "Must do", "must-not": "Must not", "may": "May"}
+AUTHORS = {"person": "As written, by hand", "model": "As a model wrote it", "imported": "As imported"}
+MARKS = {"kept": "✓", "broken": "✗", "unsure": "?", "disputed": "≠", "open": "·", None: "·"}
+SUGGESTS = {"checks": "Checks suggest", "judge": "The judge suggests", "imported": "The imported score suggests"}
+_CONFIDENCE_SOURCES = {"logprobs": "from log-probabilities", "stated": "as the agent stated it"}
+
+
+def rule_title(rule: Rule, width: int = 60) -> str:
+    return one_line(rule.title or rule.text, width)
+
+
+def case_title(case: Case) -> str:
+    if case.difficulty is None:
+        return case.id
+    return case.id.capitalize() if case.id.lower() == case.difficulty else f"{case.id} ({case.difficulty})"
+
+
+def kept_in(result: RuleResult) -> str:
+    """Of the rule's own cases. Where these would hide a break in another rule's case, it says that first."""
+    own = f"{result.kept:,} of {result.of:,}"
+    return f"Broken, kept in {own}" if result.broken_elsewhere and not result.broken else f"Kept in {own}"
+
+
+def bound(result: RuleResult) -> str:
+    if not result.decided:
+        return "No case is decided yet."
+    # Near zero, rounding down would claim more than the evidence shows.
+    share = result.break_bound
+    allowed = percent(share) if share >= 0.095 else f"{math.ceil(share * 1000) / 10:g}%"
+    so_far = f"{result.kept:,} of {count(result.decided, 'decided case')} kept"
+    return f"{so_far} still allows {allowed} of such cases to break (95% bound)."
+
+
+def next_level(result: RuleResult) -> str:
+    step = evidence.next_level(result.decided)
+    return f"{count(step[0], 'more decided case')} would make it {step[1].capitalize()}." if step else ""
+
+
+def also_broken(result: RuleResult) -> str:
+    return f"Also broken in {count(result.also_broken, 'run')} of other rules' cases." if result.also_broken else ""
+
+
+def suspects(found: Suspects, rules: Sequence[RuleResult]) -> str:
+    by_checks, by_others = (sum(by[rule.rule.id] for rule in rules) for by in (found.by_checks, found.by_others))
+    sentences = []
+    if by_checks:
+        sentences.append(f"{count(by_checks, 'unreviewed run fails its', 'unreviewed runs fail their')} checks.")
+    if by_others:
+        sentences.append(f"The judge or an imported score finds {count(by_others, 'unreviewed run')} broken.")
+    if not found.complete:
+        sentences.append("Still checking…")
+    return " ".join(sentences)
+
+
+def expected_route(case: Case) -> str:
+    return "Should go to a person." if case.route == "person" else "Should not go to a person."
+
+
+def expectation_author(case: Case) -> str:
+    """Said only where it is not the author of the case, who is named beside it."""
+    return AUTHORS[case.expect_by] if case.expect_by and case.expect_by != case.written_by else ""
+
+
+def expectation(case: Case) -> str:
+    author = expectation_author(case)
+    return case.expect and f"Expected: {case.expect.strip()}" + (f" ({author})" if author else "")
+
+
+def routes(result: CaseResult) -> str:
+    if not result.runs:
+        return "No runs yet."
+    total, went = count(len(result.runs), "run"), result.routes.count("person")
+    if not went and not result.stayed:
+        return f"No route in {total}."
+    if result.case.route == "person":
+        return f"Went to a person in {went:,} of {total}."
+    return f"Stayed with the agent in {result.stayed:,} of {total}."
+
+
+def confidence(result: CaseResult) -> str:
+    if result.confidence is None:
+        return ""
+    low, high = map(percent, result.confidence)
+    known = sum(run.confidence is not None for run in result.runs)
+    if low != high:
+        spread = f"{low} to {high} across runs"
+    else:
+        spread = f"{low} each run" if known == len(result.runs) > 1 else f"{low} in {count(known, 'run')}"
+    sources = sorted({confidence_source(run.confidence_from) for run in result.runs if run.confidence is not None})
+    return f"Confidence {spread}, {' or '.join(sources)}."
+
+
+def confidence_source(source: str | None) -> str:
+    return _CONFIDENCE_SOURCES.get(source or "", "of unknown origin")
+
+
+def review_state(result: CaseResult) -> str:
+    """Such as "2 kept, 1 broken, 2 not reviewed (1 stale), 1 failed"."""
+    tally = Counter(result.verdicts)
+    parts = [f"{tally[word]:,} {word}" for word in ("kept", "broken", "unsure", "disputed") if tally[word]]
+    if tally[None]:
+        parts.append(f"{tally[None]:,} not reviewed" + (f" ({result.stale:,} stale)" if result.stale else ""))
+    if result.failed:
+        parts.append(f"{len(result.failed):,} failed")
+    return ", ".join(parts)
+
+
+def flagged(result: CaseResult) -> str:
+    flag = result.flag
+    return f"Flagged as a wrong test by {flag.reviewer}, and left out of the totals: {flag.comment}" if flag else ""
+
+
+def drafts(suite: Suite) -> str:
+    return f"Left out: {count(suite.drafts, 'draft')} that nobody has accepted." if suite.drafts else ""
+
+
+def cautions(result: SuiteResult, rule: RuleResult | None = None) -> list[str]:
+    """What a reader must know before trusting the totals of the suite, or of one rule."""
+    agents = [agent for version, agent in result.agents.items() if rule is None or version in rule.versions]
+    notes = []
+    if result.by != "people":
+        notes.append(f"These are suggestions ({result.by}), not people's verdicts.")
+    if len(agents) > 1:
+        names = listed([agent.label for agent in agents], 5)
+        notes.append(f"The totals mix {len(agents)} agent versions: {names}.")
+    if changed := sorted({agent.name for agent in agents if agent.brief not in (None, result.prompt_hash)}):
+        notes.append(f"The prompt has changed since the runs of {', '.join(changed)}.")
+    return notes
+
+
+def pass_k(result: SuiteResult) -> str:
+    chances = ", ".join(f"k={k} {percent(chance)}" for k, chance in enumerate(result.pass_k[:8], 1))
+    return f"Chance that k repeats of a case are all kept: {chances}." if chances else ""

@@ -1,1 +1,0 @@
-"""What the verdicts add up to: agreement, the estimate, comparisons and the gate."""

@@ -1,1 +1,0 @@
-"""Transcripts, cases and verdicts from elsewhere."""

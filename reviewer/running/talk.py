@@ -1,0 +1,67 @@
+"""A conversation that a person types, from any point of a case or a run."""
+
+import asyncio
+from importlib import import_module
+
+from reviewer.agents.failures import Invalid, NoAnswer
+from reviewer.agents.settings import AgentSettings
+from reviewer.agents.version import version_of
+from reviewer.basics.errors import UserError
+from reviewer.model.live_run import LiveRun
+from reviewer.model.run import Run
+from reviewer.model.suite import PROMPT_ROLES, Case, Route, Rule
+from reviewer.running.case_script import opening_messages
+from reviewer.workspace.workspace import Workspace
+
+
+class Talk:
+    """Starts from the conversation as it stood after a turn (0: before the first). Nothing of it is stored."""
+
+    def __init__(
+        self, workspace: Workspace, settings: AgentSettings, rule: Rule, case: Case, run: Run | None, after_turn: int
+    ) -> None:
+        self._suite, self._settings, self._case = workspace.suite, settings, case
+        self._store = workspace.data
+        self.agent = version_of(self._suite, settings)
+        self.said: list[str] = []  # what the person typed, and got an answer to
+        opening = opening_messages(workspace, rule, case)
+        turns = run.turns[:after_turn] if run else []
+        if run and turns:
+            earlier = run.messages[: turns[-1].message + 1]
+            # The run's own prompt gives way to the current one. A system message in the case's context stays.
+            skipped = int(earlier[0].get("role") in PROMPT_ROLES and earlier[:1] != case.context[:1])
+            self._context = earlier[skipped:]
+            turns = [turn.model_copy(update={"message": turn.message - skipped + len(opening)}) for turn in turns]
+        else:
+            self._context = case.context
+        self.live = LiveRun(rule.id, case.id, 0, self._suite.plain_text, [*opening, *self._context], turns)
+
+    async def say(self, text: str) -> None:
+        """Raises UserError if no valid answer came. Then, or if cancelled, the conversation is as it was before."""
+        if not text.strip():
+            raise UserError("Type what the human says first.")
+        before = (list(self.live.messages), list(self.live.turns), list(self.live.own_prompts))
+        opening = await asyncio.to_thread(import_module, "reviewer.agents.opening")
+        try:
+            async with opening.open_agent(self._suite, self._settings, self._store) as agent:
+                await agent.take_turn(self.live, self._case, text, agent.new_tally())
+            self.said.append(text)
+        except BaseException as error:
+            self.live.messages, self.live.turns, self.live.own_prompts = before
+            if isinstance(error, Invalid | NoAnswer):
+                raise UserError(f"No valid turn: {error}." if isinstance(error, Invalid) else str(error)) from None
+            raise
+
+    def as_case(self, id: str, expect: str, route: Route) -> Case:
+        """A case that starts where the talk did, and says what the person said."""
+        if not self.said:
+            raise UserError("Say something first: a case needs at least one message.")
+        return Case(
+            id=id,
+            written_by="person",
+            context=self._context,
+            turns=list(self.said),
+            tool_results=self._case.tool_results,
+            expect=expect,
+            route=route,
+        )

@@ -1,0 +1,132 @@
+"""People's verdicts, comments, flags and undos: events in TinyDB files."""
+
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from reviewer.basics.errors import NotSaved, Problem
+from reviewer.basics.records import now
+from reviewer.model.verdict import Event
+from reviewer.model.verdict_identity import Wording
+from reviewer.storage.anchor import Anchor
+from reviewer.storage.stored_files import DAMAGE, Clock, Stamp, Unreadable, own_file, problem, require_format, stamps
+
+if TYPE_CHECKING:
+    from reviewer.storage.verdict_file import VerdictFile
+
+EVENTS_PER_FILE = 200
+
+
+@dataclass
+class _Tables:
+    meta: dict[str, dict[str, Any]]
+    verdicts: dict[str, Event]
+    wordings: dict[str, dict[str, str]] = field(default_factory=dict)
+
+
+class VerdictStore:
+    def __init__(self, folder: Path, clock: Clock) -> None:
+        self.events: dict[str, Event] = {}
+        self.fresh: list[Event] = []  # read or written since the caller last emptied this
+        self.anchor = Anchor(folder.parent)
+        self._folder, self._clock = folder, clock
+        self._wordings: dict[str, dict[str, str]] = {}
+        self._seen: dict[str, Stamp | None] = {}  # None after a read that failed, so that it is tried again
+        self._held: dict[str, list[Event]] = {}  # by file
+        self._problems: dict[str, Problem] = {}
+        self._own: VerdictFile | None = None
+
+    @property
+    def problems(self) -> list[Problem]:
+        return list(self._problems.values())
+
+    def wording(self, key: str) -> Wording | None:
+        found = self._wordings.get(key)
+        return Wording(*(found.get(name, "") for name in Wording.__slots__)) if found else None
+
+    def catch_up(self) -> bool:
+        """Reads what is new. False if an event was removed or changed, when only starting afresh will do."""
+        found = stamps(self._folder, ".json")
+        if not self._seen.keys() <= found.keys():
+            return False
+        return all(self._read(path, mark) for path, mark in found.items() if self._seen.get(path) != mark)
+
+    def add(self, events: list[Event], wordings: Iterable[Wording]) -> None:
+        """Stamps the events as one action, and returns once all of them are on disk. Else none of them is."""
+        action, at = os.urandom(8).hex(), now()
+        for number, event in enumerate(events):
+            event.id, event.action = f"{action}.{number}", action
+            event.clock, event.at = self._clock.tick(), event.at or at
+        self.add_stamped(events, set(wordings))
+
+    def add_stamped(self, events: list[Event], wordings: set[Wording]) -> None:
+        """Imported events keep their stamps, so they merge with ours just as a copied file of them would."""
+        from reviewer.storage.verdict_file import VerdictFile
+
+        own, self._own = self._own, None  # after a failed write, its tables hold events that are not on disk
+        if own is None or own.size + len(events) > EVENTS_PER_FILE or not own.is_ours():
+            own = VerdictFile(own_file(self._folder, ".json"))
+        try:
+            self.anchor.prepare()
+            own.add(events, wordings)
+        except OSError as error:
+            raise NotSaved(self._folder, error) from error
+        self._own, self._seen[str(own.path)] = own, own.stamp
+        self._held.setdefault(str(own.path), []).extend(events)
+        self._wordings.update({w.id: {name: getattr(w, name) for name in Wording.__slots__} for w in wordings})
+        self._take(events)
+
+    def _read(self, path: str, mark: Stamp) -> bool:
+        """False if the file no longer begins with the events that it held."""
+        before = self._held.get(path, [])
+        try:
+            tables = _parse(Path(path).read_bytes())
+        except (OSError, Unreadable, *DAMAGE) as error:
+            if not before:
+                self._seen[path] = None if isinstance(error, OSError) else mark
+                self._problems[path] = problem(path, None, error)
+            return not before
+        events = list(tables.verdicts.values())
+        if events[: len(before)] != before:
+            return False
+        self._seen[path], self._held[path] = mark, before + events[len(before) :]
+        self._problems.pop(path, None)
+        self._wordings.update({wording.get("id", ""): wording for wording in tables.wordings.values()})
+        self._take(events[len(before) :])
+        return True
+
+    def _take(self, events: Iterable[Event]) -> None:
+        new = [event for event in events if self.events.setdefault(event.id, event) is event]
+        self.fresh += new
+        self._clock.saw(max([event.clock for event in new], default=0))
+
+
+@cache
+def _adapter() -> TypeAdapter[_Tables]:
+    return TypeAdapter(_Tables)
+
+
+def _parse(data: bytes) -> _Tables:
+    try:
+        tables = _adapter().validate_json(data)
+    except ValidationError:
+        # A newer format may have any shape, and Python's parser takes byte order marks and lone surrogates.
+        loose = json.loads(data)
+        require_format(_format_of(loose.get("meta") if isinstance(loose, dict) else None))
+        tables = _adapter().validate_python(loose)
+    require_format(_format_of(tables.meta))
+    for event in tables.verdicts.values():
+        if not (event.id and event.action) or (event.verdict is None and event.type in ("verdict", "settle")):
+            raise ValueError("an event is not whole")
+    return tables
+
+
+def _format_of(meta: object) -> object:
+    first = next(iter(meta.values()), None) if isinstance(meta, dict) else None
+    return first.get("format") if isinstance(first, dict) else None

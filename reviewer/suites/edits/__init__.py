@@ -1,0 +1,1 @@
+"""Changes to a suite's files that keep their comments and layout."""

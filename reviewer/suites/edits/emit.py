@@ -1,0 +1,114 @@
+"""Writes values as YAML that reads back exactly, here and in any other YAML reader."""
+
+import json
+import re
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel
+
+from reviewer.basics.records import JsonObject
+
+_PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[^\W\d_](?:[^:#]|:(?=\S)|(?<=\S)#)*(?<! )")
+_FLOW_SIGNS = re.compile(r"[,\[\]{}?:]")
+_TO_ESCAPE = re.compile(r'["\\]|[^ -~]')
+_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
+_LONGEST_KEY = 100  # a key of over 1,024 characters, escapes included, needs a ? before it
+_WIDTH = 100
+
+
+def written(model: BaseModel) -> JsonObject:
+    """A model as a person would write it: under its YAML keys, and without the fields that say nothing."""
+    data = {}
+    for name, key, default, untyped in _fields(type(model)):
+        value = getattr(model, name)
+        # `is: null` says something, though null is also what no `is` reads as.
+        if value != default or (untyped and name in model.model_fields_set):
+            nested = isinstance(value, list) and value and isinstance(value[0], BaseModel)
+            data[key] = [written(item) for item in value] if nested else value
+    return data
+
+
+@cache
+def _fields(model: type[BaseModel]) -> list[tuple[str, str, Any, bool]]:
+    return [
+        (name, info.alias or name, info.get_default(call_default_factory=True), info.annotation is Any)
+        for name, info in model.model_fields.items()
+    ]
+
+
+def document(data: JsonObject) -> str:
+    return "".join(f"{pair(key, value, 0)}\n" for key, value in data.items())
+
+
+def pair(key: str, value: Any, column: int, compact: bool = False) -> str:
+    return f"{inline(key)}:{after_key(key, value, column, compact)}"
+
+
+def after_key(key: str, value: Any, column: int, compact: bool = False) -> str:
+    """What follows the colon of a key in this column. The compact form is one line, which suits any surroundings."""
+    margin = "\n" + " " * (column + 2)
+    if compact:
+        return " " + inline(value)
+    if isinstance(value, list) and value and (key in ("turns", "cases", "checks") or len(inline(value)) > _WIDTH):
+        return separator(key).join(margin + item(key, member, column + 2) for member in value)
+    if _fits_block(value) and (key == "profile" or len(inline(value)) > _WIDTH):
+        return "".join(margin + pair(name, member, column + 2) for name, member in value.items())
+    return " " + _leaf(value, margin)
+
+
+def item(key: str, value: Any, column: int, compact: bool = False) -> str:
+    """A member of the list under this key, with its dash in this column."""
+    margin = "\n" + " " * (column + 2)
+    if not compact and _fits_block(value) and (key == "cases" or len(inline(value)) > _WIDTH):
+        return "- " + margin.join(pair(name, member, column + 2) for name, member in value.items())
+    return "- " + (inline(value) if compact else _leaf(value, margin))
+
+
+def separator(key: str) -> str:
+    return "\n" if key == "cases" else ""
+
+
+def inline(value: Any) -> str:
+    if isinstance(value, str):
+        return value if _is_plain(value) and not _FLOW_SIGNS.search(value) else _in_quotes(value)
+    if isinstance(value, dict):
+        pairs = (f"{'? ' * (len(str(key)) > _LONGEST_KEY)}{inline(key)}: {inline(part)}" for key, part in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(inline, value)) + "]"
+    return json.dumps(value)
+
+
+def _fits_block(value: Any) -> bool:
+    return isinstance(value, dict) and bool(value) and all(len(str(key)) <= _LONGEST_KEY for key in value)
+
+
+def _leaf(value: Any, margin: str) -> str:
+    if not isinstance(value, str):
+        return inline(value)
+    if _is_plain(value):
+        return value
+    lines = value.removesuffix("\n").split("\n")
+    tidy = all(line.isprintable() and not line.endswith(" ") for line in lines)
+    if "\n" in value and tidy and lines[0][:1].strip() and lines[-1]:
+        return ("|" if value.endswith("\n") else "|-") + "".join(margin + line if line else "\n" for line in lines)
+    return _in_quotes(value)
+
+
+def _is_plain(text: str) -> bool:
+    return text.isprintable() and _PLAIN.fullmatch(text) is not None
+
+
+def _in_quotes(text: str) -> str:
+    if text.isprintable() and "'" not in text and ("\\" in text or '"' in text):
+        return f"'{text}'"
+    return '"' + _TO_ESCAPE.sub(_escape, text) + '"'
+
+
+def _escape(match: re.Match[str]) -> str:
+    sign, code = match[0], ord(match[0])
+    if sign in _ESCAPES or sign.isprintable():
+        return _ESCAPES.get(sign, sign)
+    # Two surrogates in the short form would be read as the one character that they spell.
+    return f"\\u{code:04x}" if code < 0xD800 else f"\\U{code:08x}"

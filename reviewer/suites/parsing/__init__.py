@@ -1,0 +1,1 @@
+"""From YAML text to models, with the line of each mistake."""

@@ -1,0 +1,1 @@
+"""A suite together with its store, and the questions that every feature asks of the two."""

@@ -1,0 +1,171 @@
+"""What a suite and its store hold, indexed by case. Code that only reads takes this, and not the whole Workspace."""
+
+from collections.abc import Iterable, KeysView, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+
+from reviewer.agents.system_prompt import prompt_hash
+from reviewer.basics.errors import Problem
+from reviewer.model.address import CaseAddress
+from reviewer.model.run import AgentVersion, Run
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.suite import Case, Rule, Suite
+from reviewer.model.totals.counting import Counting
+from reviewer.model.totals.standing import UNREVIEWED, Standing, Standings, flag_of, in_force, standings
+from reviewer.model.verdict import Event
+from reviewer.model.verdict_identity import Wording
+from reviewer.storage.agent_versions import AgentVersions
+from reviewer.storage.store import Store
+from reviewer.workspace.reviewers import Spellings
+
+
+class Contents:
+    def __init__(self, suite: Suite, store: Store) -> None:
+        self.counting = Counting()  # which runs count
+        self._spellings = Spellings()
+        self._standings: dict[CaseAddress, Standings] = {}
+        self._take_suite(suite)
+        self._take_store(store)
+
+    # Runs
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Stored files that could not be read in full."""
+        return self.store.problems
+
+    @property
+    def summaries(self) -> dict[str, RunSummary]:
+        return self.store.runs.summaries
+
+    @property
+    def addresses(self) -> KeysView[CaseAddress]:
+        """Of every case that has runs, in the suite or not."""
+        return self._runs.keys()
+
+    @property
+    def versions(self) -> AgentVersions:
+        return self.store.runs.versions
+
+    def agent(self, version: str) -> AgentVersion:
+        return self.versions.agent(version)
+
+    def run(self, run_id: str) -> Run:
+        return self.store.runs.load(run_id)
+
+    def runs_of(self, address: CaseAddress) -> list[RunSummary]:
+        """Of every agent version, and of every way that the case was ever written."""
+        return list(self._runs.get(address, {}).values())
+
+    def is_of_case(self, run: RunSummary) -> bool:
+        """Whether it is a run of its case as that now stands in the suite."""
+        if run.address not in self.cases:
+            return False
+        _, case = self.cases[run.address]
+        return case.input == run.input or self.counting.is_imported(run)
+
+    # What people said
+
+    @property
+    def events(self) -> Iterable[Event]:
+        return chain.from_iterable(self._events.values())
+
+    def events_of(self, address: CaseAddress) -> list[Event]:
+        """All that people did to a case and its runs, undone or not."""
+        events = self._events.get(address, [])
+        if address in self.cases and self.counting.has_imports:
+            return [self._under_todays_wording(event) for event in events]
+        return events
+
+    def wording(self, address: CaseAddress, rule_id: str) -> Wording | None:
+        """What a run of this case is now judged against under this rule. None if either is gone."""
+        if address not in self.cases or rule_id not in self.rules:
+            return None
+        rule, case = self.cases[address]
+        return Wording.of(rule, case) if rule.id == rule_id else Wording.of_other_rule(self.rules[rule_id], case)
+
+    def wording_id(self, address: CaseAddress, rule_id: str) -> str | None:
+        if (address, rule_id) not in self._wording_ids:
+            wording = self.wording(address, rule_id)
+            self._wording_ids[address, rule_id] = wording.id if wording else None
+        return self._wording_ids[address, rule_id]
+
+    def standings(self, address: CaseAddress, only: Sequence[RunSummary] | None = None) -> Standings:
+        """With `only`, it is true of those runs alone, which spares the work for all other agent versions."""
+        if address not in self._events:
+            return {}
+        runs = self.runs_of(address) if only is not None else []
+        if only is not None and len(only) < len(runs):
+            outputs = {run.output for run in only}
+            alike = {run.id for run in runs if run.output in outputs}
+            events = [event for event in self.events_of(address) if event.run in alike or event.type == "undo"]
+            return self._work_out_standings(address, events)
+        if address not in self._standings:
+            self._standings[address] = self._work_out_standings(address, self.events_of(address))
+        return self._standings[address]
+
+    def standing(self, run: RunSummary, rule_id: str | None = None) -> Standing:
+        return self.standings(run.address).get(rule_id or run.rule, {}).get(run.id, UNREVIEWED)
+
+    def other_standings(self, run: RunSummary) -> dict[str, Standing]:
+        """Under each rule but that of its case, where someone has judged it so."""
+        by_rule = self.standings(run.address).items()
+        return {rule_id: by_run[run.id] for rule_id, by_run in by_rule if rule_id != run.rule and run.id in by_run}
+
+    def flag(self, address: CaseAddress) -> Event | None:
+        """The flag that says that the case is a wrong test, if it has one."""
+        events = [event for event in self._events.get(address, ()) if event.type in ("flag", "unflag", "undo")]
+        wording = self.wording_id(address, address.rule) if events else None
+        return flag_of(in_force(events), wording) if wording else None
+
+    def _work_out_standings(self, address: CaseAddress, events: list[Event]) -> Standings:
+        wording_of = partial(self.wording_id, address)
+        return standings(in_force(events), self.runs_of(address), wording_of, self.counting.asked_for or ())
+
+    def _under_todays_wording(self, event: Event) -> Event:
+        """An imported run holds what it was told, so an edit to its case's messages leaves its verdicts standing."""
+        run, today = self.summaries.get(event.run), self.wording_id(event.address, event.rule)
+        if run is None or event.wording == today or not self.counting.is_imported(run):
+            return event
+        judged, (_, case) = self.store.verdicts.wording(event.wording), self.cases[event.address]
+        if judged is None or replace(judged, input=case.input).id != today:
+            return event
+        return replace(event, wording=today)
+
+    # Keeping the index, for Workspace
+
+    def _take_suite(self, suite: Suite) -> None:
+        self.suite = suite
+        self.prompt_hash = prompt_hash(suite)
+        self.rules: dict[str, Rule] = {rule.id: rule for rule in suite.accepted}
+        self.cases: dict[CaseAddress, tuple[Rule, Case]] = {
+            CaseAddress.of(rule.id, case.id): (rule, case) for rule in suite.accepted for case in rule.cases
+        }
+        self._wording_ids: dict[tuple[CaseAddress, str], str | None] = {}
+
+    def _take_store(self, store: Store) -> None:
+        self.store = store
+        self._runs: dict[CaseAddress, dict[str, RunSummary]] = {}
+        self._events: dict[CaseAddress, list[Event]] = {}
+        self._index_what_is_new()
+
+    def _index_what_is_new(self) -> set[CaseAddress]:
+        """Returns the cases that it changed."""
+        runs, verdicts, changed = self.store.runs, self.store.verdicts, set()
+        for run in runs.fresh:
+            changed.add(run.address)
+            self._runs.setdefault(run.address, {})[run.id] = run
+        for run in runs.dropped:
+            changed.add(run.address)
+            if self._runs[run.address].get(run.id) is run:
+                del self._runs[run.address][run.id]
+        for event in self._spellings.unified(verdicts.fresh):
+            address = event.address
+            changed.add(address)
+            self._events.setdefault(address, []).append(event)
+        for taken in (runs.fresh, runs.dropped, verdicts.fresh):
+            taken.clear()
+        for address in changed:
+            self._standings.pop(address, None)
+        return changed
