@@ -14,11 +14,18 @@ from reviewer.analysis.gate_result import (
 )
 from reviewer.analysis.left_behind import LeftBehind, left_behind
 from reviewer.basics.text import count, listed
+from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Rule
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult
 from reviewer.model.verdict import Source
 from reviewer.presentation import phrases
-from reviewer.presentation.cautions import outdated_code, uncheckable_routes, uncounted_notes, unseen_changes
+from reviewer.presentation.cautions import (
+    outdated_code,
+    stale_break,
+    uncheckable_routes,
+    uncounted_notes,
+    unseen_changes,
+)
 from reviewer.workspace.workspace import Workspace
 
 
@@ -35,8 +42,13 @@ def gate(
     result = workspace.totals.of_suite(by, only)
     required = _Requirements(workspace, by, runs or workspace.suite.runs, threshold)
     renamed = [each for each in left_behind(workspace) if each.hides_a_break]
+    stale = workspace.totals.stale_breaks()
     rules = [
-        RuleGate(rule.rule, [required.of_case(case) for case in rule.cases], list(_rule_reasons(rule, renamed)))
+        RuleGate(
+            rule.rule,
+            [required.of_case(case) for case in rule.cases],
+            list(_rule_reasons(rule, renamed, stale.get(rule.rule.id, []))),
+        )
         for rule in result.rules
     ]
     reasons = [] if rules else ["The suite has no accepted rules."]
@@ -95,11 +107,13 @@ class _Requirements:
         return max(made, key=answered.__getitem__, default=None)
 
 
-def _rule_reasons(result: RuleResult, renamed: list[LeftBehind]) -> Iterator[str]:
+def _rule_reasons(result: RuleResult, renamed: list[LeftBehind], stale_breaks: list[RunSummary]) -> Iterator[str]:
     if not result.counting:
         yield "Every case is flagged as a wrong test." if result.cases else "It has no cases."
     if result.broken_elsewhere:
         yield f"{phrases.also_broken(result)} See {listed(result.broken_elsewhere, 5)}"
+    if stale_breaks:
+        yield stale_break(stale_breaks)
     for each in renamed:
         if each.rule_now == result.rule.id:
             yield f"A person found it broken in a run of {each.name}, which seems to be {each.renamed_to} now."

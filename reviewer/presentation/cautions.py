@@ -14,7 +14,13 @@ from reviewer.workspace.workspace import Workspace
 
 def uncounted_notes(workspace: Workspace, result: SuiteResult) -> list[str]:
     about_versions = [outdated_code(workspace), _stand_in(workspace), _other_versions(workspace, result)]
-    return [*filter(None, about_versions), *left_behind_notes(workspace)]
+    stale = [f"Rule {rule_id}: {stale_break(runs)}" for rule_id, runs in workspace.totals.stale_breaks().items()]
+    return [*filter(None, about_versions), *stale, *left_behind_notes(workspace)]
+
+
+def stale_break(runs: list[RunSummary]) -> str:
+    ids = listed([run.id for run in runs], 3)
+    return f"{count(len(runs), 'run was', 'runs were')} found broken before a rewording. Give a verdict again: {ids}"
 
 
 def outdated_code(workspace: Workspace) -> str:

@@ -44,6 +44,14 @@ class Totals:
         agents = {version: contents.agent(version) for version in versions}
         return SuiteResult(contents.suite.name, contents.suite.note, by, rules, agents, contents.prompt_hash)
 
+    def stale_breaks(self) -> dict[str, list[RunSummary]]:
+        """By rule: the runs that count and were found to break it before a rewording, and have no verdict since."""
+        found: dict[str, list[RunSummary]] = {}
+        for case in (case for rule in self._by_rule("people").values() for case in rule.cases):
+            for rule_id in case.stale_breaks:
+                found.setdefault(rule_id, []).extend(case.stale_breaks[rule_id])
+        return found
+
     def _by_rule(self, by: Source) -> dict[str, RuleResult]:
         self._catch_up()
         if by in self._rules:
@@ -86,10 +94,14 @@ class Totals:
         else:
             verdicts = [self._suggestions.verdict(run, by) for run in runs]
         routes = [self._suggestions.route(run) for run in runs]
-        also_breaks = self._also_breaks(rule, runs, by_rule)
-        return CaseResult(
-            address, rule, case, runs, failed, standings, verdicts, routes, contents.flag(address), also_breaks
-        )
+        flag, also_breaks = contents.flag(address), self._also_breaks(rule, runs, by_rule)
+        result = CaseResult(address, rule, case, runs, failed, standings, verdicts, routes, flag, also_breaks)
+        for rule_id, by_run in by_rule.items():
+            if rule_id in contents.rules and not (flag and rule_id == rule.id):
+                for run in runs:
+                    if run.id in by_run and by_run[run.id].was_broken:
+                        result.stale_breaks.setdefault(rule_id, []).append(run)
+        return result
 
     def _also_breaks(self, rule: Rule, runs: list[RunSummary], by_rule: Standings) -> dict[str, list[str]]:
         """A dispute does not clear a rule: it stands as broken until that is settled."""

@@ -155,3 +155,18 @@ def test_a_name_in_another_letter_case_is_the_same_person(shop):
     assert (line["verdict"], [said["reviewer"] for said in line["verdicts"]]) == ("broken", ["Ann"])
     shop.write("set.jsonl", json.dumps(line))
     assert "Nothing was added" in shop.reviewer("import", "suite", "set.jsonl").stderr
+
+
+@pytest.mark.parametrize(
+    ("case", "old", "new"), [("2", "refund.", "refund!"), ("1", "    checks", "    expect: No.\n    checks")]
+)
+def test_a_rewording_does_not_clear_a_break(shop, case, old, new):
+    shop.edit("suite/suite.yaml", "replies: text", "system_prompt: none")
+    shop.run("answer")
+    (line,) = shop.lines(case)
+    shop.mark(line, "broken", "--rule", 1)
+    shop.edit("suite/rules/1.yaml", old, new)
+    for told in (shop.fails(), shop.says("status")):
+        assert f"1 run was found broken before a rewording. Give a verdict again: {line['run']}" in told
+    shop.mark(line, "kept", "--rule", 1)
+    shop.passes()

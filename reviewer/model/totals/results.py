@@ -29,6 +29,7 @@ class CaseResult:
     routes: list[Route | None]  # of each run
     flag: Event | None  # set if the case is flagged as a wrong test
     also_breaks: dict[str, list[str]]  # by other rule: the ids of the runs that someone found to break it
+    stale_breaks: dict[str, list[RunSummary]] = field(default_factory=dict)  # by rule; see Standing.was_broken
     outcome: Outcome = field(init=False)
     reviewed: int = field(init=False)
     stale: int = field(init=False)

@@ -18,6 +18,12 @@ class Standing:
     settlements: dict[str, Event] = field(default_factory=dict)  # each reviewer's latest, unless taken back
     settlement: Event | None = None  # the latest of those
     stale: bool = False  # it was judged, but against a wording that has since changed
+    stale_verdicts: dict[str, Event] = field(default_factory=dict)  # each reviewer's latest of those
+
+    @property
+    def was_broken(self) -> bool:
+        """Someone found it broken before a rewording, and nobody has looked since."""
+        return self.stale and any(event.verdict == "broken" for event in self.stale_verdicts.values())
 
     @property
     def carried(self) -> bool:
@@ -88,6 +94,9 @@ def standings(
 def _apply(standing: Standing, event: Event, wording: str | None) -> None:
     if event.wording != wording:
         standing.stale = True
+        if event.type == "settle":
+            standing.stale_verdicts.clear()
+        standing.stale_verdicts[event.reviewer] = event
     elif event.type == "settle":
         standing.settlements[event.reviewer] = event
     else:
@@ -137,6 +146,7 @@ def _carry(
             standing.opinions = inherited.opinions | standing.opinions
             standing.settlements = inherited.settlements | standing.settlements
             standing.stale |= inherited.stale
+            standing.stale_verdicts = inherited.stale_verdicts | standing.stale_verdicts
 
 
 def _after_settling(standing: Standing) -> list[Event]:
