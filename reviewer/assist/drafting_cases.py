@@ -159,11 +159,11 @@ def _check(suite: Suite, rule: Rule, case: Case, drafted: JsonObject) -> Check |
 
 def _fits(suite: Suite, path: str, value: Any) -> bool:
     """Whether the profile's schema allows this value in one of its own fields. Deeper ones are let through."""
-    from reviewer.agents.answers.schema_checker import Checker
+    from reviewer.agents.answers.schema_checker import SchemaChecker
 
     _, field, *deeper = steps(path)
     schema = {key: part for key, part in (draft_prompts.profile_schema(suite) or {}).items() if key != "required"}
     try:
-        return bool(deeper) or Checker(schema, "profile").checked({field: value}) is not None
+        return bool(deeper) or SchemaChecker(schema, "profile").checked({field: value}) is not None
     except Invalid:
         return False

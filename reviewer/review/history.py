@@ -9,13 +9,13 @@ from reviewer.model.verdict_identity import Wording
 from reviewer.workspace.workspace import Workspace
 
 
-class Happening(NamedTuple):
+class HistoryEntry(NamedTuple):
     event: Event
     state: str  # why it no longer counts, or empty
     judged: Wording | None  # what a stale verdict was given against
 
 
-def history(workspace: Workspace, run: RunSummary) -> list[Happening]:
+def history(workspace: Workspace, run: RunSummary) -> list[HistoryEntry]:
     """Oldest first, with the flags on its case and the verdicts that were carried to it."""
     events = workspace.events_of(run.address)
     undone = {action: event for event in events if event.type == "undo" for action in event.targets}
@@ -35,7 +35,7 @@ def history(workspace: Workspace, run: RunSummary) -> list[Happening]:
             state = "overruled"
         elif event.verdict and event.id not in counting:
             state = "replaced" if event.output == run.output else "stale"
-        found.append(Happening(event, state, judged))
+        found.append(HistoryEntry(event, state, judged))
     return found
 
 

@@ -7,21 +7,21 @@ from reviewer.model.live_run import Arriving
 from reviewer.model.suite import Suite
 
 
-class SoFar(NamedTuple):
+class AnswerSoFar(NamedTuple):
     reply: str = ""
     profile: JsonObject | None = None  # only values that the agent has finished saying
     whole: bool = False  # whether the profile is known to have ended
 
 
-def said_so_far(suite: Suite, arriving: Arriving, plain_text: bool) -> SoFar:
+def said_so_far(suite: Suite, arriving: Arriving, plain_text: bool) -> AnswerSoFar:
     from reviewer.agents.answers.partial_json import partial_object, partial_turn
 
     text = "".join(arriving.content)
     turn: JsonObject = {"reply": text} if plain_text else partial_turn(text)
     for name, arguments in arriving.calls:
         if name == suite.profile_tool:
-            return SoFar(turn.get("reply", ""), partial_object("".join(arguments)))
+            return AnswerSoFar(turn.get("reply", ""), partial_object("".join(arguments)))
     if not turn and text.lstrip()[:1] not in "{`":
-        return SoFar(text)  # not JSON at all, which the reviewer may as well see now
+        return AnswerSoFar(text)  # not JSON at all, which the reviewer may as well see now
     whole = "reply" in turn and 0 <= text.find('"profile"') < text.rfind('"reply"')
-    return SoFar(turn.get("reply", ""), turn.get("profile"), whole)
+    return AnswerSoFar(turn.get("reply", ""), turn.get("profile"), whole)

@@ -22,7 +22,7 @@ def resolve(given: AgentSettings) -> AgentSettings:
     """Flags come first, then the named agent that they choose, then the environment, then the remembered default."""
     if given.python and given.url:
         raise UserError("Give --agent-python or --agent-url, not both.")
-    named = named_agents().get(given.name) if given.name else None
+    named = user_config.named_agents().get(given.name) if given.name else None
     settings = _over(given, named) if named else given
     if not (settings.python or settings.url):
         settings = replace(
@@ -64,10 +64,6 @@ def _over(top: AgentSettings, saved: AgentSettings, same_server_only: bool = Fal
     chosen = {key: value for key, value in vars(top).items() if value is not None}
     chosen["parameters"] = saved.parameters | top.parameters
     return replace(saved, **chosen)
-
-
-def named_agents() -> dict[str, AgentSettings]:
-    return user_config.named_agents()
 
 
 def remember(settings: AgentSettings) -> None:

@@ -27,7 +27,7 @@ from reviewer.storage.stored_files import (
 
 ROLL_OVER_BYTES = 20_000_000
 MOST_PROBLEMS = 5  # told of one file
-Place = tuple[str, int]  # a file, and the offset of a line in it
+LineStart = tuple[str, int]  # a file, and the offset of a line in it
 
 
 def encode(record: object) -> bytes:
@@ -56,7 +56,7 @@ class _Reading:
 class Journal:
     """Hands each line to `take` once, whoever wrote it. `take` raises Unreadable or any DAMAGE for a bad one."""
 
-    def __init__(self, folder: Path, take: Callable[[bytes, Place], None], also: Sequence[Path] = ()) -> None:
+    def __init__(self, folder: Path, take: Callable[[bytes, LineStart], None], also: Sequence[Path] = ()) -> None:
         self.anchor = Anchor(folder.parent)
         self._folder, self._also, self._take = folder, also, take
         self._own: tuple[Path, Stamp] | None = None

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from reviewer.model.verdict import Judgement
-from reviewer.storage.journal import Journal, Place, encode
+from reviewer.storage.journal import Journal, LineStart, encode
 from reviewer.storage.stored_files import FORMAT, Clock, require_format
 
 
@@ -26,7 +26,7 @@ class JudgementStore:
         records = ({"format": FORMAT, "clock": self._clock.tick(), "judgement": j.model_dump()} for j in judgements)
         self.journal.write(map(encode, records), self.journal.can_append())
 
-    def _take(self, line: bytes, _: Place) -> None:
+    def _take(self, line: bytes, _: LineStart) -> None:
         record = json.loads(line)
         require_format(record.get("format"))
         judgement, clock = Judgement.model_validate(record["judgement"]), int(record["clock"])

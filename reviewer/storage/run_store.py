@@ -14,7 +14,7 @@ from reviewer.model.run import LOST_PROMPT, AgentFiles, AgentVersion, AskedFor, 
 from reviewer.model.run_summary import RunSummary, summarise
 from reviewer.model.suite import PROMPT_ROLES
 from reviewer.storage.agent_versions import AgentVersions
-from reviewer.storage.journal import Journal, Place, encode, trimmed
+from reviewer.storage.journal import Journal, LineStart, encode, trimmed
 from reviewer.storage.stored_files import DAMAGE, FORMAT, Clock, Unreadable, require_format
 from reviewer.storage.summary_row import CLOCK, from_row, to_row
 
@@ -38,8 +38,8 @@ class RunStore:
         self._prompt = lru_cache(maxsize=16)(self._load_prompt)
         self._clock = clock
         self._recorded = recorded
-        self._places: dict[str, Place] = {}
-        self._prompts: dict[str, Place] = {}
+        self._places: dict[str, LineStart] = {}
+        self._prompts: dict[str, LineStart] = {}
         self._in_own_file: set[object] = set()
 
     def file_of(self, run_id: str) -> Path:
@@ -94,7 +94,7 @@ class RunStore:
         self._in_own_file.add(key)
         return new
 
-    def _take(self, line: bytes, place: Place) -> None:
+    def _take(self, line: bytes, place: LineStart) -> None:
         if line.startswith(b"%s%08x" % (_OPENING, zlib.crc32(line[_CHECKED_FROM:]))):
             try:
                 return self._take_run(from_row(line[_SUMMARY_FROM : line.index(b'],"run":{') + 1]), place)
@@ -102,7 +102,7 @@ class RunStore:
                 pass  # the slow way below gives the answer or the reason
         return self._take_record(json.loads(line), place)
 
-    def _take_record(self, record: JsonObject, place: Place) -> None:
+    def _take_record(self, record: JsonObject, place: LineStart) -> None:
         if record.get("format") == _VERSION_FORMAT:
             self._take_version_record(record)
             return
@@ -131,7 +131,7 @@ class RunStore:
         else:
             raise Unreadable("written in format 2, with a kind of line that this version lacks. Upgrade reviewer")
 
-    def _take_run(self, summary: RunSummary, place: Place) -> None:
+    def _take_run(self, summary: RunSummary, place: LineStart) -> None:
         known = self.summaries.get(summary.id)
         # Two clones that import one file both store its runs. Which copy is read must not depend on file names.
         if known is None or (summary.clock, summary.output) < (known.clock, known.output):
@@ -171,7 +171,7 @@ class RunStore:
         return str(record["text"])
 
 
-def _record_at(place: Place) -> Any:
+def _record_at(place: LineStart) -> Any:
     with Path(place[0]).open("rb") as file:
         file.seek(place[1])
         return json.loads(trimmed(file.readline()))

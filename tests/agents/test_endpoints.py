@@ -9,8 +9,9 @@ from reviewer.agents import user_config
 from reviewer.agents.models.ask import NoAnswer, open_asker
 from reviewer.agents.settings import AgentSettings
 from reviewer.agents.transport.server_address import OPENAI_URL, locate
+from reviewer.agents.user_config import named_agents
 from reviewer.basics.errors import UserError
-from reviewer.running.endpoints import NoEndpoint, list_models, named_agents, remember, resolve
+from reviewer.running.endpoints import NoEndpoint, list_models, remember, resolve
 from tests.support.server import FakeServer, Reply, error
 
 KEY = "sk-hush-0123456789"

@@ -43,7 +43,7 @@ def cut(whole, places):
     return [whole[start:end] for start, end in pairwise(edges)]
 
 
-def received(pieces, reader=chat_api.Reader):
+def received(pieces, reader=chat_api.ChatReader):
     answer, events = Answer(), EventReader()
     read = reader(answer).read
     for piece in pieces:
@@ -115,7 +115,11 @@ def test_nonsense_gives_only_our_own_errors(events, text):
     framed = [f"data: {json.dumps(event)}\n\n".encode() for event in [*events, chunk("stop", content=text)]]
     choices = [{"choices": [{"delta": event, "logprobs": event, "finish_reason": "stop"}]} for event in events]
     deltas = [f"data: {json.dumps(event)}\n".encode() for event in choices]
-    for reader in (chat_api.Reader, responses_api.Reader, lambda answer: OwnReader(answer, plain_text=False)):
+    for reader in (
+        chat_api.ChatReader,
+        responses_api.ResponsesReader,
+        lambda answer: OwnReader(answer, plain_text=False),
+    ):
         for pieces in (framed, deltas, [text.encode(errors="surrogatepass")]):
             with suppress(NoAnswer, Invalid, ServerError, Dropped):
                 received(pieces, reader).model_dump_json()

@@ -16,7 +16,7 @@ from reviewer.basics.text import one_line
 from reviewer.model.checking.matching import MATCH_SECONDS
 
 
-class Checker:
+class SchemaChecker:
     def __init__(self, schema: JsonObject, subject: str) -> None:
         kind = validators.validator_for(schema, default=Draft202012Validator)
         # An empty registry, so that a reference can never reach the network.

@@ -4,7 +4,7 @@ from typing import Any
 
 from reviewer.agents.answers.confidence import route_confidence
 from reviewer.agents.answers.json_text import parse
-from reviewer.agents.answers.schema_checker import Checker
+from reviewer.agents.answers.schema_checker import SchemaChecker
 from reviewer.agents.failures import Invalid
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import as_json, one_line
@@ -15,7 +15,7 @@ from reviewer.model.suite import Message, Suite
 class TurnReader:
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
-        self._checker = None if suite.profile is None else Checker(suite.profile, "profile")
+        self._checker = None if suite.profile is None else SchemaChecker(suite.profile, "profile")
 
     def read(self, message: Message, place: int, calls: list[ToolCall], tokens: list[Any], before: Turn | None) -> Turn:
         """Raises Invalid. `calls` led up to this message, and `before` is the previous turn."""

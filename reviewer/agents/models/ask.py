@@ -7,7 +7,7 @@ from typing import Any
 from reviewer.agents.answers.answer import Answer, Request
 from reviewer.agents.answers.finish import Ending
 from reviewer.agents.answers.json_text import parse_loosely
-from reviewer.agents.answers.schema_checker import Checker
+from reviewer.agents.answers.schema_checker import SchemaChecker
 from reviewer.agents.answers.strict_schema import shape_of
 from reviewer.agents.failures import Fatal, Invalid, NoAnswer
 from reviewer.agents.models.chat_model import ChatModel, open_model
@@ -37,7 +37,7 @@ class Asker:
             value = parse_loosely(text)
             if not isinstance(value, dict):
                 raise ValueError
-            return Checker(schema, "answer").checked(_respelled(value, schema))
+            return SchemaChecker(schema, "answer").checked(_respelled(value, schema))
         except ValueError:
             raise NoAnswer(f"The model's answer is no JSON object: {one_line(text) or 'it is empty'}") from None
         except Invalid as error:

@@ -9,7 +9,7 @@ from reviewer.agents.failures import Dropped, Fatal, ServerError, Unreachable
 from reviewer.agents.settings import AgentSettings
 from reviewer.agents.transport import diagnosis
 from reviewer.agents.transport.server_address import OPENAI_URL, locate
-from reviewer.agents.transport.server_client import open_line
+from reviewer.agents.transport.server_client import open_client
 
 LIST_SECONDS = 15
 
@@ -17,8 +17,8 @@ LIST_SECONDS = 15
 async def model_names(settings: AgentSettings) -> list[str]:
     address = locate(settings.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL, settings.api_key_env)
     try:
-        async with open_line(address, LIST_SECONDS) as line, asyncio.timeout(LIST_SECONDS):
-            listing = json.loads(await line.connection.get("models"))
+        async with open_client(address, LIST_SECONDS) as client, asyncio.timeout(LIST_SECONDS):
+            listing = json.loads(await client.connection.get("models"))
         models = listing if isinstance(listing, list) else listing["data"] or []
         return sorted({mend(str(model["id"])) for model in models})
     except (Unreachable, Dropped) as error:

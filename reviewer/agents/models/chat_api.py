@@ -41,7 +41,7 @@ def _messages(request: Request, dialect: Dialect) -> list[Message]:
     ]
 
 
-class Reader:
+class ChatReader:
     """Takes chunks, or a whole completion, into an answer."""
 
     def __init__(self, answer: Answer) -> None:

@@ -18,7 +18,7 @@ from reviewer.agents.settings import DEFAULT_TIMEOUT, AgentSettings
 from reviewer.agents.transport import diagnosis
 from reviewer.agents.transport.crowding import CallLimit
 from reviewer.agents.transport.server_address import OPENAI_URL, locate
-from reviewer.agents.transport.server_client import Line, open_line
+from reviewer.agents.transport.server_client import ServerClient, open_client
 from reviewer.agents.transport.sse import EventReader
 from reviewer.basics.records import JsonObject
 from reviewer.model.live_run import LiveRun
@@ -30,11 +30,11 @@ _REJECTIONS = (None, 400, 403, 404, 415, 422, 500, 501)
 
 
 class ChatModel:
-    def __init__(self, settings: AgentSettings, line: Line) -> None:
+    def __init__(self, settings: AgentSettings, client: ServerClient) -> None:
         self._model = settings.model or ""
         self._parameters = settings.parameters
-        self._line = line
-        limit_key = "max_completion_tokens" if line.address.hosted else "max_tokens"
+        self._client = client
+        limit_key = "max_completion_tokens" if client.address.hosted else "max_tokens"
         self._dialect = Dialect(api=settings.api or "chat", limit_key=limit_key)
         self._proven = False
         self._calls = CallLimit()
@@ -51,7 +51,7 @@ class ChatModel:
         earlier = answers_in(live)
         ask = partial(self._negotiate, replace(request, earlier=earlier), live)
         try:
-            answer = await self._line.persist(lambda: self._calls.call(ask, live), live, self._model)
+            answer = await self._client.with_retries(lambda: self._calls.call(ask, live), live, self._model)
         except NoAnswer:
             self._first_call.set()
             raise
@@ -77,7 +77,7 @@ class ChatModel:
                 elif (
                     self._proven
                     or error.status not in (400, 422)
-                    or diagnosis.final(error, self._line.address, self._model)
+                    or diagnosis.final(error, self._client.address, self._model)
                 ) or not (lower := next((g for g in guesses if self._body(request, g) not in rejected), None)):
                     raise
                 dialect = lower
@@ -90,6 +90,7 @@ class ChatModel:
     async def _send(self, request: Request, dialect: Dialect, live: LiveRun) -> Answer:
         protocol = chat_api if dialect.api == "chat" else responses_api
         body, answer = self._body(request, dialect), Answer()
+        reader = chat_api.ChatReader(answer) if dialect.api == "chat" else responses_api.ResponsesReader(answer)
 
         def begin(_content_type: str) -> EventReader:
             if self._first_call and not self._first_call.is_set():
@@ -97,11 +98,11 @@ class ChatModel:
                 self._first_call.set()
             return EventReader()
 
-        path, address = protocol.PATH, self._line.address
+        path, address = protocol.PATH, self._client.address
         if protocol is chat_api and "api-version" in address.query and address.url.endswith("/openai"):
             path = f"deployments/{quote(self._model, safe='')}/{path}"
         try:
-            await self._line.receive(path, body, answer, protocol.Reader(answer).read, live, begin)
+            await self._client.receive(path, body, answer, reader.read, live, begin)
         except ServerError as error:
             if ending_of(error.code) not in (Ending.OFF_SCHEMA, Ending.BAD_TOOL_CALL):
                 raise
@@ -118,7 +119,7 @@ class ChatModel:
             details["format"] = self._fitted(request, dialect).format
         if _looks_cut(request, answer.input_tokens):
             details["prompt_cut"] = True
-        ignored = ignored_at(self._line.address.url, reasoned=bool(answer.arriving.reasoning))
+        ignored = ignored_at(self._client.address.url, reasoned=bool(answer.arriving.reasoning))
         if left_out := dialect.without | ignored.intersection(self._parameters):
             details["left_out"] = sorted(left_out)
         if self._calls.limit:
@@ -131,7 +132,7 @@ class ChatModel:
 
     def _fitted(self, request: Request, dialect: Dialect) -> Dialect:
         # On vLLM and its like, a response format silently stops the model from calling tools.
-        return replace(dialect, format="prompt") if request.tools and not self._line.address.hosted else dialect
+        return replace(dialect, format="prompt") if request.tools and not self._client.address.hosted else dialect
 
 
 def _take_rejected(answer: Answer, error: ServerError) -> None:
@@ -155,5 +156,5 @@ def _looks_cut(request: Request, tokens_read: int | None) -> bool:
 @asynccontextmanager
 async def open_model(settings: AgentSettings) -> AsyncIterator[ChatModel]:
     address = locate(settings.base_url or OPENAI_URL, settings.api_key_env)
-    async with open_line(address, settings.timeout or DEFAULT_TIMEOUT) as line:
-        yield ChatModel(settings, line)
+    async with open_client(address, settings.timeout or DEFAULT_TIMEOUT) as client:
+        yield ChatModel(settings, client)

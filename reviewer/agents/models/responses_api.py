@@ -74,7 +74,7 @@ def _to_send_back(item: JsonObject) -> JsonObject:
     return dict(storable(copy))
 
 
-class Reader:
+class ResponsesReader:
     """Takes events, or a whole response, into an answer."""
 
     def __init__(self, answer: Answer) -> None:

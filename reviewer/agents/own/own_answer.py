@@ -6,7 +6,7 @@ from typing import Any
 from reviewer.agents.answers.answer import Answer
 from reviewer.agents.answers.json_text import storable
 from reviewer.agents.failures import NoAnswer
-from reviewer.agents.models.chat_api import Reader
+from reviewer.agents.models.chat_api import ChatReader
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import as_json
 from reviewer.model.suite import PROMPT_ROLES
@@ -17,7 +17,7 @@ class OwnReader:
 
     def __init__(self, answer: Answer, plain_text: bool) -> None:
         self._answer = answer
-        self._chat = Reader(answer)
+        self._chat = ChatReader(answer)
         self._plain_text = plain_text
         self._in_chunks = False
 
@@ -78,7 +78,7 @@ def _step(message: JsonObject, place: int) -> JsonObject:
     if message["role"] != "assistant":
         return message
     answer = Answer()
-    Reader(answer).read_message(message)
+    ChatReader(answer).read_message(message)
     return answer.message(place)
 
 

@@ -7,18 +7,18 @@ from reviewer.agents.answers.answer import Answer, Request
 from reviewer.agents.own.own_answer import OwnReader
 from reviewer.agents.settings import DEFAULT_TIMEOUT, AgentSettings
 from reviewer.agents.transport.server_address import locate
-from reviewer.agents.transport.server_client import Line, open_line
+from reviewer.agents.transport.server_client import ServerClient, open_client
 from reviewer.agents.transport.sse import EventReader, TextReader
 from reviewer.basics.records import JsonObject
 from reviewer.model.live_run import LiveRun
 
 
 class UrlAgent:
-    def __init__(self, line: Line, parameters: JsonObject) -> None:
-        self._line, self._parameters = line, parameters
+    def __init__(self, client: ServerClient, parameters: JsonObject) -> None:
+        self._client, self._parameters = client, parameters
 
     async def answer(self, request: Request, live: LiveRun) -> Answer:
-        return await self._line.persist(lambda: self._send(request, live), live, model=None)
+        return await self._client.with_retries(lambda: self._send(request, live), live, model=None)
 
     async def _send(self, request: Request, live: LiveRun) -> Answer:
         answer = Answer()
@@ -30,7 +30,7 @@ class UrlAgent:
         def begin(content_type: str) -> EventReader | TextReader:
             return TextReader() if content_type.startswith("text/plain") else events
 
-        await self._line.receive("", body, answer, reader.read, live, begin)
+        await self._client.receive("", body, answer, reader.read, live, begin)
         if not events.unfinished:
             reader.end()
         return answer
@@ -39,5 +39,5 @@ class UrlAgent:
 @asynccontextmanager
 async def open_url(settings: AgentSettings) -> AsyncIterator[UrlAgent]:
     address = locate(settings.url or "", settings.api_key_env, model_server=False)
-    async with open_line(address, settings.timeout or DEFAULT_TIMEOUT) as line:
-        yield UrlAgent(line, settings.parameters)
+    async with open_client(address, settings.timeout or DEFAULT_TIMEOUT) as client:
+        yield UrlAgent(client, settings.parameters)

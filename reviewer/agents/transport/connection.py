@@ -15,14 +15,14 @@ import openai
 from reviewer.agents.failures import Dropped, Fatal, ServerError, Unreachable
 from reviewer.agents.transport.diagnosis import START_THE_SERVER
 from reviewer.agents.transport.proxy import Proxy, proxy_for
-from reviewer.agents.transport.server_address import Address, custom_headers, without_credentials
+from reviewer.agents.transport.server_address import ServerAddress, custom_headers, without_credentials
 from reviewer.basics.records import JsonObject
 
 CONNECT_SECONDS = 10
 
 
 class Connection:
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: ServerAddress) -> None:
         self._address = address
         self._proxy = proxy_for(address.url)
         timeout = httpx2.Timeout(None, connect=CONNECT_SECONDS)  # deadlines and retries are the caller's

@@ -4,7 +4,7 @@ import re
 
 from reviewer.agents.answers.json_text import mend
 from reviewer.agents.failures import Fatal, NoAnswer, ServerError, Unreachable
-from reviewer.agents.transport.server_address import Address, hide
+from reviewer.agents.transport.server_address import ServerAddress, hide
 from reviewer.basics.text import one_line
 
 START_THE_SERVER = "Start the server, or check the address."
@@ -22,18 +22,18 @@ _FILTERED = re.compile(r"content_filter|content_policy|content management policy
 _RATE_LIMITED = re.compile(r"rate.limit|too many requests")
 
 
-def shown(error: Exception, address: Address) -> str:
+def shown(error: Exception, address: ServerAddress) -> str:
     # Hidden before it is shortened, or half a key could be left.
     return one_line(mend(hide(str(error)[:20_000], address.secrets)), 300)
 
 
-def quote(error: Exception, address: Address) -> str:
+def quote(error: Exception, address: ServerAddress) -> str:
     words = shown(error, address).rstrip(".")
     status = error.status if isinstance(error, ServerError) else None
     return f"{status}: {words}" if status else words
 
 
-def final(error: ServerError, address: Address, model: str | None) -> Fatal | NoAnswer | None:
+def final(error: ServerError, address: ServerAddress, model: str | None) -> Fatal | NoAnswer | None:
     """The error to give up with, where neither waiting nor asking differently could help."""
     said = quote(error, address)
     if error.status == 402 or _NO_QUOTA.search(error.clues):
@@ -45,7 +45,7 @@ def final(error: ServerError, address: Address, model: str | None) -> Fatal | No
     return _wrong_setting(error, address, model)
 
 
-def _wrong_setting(error: ServerError, address: Address, model: str | None) -> Fatal | None:
+def _wrong_setting(error: ServerError, address: ServerAddress, model: str | None) -> Fatal | None:
     said = quote(error, address)
     if model and error.status != 401 and _WRONG_MODEL.search(error.clues):
         return Fatal(f"{address.url} has no model {model} ({said}). Check --model against the server's list.")
@@ -59,7 +59,7 @@ def _wrong_setting(error: ServerError, address: Address, model: str | None) -> F
     return None
 
 
-def unreachable(error: Exception, address: Address) -> Fatal:
+def unreachable(error: Exception, address: ServerAddress) -> Fatal:
     advice = error.advice if isinstance(error, Unreachable) else START_THE_SERVER
     return Fatal(f"Cannot reach {address.url} ({quote(error, address)}). {advice}")
 
@@ -72,7 +72,7 @@ def is_rate_limit(error: ServerError) -> bool:
     return error.status == 429 or (error.status is None and bool(_RATE_LIMITED.search(error.clues)))
 
 
-def is_passing(error: ServerError, address: Address) -> bool:
+def is_passing(error: ServerError, address: ServerAddress) -> bool:
     """A 500 from the user's own service is an exception in their agent, which a retry would only hide."""
     if error.status is None:
         return "overloaded" in error.clues or "server_error" in error.clues

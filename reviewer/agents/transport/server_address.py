@@ -20,7 +20,7 @@ _CREDENTIAL = re.compile("key|token|secret|pass|sig|auth|code|credential", re.IG
 
 
 @dataclass(frozen=True)
-class Address:
+class ServerAddress:
     url: str  # without credentials or a query, so that it can be shown
     query: dict[str, str] = field(repr=False)
     headers: dict[str, str] = field(repr=False)  # credentials
@@ -30,13 +30,13 @@ class Address:
     hosted: bool  # OpenAI or Azure
     model_server: bool  # not the user's own service
 
-    def hiding_keys_in(self, body: JsonObject) -> "Address":
+    def hiding_keys_in(self, body: JsonObject) -> "ServerAddress":
         """With the keys among a request's parameters, such as those of --extra-body, as secrets too."""
         parameters = {name: value for name, value in body.items() if name not in ("messages", "input")}
         return replace(self, secrets=tuple({*self.secrets, *keys_in(parameters)}))
 
 
-def locate(url: str, api_key_env: str | None, *, model_server: bool = True) -> Address:
+def locate(url: str, api_key_env: str | None, *, model_server: bool = True) -> ServerAddress:
     """OPENAI_API_KEY goes only to OpenAI or to OPENAI_BASE_URL. Any other address gets a key only by name."""
     check_url(url)
     parts = urlsplit(url.strip())
@@ -63,7 +63,7 @@ def locate(url: str, api_key_env: str | None, *, model_server: bool = True) -> A
         path = path.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
         path = path or ("/openai" if dated else "/openai/v1" if azure else "/v1" if openai else "")
     shown = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"
-    return Address(shown, query, headers, tuple(secrets), key_env, own, openai or azure, model_server)
+    return ServerAddress(shown, query, headers, tuple(secrets), key_env, own, openai or azure, model_server)
 
 
 def check_url(url: str) -> None:

@@ -1,4 +1,4 @@
-"""A line to one server, shared by all the calls of a batch: deadlines, retries and rate limits."""
+"""A client to one server, shared by all the calls of a batch: deadlines, retries and rate limits."""
 
 import asyncio
 import random
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from reviewer.agents.answers.answer import Answer
 from reviewer.agents.failures import Dropped, Fatal, NoAnswer, ServerError, Unreachable, stalled
 from reviewer.agents.transport import diagnosis
-from reviewer.agents.transport.server_address import Address
+from reviewer.agents.transport.server_address import ServerAddress
 from reviewer.agents.transport.sse import DONE, TORN, EventReader, TextReader
 from reviewer.basics.records import JsonObject
 from reviewer.model.live_run import LiveRun
@@ -26,8 +26,8 @@ TAIL_SECONDS = 2  # how long to wait for the token counts that follow a finished
 CLOSING_SECONDS = 0.2  # and then for the body to end, so that the connection can be used again
 
 
-class Line:
-    def __init__(self, address: Address, connection: "Connection", timeout: float) -> None:
+class ServerClient:
+    def __init__(self, address: ServerAddress, connection: "Connection", timeout: float) -> None:
         self.address = address
         self.connection = connection
         self._timeout = timeout
@@ -36,7 +36,7 @@ class Line:
         self._limited_since: float | None = None
         self._failures = 0
 
-    async def persist(self, attempt: Callable[[], Awaitable[Answer]], live: LiveRun, model: str | None) -> Answer:
+    async def with_retries(self, attempt: Callable[[], Awaitable[Answer]], live: LiveRun, model: str | None) -> Answer:
         """Tries until an answer comes. Raises NoAnswer or Fatal."""
         retries = limits = 0
         while True:
@@ -162,7 +162,7 @@ async def _wait(live: LiveRun, why: str, seconds: float) -> None:
 
 
 @asynccontextmanager
-async def open_line(address: Address, timeout: float) -> AsyncIterator[Line]:
+async def open_client(address: ServerAddress, timeout: float) -> AsyncIterator[ServerClient]:
     def connect() -> "Connection":
         from reviewer.agents.transport.connection import Connection
 
@@ -170,6 +170,6 @@ async def open_line(address: Address, timeout: float) -> AsyncIterator[Line]:
 
     connection = await asyncio.to_thread(connect)
     try:
-        yield Line(address, connection, timeout)
+        yield ServerClient(address, connection, timeout)
     finally:
         await connection.close()

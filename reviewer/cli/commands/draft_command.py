@@ -92,7 +92,8 @@ def cases(
 
 
 def _settings(drafter: str | None, given: AgentSettings) -> AgentSettings:
-    from reviewer.running.endpoints import named_agents, resolve
+    from reviewer.agents.user_config import named_agents
+    from reviewer.running.endpoints import resolve
 
     if drafter and drafter not in (known := named_agents()):
         fix = f"There are: {listed(known, 10)}." if known else "Give --base-url and --model."

@@ -8,8 +8,9 @@ from typing import Any
 from textual.screen import Screen
 
 from reviewer.agents.settings import AgentSettings
+from reviewer.agents.user_config import named_agents
 from reviewer.basics.errors import UserError
-from reviewer.running.endpoints import NoEndpoint, list_models, named_agents, remember, resolve
+from reviewer.running.endpoints import NoEndpoint, list_models, remember, resolve
 from reviewer.tui.dialogs.form import Form
 from reviewer.tui.dialogs.picker import Picker
 from reviewer.tui.session import Session

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewer.basics.text import as_json, one_line, percent
 from reviewer.model.run_summary import RunSummary
 from reviewer.presentation.phrases import MARKS, confidence_source
-from reviewer.review.history import Happening, describe, history
+from reviewer.review.history import HistoryEntry, describe, history
 from reviewer.tui.text import GAP, Block, Piece, block, joined
 from reviewer.tui.views.bars import suggestion_pieces
 from reviewer.workspace.workspace import Workspace
@@ -32,7 +32,7 @@ def details_blocks(workspace: Workspace, run: RunSummary, why: list[str]) -> Ite
             yield Block((Piece(f"{name.replace('_', ' '):<14} ", "dim"), Piece(text)), hang=Piece(" " * 15))
 
 
-def _happening(happening: Happening) -> Iterator[Block]:
+def _happening(happening: HistoryEntry) -> Iterator[Block]:
     event, state, judged = happening
     said = Piece(f"{MARKS[event.verdict]} {describe(event)}", "dim" if state else event.verdict or "")
     yield block(

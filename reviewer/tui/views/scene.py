@@ -12,7 +12,7 @@ from reviewer.model.suite import Message, Suite
 from reviewer.model.transcript import Entry, entries
 from reviewer.presentation.hints import Span, can_trace, sources
 from reviewer.presentation.profile_lines import ProfileLine, profile_before, profile_lines
-from reviewer.running.arriving import SoFar, said_so_far
+from reviewer.running.arriving import AnswerSoFar, said_so_far
 
 _MOST_TRACED = 200_000  # changed values times characters searched, past which further values get no hint
 
@@ -62,8 +62,8 @@ class Scene:
         return min(self.chosen_turn or at_fault or usual, self.last_turn)
 
     @cached_property
-    def so_far(self) -> SoFar:
-        return said_so_far(self.suite, self.arriving, self.plain_text) if self.arriving else SoFar()
+    def so_far(self) -> AnswerSoFar:
+        return said_so_far(self.suite, self.arriving, self.plain_text) if self.arriving else AnswerSoFar()
 
     @property
     def has_profile(self) -> bool:
