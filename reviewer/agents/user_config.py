@@ -15,7 +15,7 @@ from reviewer.basics import disk
 from reviewer.basics.credentials import keys_in, without_keys
 from reviewer.basics.errors import NotSaved, UserError
 from reviewer.basics.records import JsonObject
-from reviewer.basics.text import encoding_of, nearest, one_line
+from reviewer.basics.text import decode, nearest, one_line
 
 FORMAT = 1
 WRITTEN, REMEMBERED = "agents.yaml", "remembered.json"
@@ -84,7 +84,7 @@ def _read(name: str) -> tuple[dict[str, AgentSettings], str | None]:
     path = folder() / name
     try:
         data = path.read_bytes()
-        text = data.decode(encoding_of(data))
+        text = decode(data)
         document = _mapping(json.loads(text) if name == REMEMBERED else yaml.safe_load(text), "the file")
         _check_keys(document, ["format", "default", "agents"], "the file")
         if document.get("format", FORMAT) != FORMAT:

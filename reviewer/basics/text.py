@@ -1,6 +1,5 @@
 """Small helpers for text that comes from users, files and models."""
 
-import codecs
 import json
 import re
 from collections.abc import Collection, Iterable
@@ -8,12 +7,6 @@ from itertools import islice
 
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
-)
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
 )
 
 
@@ -28,13 +21,18 @@ def _symbol(match: re.Match[str]) -> str:
 
 
 def encoding_of(start: bytes) -> str:
-    """The Unicode encoding that a file's first bytes point to. Decoding with it drops a byte order mark."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if len(start) >= 2 and (start[0] == 0) != (start[1] == 0):
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
+    """The Unicode encoding of a file, JSON or not, from its first four bytes. Decoding drops a byte order mark."""
+    encoding = json.detect_encoding(start)
+    # Leading zero bytes look like UTF-32, but are what a crash or log rotation leaves in a UTF-8 file.
+    return "utf-8-sig" if encoding in ("utf-8", "utf-32-be") else encoding
+
+
+def decode(data: bytes, errors: str = "strict", *, allow_windows_1252: bool = False) -> str:
+    """A file's text. Raises UnicodeDecodeError for a file that is UTF-8 in part, which Windows-1252 would garble."""
+    encoding = encoding_of(data)
+    if allow_windows_1252 and encoding == "utf-8-sig" and data.decode("utf-8", "ignore").isascii():
+        return data.decode("cp1252", "replace")
+    return data.decode(encoding, errors)
 
 
 def as_json(value: object) -> str:

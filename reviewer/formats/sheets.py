@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.basics.errors import BadInput, Problem
-from reviewer.basics.text import encoding_of, one_line
+from reviewer.basics.text import decode, one_line
 
 MAX_BYTES = 500_000_000
 HEADER_WITHIN_LINES = 50
@@ -97,14 +97,10 @@ def _text_of(path: Path) -> str:
     for opening, what in _NOT_TEXT.items():
         if data.startswith(opening):
             raise refuse(f"is {what}, and give that file.")
-    encoding = encoding_of(data)
     try:
-        text = data.decode(encoding)
+        text = decode(data, allow_windows_1252=True)
     except UnicodeDecodeError as error:
-        # Windows-1252 would garble a file that is UTF-8 in part.
-        if encoding != "utf-8-sig" or not data.decode("utf-8", "ignore").isascii():
-            raise refuse("is not all in one text encoding that can be told. Save it as CSV UTF-8.") from error
-        text = data.decode("cp1252", "replace")
+        raise refuse("is not all in one text encoding that can be told. Save it as CSV UTF-8.") from error
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
 
 

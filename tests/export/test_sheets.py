@@ -32,6 +32,13 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, name):
     assert sheet.problems == []
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("comment", ["§§ ÅÄÖ", "°C ™ €5", "— “ok” Ça va?"])
+def test_a_short_sheet_of_odd_signs_is_not_taken_for_another_encoding(tmp_path, encoding, comment):
+    sheet = read(tmp_path / "s.csv", f"run,comment\nr1,{comment}\n".encode(encoding))
+    assert sheet.rows[0].cells["comment"] == comment
+
+
 def test_one_column_is_not_split_and_a_cell_may_be_huge(tmp_path):
     rows = read(tmp_path / "s.csv", b"Title\nrun\na, b; c\n" + b"x" * 500_000).rows
     assert [(row.line, row.cells["run"]) for row in rows] == [(3, "a, b; c"), (4, "x" * 500_000)]

@@ -11,7 +11,7 @@ from textual.app import ComposeResult, SuspendNotSupported
 from textual.binding import Binding, BindingType
 
 from reviewer.basics.errors import UserError
-from reviewer.basics.text import encoding_of
+from reviewer.basics.text import decode
 from reviewer.tui.dialogs.base import Dialog
 from reviewer.tui.dialogs.editor_command import editor_command, users_editor
 from reviewer.tui.terminal import handling
@@ -67,7 +67,7 @@ class SourceEditor(Dialog):
                 data = copy.read_bytes()
         except (OSError, ValueError) as error:
             raise UserError(f"Could not run {editor!r}: {error}. Check EDITOR, or edit here.") from error
-        return data.decode(encoding_of(data), errors="replace"), status
+        return decode(data, errors="replace"), status
 
     def _run(self, command: list[str]) -> int:
         try:
