@@ -13,7 +13,7 @@ from benchmarks.support.figure import Figure
 from benchmarks.support.made_up import TAG
 from benchmarks.support.server import REAL, serving
 from benchmarks.support.terminal import Terminal
-from reviewer.tui.presses import GLANCE
+from reviewer.tui.terminal.presses import GLANCE
 
 KEYS = 200
 

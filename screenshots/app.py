@@ -10,9 +10,9 @@ from textual.pilot import Pilot
 from reviewer.agents.settings import AgentSettings
 from reviewer.review.queue import Queue
 from reviewer.tui.app import ReviewerApp
-from reviewer.tui.cursor import Cursor
-from reviewer.tui.session import Session, cursor_on
-from reviewer.tui.themes import DARK
+from reviewer.tui.drawing.themes import DARK
+from reviewer.tui.state.cursor import Cursor
+from reviewer.tui.state.session import Session, cursor_on
 from reviewer.workspace.workspace import Workspace
 from screenshots.camera import shoot, strips
 

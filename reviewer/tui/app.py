@@ -7,15 +7,16 @@ from textual.app import SuspendNotSupported, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from reviewer.tui import terminal, themes
-from reviewer.tui.crashes import hide_locals
-from reviewer.tui.keyboard import OrderlyApp
-from reviewer.tui.screens.main import MainScreen
-from reviewer.tui.session import Session
-from reviewer.tui.text import literal
+from reviewer.tui.drawing import themes
+from reviewer.tui.drawing.pieces import literal
+from reviewer.tui.screens.review.review_screen import ReviewScreen
+from reviewer.tui.state.session import Session
+from reviewer.tui.terminal import signals
+from reviewer.tui.terminal.crashes import hide_locals
+from reviewer.tui.terminal.keyboard import OrderedKeysApp
 
 
-class ReviewerApp(OrderlyApp):
+class ReviewerApp(OrderedKeysApp):
     CSS_PATH = "app.tcss"
     TITLE = "reviewer"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+z", "stop_until_resumed", show=False, priority=True)]
@@ -30,11 +31,11 @@ class ReviewerApp(OrderlyApp):
         self.theme = wanted if wanted in self.available_themes else themes.DARK.name
 
     def run_in_terminal(self) -> None:
-        with terminal.ending_on_signals(self._end_on_signal):
+        with signals.ending_on_signals(self._end_on_signal):
             self.run()
 
     def get_default_screen(self) -> Screen[None]:
-        return MainScreen(self.session)
+        return ReviewScreen(self.session)
 
     def on_mount(self) -> None:
         self.watch(self, "theme", themes.remember, init=False)
@@ -54,7 +55,7 @@ class ReviewerApp(OrderlyApp):
 
     def action_stop_until_resumed(self) -> None:
         try:
-            terminal.stop_until_resumed(self)
+            signals.stop_until_resumed(self)
         except SuspendNotSupported:
             self.notify("The app cannot be suspended here. Ctrl+Q quits, and every verdict is already saved.")
 
@@ -63,6 +64,6 @@ class ReviewerApp(OrderlyApp):
         return not (action == "stop_until_resumed" and self.focused and self.focused.has_class("has-undo"))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, MainScreen):
+        if isinstance(screen, ReviewScreen):
             yield from screen.commands()
         yield SystemCommand("Choose a theme", "Any of Textual's themes", self.action_change_theme)

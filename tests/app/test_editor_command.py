@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from reviewer.tui.dialogs import editor_command as module
+from reviewer.tui.dialogs.editing import editor_command as module
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 from textual.message import Message
 
-from reviewer.tui.presses import now
+from reviewer.tui.terminal.presses import now
 from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, opened
 from tests.support.suites import add_run, rewrite

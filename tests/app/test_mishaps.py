@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from reviewer.tui.widgets.lines import Lines
+from reviewer.tui.widgets.virtual_pane import VirtualPane
 from tests.support.app import SMALL, opened
 from tests.support.suites import add_run
 
@@ -53,7 +53,7 @@ async def test_a_crash_report_shows_no_local_values(suite, capsys):
 
 
 async def test_a_click_on_a_pane_that_has_not_been_painted(suite, monkeypatch):
-    monkeypatch.setattr(Lines, "on_resize", lambda _: None)  # so panes stay as they are before their first paint
+    monkeypatch.setattr(VirtualPane, "on_resize", lambda _: None)  # so panes stay as they are before their first paint
     async with opened(suite, size=SMALL) as user:
         for pane in ("#tree", "#brief", "#transcript"):
             await user.pilot.hover(pane, offset=(3, 2))

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from reviewer.presentation.differences import differences
 from reviewer.presentation.hints import sources
 from reviewer.presentation.profile_lines import profile_lines
-from reviewer.tui.text import Block, Piece, safe
-from reviewer.tui.widgets.layout import Wrapped, width_of
+from reviewer.tui.drawing.pieces import Block, Piece, safe
+from reviewer.tui.drawing.wrapping import WrappedBlock, width_of
 
 
 def changed(before, after, **more):
@@ -75,7 +75,7 @@ def test_replies_differ_by_words_at_any_length():
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)
 @given(st.text("ab \n\t\x1b界é🙂", max_size=80), st.integers(2, 20))
 def test_wrapping_loses_no_character_and_overflows_no_line(text, width):
-    wrapped = Wrapped(Block((Piece(text[:7]), Piece(text[7:], "bold"))), width)
+    wrapped = WrappedBlock(Block((Piece(text[:7]), Piece(text[7:], "bold"))), width)
     lines = [wrapped.line(number) for number in range(len(wrapped.lines))]
     assert "".join("".join(piece.text for line in lines for piece in line).split()) == "".join(safe(text).split())
     assert all(width_of(line) <= width for line in lines)

@@ -11,8 +11,8 @@ from textual.keys import KEY_NAME_REPLACEMENTS
 from reviewer.agents.settings import AgentSettings
 from reviewer.review.queue import Queue
 from reviewer.tui.app import ReviewerApp
-from reviewer.tui.presses import GLANCE, now
-from reviewer.tui.session import Session
+from reviewer.tui.state.session import Session
+from reviewer.tui.terminal.presses import GLANCE, now
 from reviewer.workspace.workspace import Workspace
 
 WIDE, SMALL = (160, 48), (80, 24)

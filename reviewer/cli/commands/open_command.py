@@ -53,7 +53,7 @@ def _app(
 ) -> "ReviewerApp":
     from reviewer.review.queue import Queue
     from reviewer.tui.app import ReviewerApp
-    from reviewer.tui.session import Session
+    from reviewer.tui.state.session import Session
     from reviewer.workspace.workspace import Workspace
 
     workspace = Workspace(folder, data, reviewer)

@@ -14,23 +14,23 @@ from reviewer.model.address import CaseAddress
 from reviewer.model.suite import Case
 from reviewer.review import suite_editing
 from reviewer.tui.actions.running import CALLS
-from reviewer.tui.cursor import Cursor
-from reviewer.tui.dialogs.form import Form, Values
-from reviewer.tui.dialogs.picker import Picker
-from reviewer.tui.dialogs.setup import with_agent
-from reviewer.tui.dialogs.source import SourceEditor
-from reviewer.tui.dialogs.suite_forms import case_form, rule_form
-from reviewer.tui.screens.drafts import DraftsScreen
-from reviewer.tui.session import Session
-from reviewer.tui.widgets.fields import Line
+from reviewer.tui.dialogs.agent_dialogs import with_agent
+from reviewer.tui.dialogs.common.form import Form, Values
+from reviewer.tui.dialogs.common.form_fields import TextInput
+from reviewer.tui.dialogs.common.picker import Picker
+from reviewer.tui.dialogs.editing.source_editor import SourceEditor
+from reviewer.tui.dialogs.editing.suite_forms import case_form, rule_form
+from reviewer.tui.screens.drafts_screen import DraftsScreen
+from reviewer.tui.state.cursor import Cursor
+from reviewer.tui.state.session import Session
 
 if TYPE_CHECKING:
-    from reviewer.tui.screens.main import MainScreen
+    from reviewer.tui.screens.review.review_screen import ReviewScreen
 
 LIKE_THIS = 3  # cases drafted from one broken run
 
 
-def edit(screen: "MainScreen") -> Screen[Any]:
+def edit(screen: "ReviewScreen") -> Screen[Any]:
     session, rule, result = screen.session, screen.session.rule, screen.session.result
     if rule is None:
         return edit_source(screen)
@@ -46,7 +46,7 @@ def edit(screen: "MainScreen") -> Screen[Any]:
     return case_form(f"Edit case {result.address}", result.case, save)
 
 
-def edit_source(screen: "MainScreen") -> Screen[Any]:
+def edit_source(screen: "ReviewScreen") -> Screen[Any]:
     session = screen.session
     path, before, line = suite_editing.source(session.workspace, session.cursor.rule, session.cursor.case)
 
@@ -66,7 +66,7 @@ def edit_source(screen: "MainScreen") -> Screen[Any]:
     return SourceEditor(path, before, line, save, busy=bool(session.batches))
 
 
-def add(screen: "MainScreen") -> Screen[Any]:
+def add(screen: "ReviewScreen") -> Screen[Any]:
     session, rule = screen.session, screen.session.rule
     if rule is None:
         return _new_rule(session)
@@ -94,13 +94,13 @@ def _new_case(session: Session, rule_id: str) -> Form:
     return case_form(f"Add a case to rule {rule_id}", None, save)
 
 
-def review_drafts(screen: "MainScreen") -> Screen[Any]:
+def review_drafts(screen: "ReviewScreen") -> Screen[Any]:
     if not pending_drafts(screen.session.workspace):
         raise UserError("There are no drafts. Press d on a rule, or use `reviewer draft`.")
     return DraftsScreen(screen.session)
 
 
-def draft(screen: "MainScreen") -> Screen[Any] | None:
+def draft(screen: "ReviewScreen") -> Screen[Any] | None:
     session, workspace, rule = screen.session, screen.session.workspace, screen.session.rule
     if rule is None:
         raise UserError("Move to a rule, or to a broken run, to have cases drafted for it.")
@@ -124,11 +124,11 @@ def draft(screen: "MainScreen") -> Screen[Any] | None:
     wanted = cases_wanted(workspace, rule)
     note = f"{count(wanted[0], 'more case')} would let it reach {wanted[1].capitalize()}. " if wanted else ""
     note += "On a run marked broken, d drafts cases like that run."
-    fields = {"How many": Line(str(wanted[0] if wanted and rule.cases else 3))}
+    fields = {"How many": TextInput(str(wanted[0] if wanted and rule.cases else 3))}
     return Form(f"Draft cases for rule {rule.id}", fields, asked, note, verb="draft")
 
 
-async def _draft(screen: "MainScreen", drafting: CaseDrafting) -> None:
+async def _draft(screen: "ReviewScreen", drafting: CaseDrafting) -> None:
     def tell(text: str) -> None:
         screen.session.say(text, "live")
         screen.repaint()

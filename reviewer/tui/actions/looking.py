@@ -11,38 +11,38 @@ from reviewer.analysis.comparison import versions
 from reviewer.basics.errors import UserError
 from reviewer.tui.actions.queueing import set_filter
 from reviewer.tui.actions.table import ACTIONS
-from reviewer.tui.dialogs.form import Form
-from reviewer.tui.dialogs.page import Page
-from reviewer.tui.screens.compare import CompareScreen
-from reviewer.tui.text import GAP, Block, Piece, block, joined
-from reviewer.tui.views.agreement import agreement_blocks
-from reviewer.tui.views.details import details_blocks
-from reviewer.tui.views.marks import LEGEND
-from reviewer.tui.widgets.fields import Choice
+from reviewer.tui.dialogs.common.form import Form
+from reviewer.tui.dialogs.common.form_fields import Choice
+from reviewer.tui.dialogs.common.reading_dialog import ReadingDialog
+from reviewer.tui.dialogs.reading.agreement_page import agreement_blocks
+from reviewer.tui.dialogs.reading.history_page import details_blocks
+from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined
+from reviewer.tui.panes.run_marks import LEGEND
+from reviewer.tui.screens.compare_screen import CompareScreen
 
 if TYPE_CHECKING:
-    from reviewer.tui.screens.main import MainScreen
+    from reviewer.tui.screens.review.review_screen import ReviewScreen
 
 
-def history(screen: "MainScreen") -> Screen[Any]:
+def history(screen: "ReviewScreen") -> Screen[Any]:
     session = screen.session
     run = session.need_run()
     if session.hides(run):
         session.need_sight()
-    return Page(f"A run of {run.address}", details_blocks(session.workspace, run, session.queue.why(run)))
+    return ReadingDialog(f"A run of {run.address}", details_blocks(session.workspace, run, session.queue.why(run)))
 
 
-def agreement(screen: "MainScreen") -> Screen[Any]:
+def agreement(screen: "ReviewScreen") -> Screen[Any]:
     session = screen.session
     session.need_sight()
     offers = {
         "d": ("disputed runs", partial(set_filter, session, "verdict:disputed")),
         "m": ("where the judge differs", partial(set_filter, session, "suggestion:differs")),
     }
-    return Page("Agreement", agreement_blocks(session.workspace), offers)
+    return ReadingDialog("Agreement", agreement_blocks(session.workspace), offers)
 
 
-def compare(screen: "MainScreen") -> Screen[Any]:
+def compare(screen: "ReviewScreen") -> Screen[Any]:
     session = screen.session
     session.need_sight()
     known = {agent.version: agent.label for agent in versions(session.workspace)}
@@ -55,11 +55,11 @@ def compare(screen: "MainScreen") -> Screen[Any]:
     return Form("Compare", fields, lambda values: CompareScreen(session, values["Old"], values["New"]), verb="compare")
 
 
-def show_help(screen: "MainScreen") -> Screen[Any]:
-    return Page("Keys · Ctrl+P searches them", _help(screen))
+def show_help(screen: "ReviewScreen") -> Screen[Any]:
+    return ReadingDialog("Keys · Ctrl+P searches them", _help(screen))
 
 
-def _help(screen: "MainScreen") -> Iterator[Block]:
+def _help(screen: "ReviewScreen") -> Iterator[Block]:
     for group, actions in groupby(ACTIONS, lambda action: action.group):
         yield block(Piece(group, "bold"))
         for action in actions:

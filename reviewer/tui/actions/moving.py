@@ -4,16 +4,16 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from reviewer.basics.errors import UserError
-from reviewer.tui import themes
-from reviewer.tui.cursor import Cursor
-from reviewer.tui.session import Session, cursor_on
-from reviewer.tui.views import focus
+from reviewer.tui.drawing import themes
+from reviewer.tui.panes.conversation import run_panes
+from reviewer.tui.state.cursor import Cursor
+from reviewer.tui.state.session import Session, cursor_on
 
 if TYPE_CHECKING:
-    from reviewer.tui.screens.main import MainScreen
+    from reviewer.tui.screens.review.review_screen import ReviewScreen
 
 
-def row(step: int, screen: "MainScreen") -> None:
+def row(step: int, screen: "ReviewScreen") -> None:
     session, rows = screen.session, screen.session.outline.rows
     place = session.outline.place(session.cursor) + step
     if not 0 <= place < len(rows):
@@ -21,7 +21,7 @@ def row(step: int, screen: "MainScreen") -> None:
     session.go(rows[place])
 
 
-def rule(step: int, screen: "MainScreen") -> None:
+def rule(step: int, screen: "ReviewScreen") -> None:
     session = screen.session
     ids = [None, *session.outline.cases]
     place = (ids.index(session.cursor.rule) if session.cursor.rule in ids else 0) + step
@@ -32,7 +32,7 @@ def rule(step: int, screen: "MainScreen") -> None:
     session.go(Cursor(ids[place]))
 
 
-def sideways(step: int, screen: "MainScreen") -> None:
+def sideways(step: int, screen: "ReviewScreen") -> None:
     """Along a case's runs and on into the next case. On a rule, it opens or closes the rule."""
     session, cursor = screen.session, screen.session.cursor
     if session.result is None:
@@ -51,7 +51,7 @@ def sideways(step: int, screen: "MainScreen") -> None:
         session.go(cursor_on(slots[0 if step > 0 else -1]))
 
 
-def toggle(screen: "MainScreen") -> None:
+def toggle(screen: "ReviewScreen") -> None:
     session = screen.session
     if session.cursor.rule is None:
         return skip(screen)
@@ -59,13 +59,13 @@ def toggle(screen: "MainScreen") -> None:
     return session.go(Cursor(session.cursor.rule))
 
 
-def top(screen: "MainScreen") -> None:
+def top(screen: "ReviewScreen") -> None:
     if screen.session.cursor == Cursor():
         raise UserError("This is the top line.")
     screen.session.go(Cursor())
 
 
-def skip(screen: "MainScreen") -> None:
+def skip(screen: "ReviewScreen") -> None:
     session, run = screen.session, screen.session.run
     if run is not None:
         session.queue.pass_over(run)
@@ -75,11 +75,11 @@ def skip(screen: "MainScreen") -> None:
         raise UserError("This is the only run that needs a verdict.")
 
 
-def turn(step: int, screen: "MainScreen") -> None:
+def turn(step: int, screen: "ReviewScreen") -> None:
     session = screen.session
     if session.cursor.run is None:
         session.need_run()
-    scene = focus.scene(session)
+    scene = run_panes.scene(session)
     if scene.last_turn == 1:
         raise UserError("This run has only one turn.")
     if not 1 <= scene.turn + step <= scene.last_turn:
@@ -88,7 +88,7 @@ def turn(step: int, screen: "MainScreen") -> None:
     session.turn = None if scene.live and scene.turn + step == scene.last_turn else scene.turn + step
 
 
-def scroll(direction: int, screen: "MainScreen") -> None:
+def scroll(direction: int, screen: "ReviewScreen") -> None:
     if screen.session.result is None:
         moved = screen.page.turn_page(direction)
     else:
@@ -97,21 +97,21 @@ def scroll(direction: int, screen: "MainScreen") -> None:
         raise UserError(f"There is nothing more {'above' if direction < 0 else 'below'}.")
 
 
-def fold(screen: "MainScreen") -> None:
+def fold(screen: "ReviewScreen") -> None:
     screen.session.need_case()
     screen.session.unfolded = not screen.session.unfolded
     screen.session.say("Nothing is folded now." if screen.session.unfolded else "Long text is folded again.", "dim")
 
 
-def zoom(screen: "MainScreen") -> None:
+def zoom(screen: "ReviewScreen") -> None:
     screen.toggle_class("zoomed")
 
 
-def theme(screen: "MainScreen") -> None:
+def theme(screen: "ReviewScreen") -> None:
     screen.app.theme = (themes.LIGHT if screen.app.current_theme.dark else themes.DARK).name
 
 
-def leave(screen: "MainScreen") -> None:
+def leave(screen: "ReviewScreen") -> None:
     screen.app.exit()
 
 

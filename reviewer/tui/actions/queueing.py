@@ -8,12 +8,12 @@ from reviewer.basics.errors import UserError
 from reviewer.basics.text import count
 from reviewer.review.filters import CHOICES, parse_filter
 from reviewer.review.queue import Order, Queue
-from reviewer.tui.dialogs.form import Form
-from reviewer.tui.session import Session
-from reviewer.tui.widgets.fields import Line
+from reviewer.tui.dialogs.common.form import Form
+from reviewer.tui.dialogs.common.form_fields import TextInput
+from reviewer.tui.state.session import Session
 
 if TYPE_CHECKING:
-    from reviewer.tui.screens.main import MainScreen
+    from reviewer.tui.screens.review.review_screen import ReviewScreen
 
 _ORDERS: dict[Order, str] = {
     "risk": "Riskiest cases first.",
@@ -29,13 +29,13 @@ _HOW = "\n".join(
 )
 
 
-def ask_filter(screen: "MainScreen") -> Screen[Any]:
+def ask_filter(screen: "ReviewScreen") -> Screen[Any]:
     session = screen.session
-    fields = {"Show": Line(session.queue.filter.typed)}
+    fields = {"Show": TextInput(session.queue.filter.typed)}
     return Form("Filter", fields, lambda values: set_filter(session, values["Show"]), _HOW, verb="filter")
 
 
-def show_only(typed: str, screen: "MainScreen") -> None:
+def show_only(typed: str, screen: "ReviewScreen") -> None:
     set_filter(screen.session, typed)
 
 
@@ -53,7 +53,7 @@ def set_filter(session: Session, typed: str) -> None:
         session.say(f"{cases}, with {count(session.queue.left, 'run')} to look at. Esc clears the filter.")
 
 
-def next_order(screen: "MainScreen") -> None:
+def next_order(screen: "ReviewScreen") -> None:
     session, old = screen.session, screen.session.queue
     orders = [order for order in _ORDERS if not (old.blind and order == "risk")]
     order = orders[(orders.index(old.order) + 1) % len(orders)]
@@ -61,7 +61,7 @@ def next_order(screen: "MainScreen") -> None:
     session.say(_ORDERS[order])
 
 
-def toggle_blind(screen: "MainScreen") -> None:
+def toggle_blind(screen: "ReviewScreen") -> None:
     session, old = screen.session, screen.session.queue
     order: Order = "random" if old.order == "random" else "risk"
     session.set_queue(Queue(session.workspace, order, blind=not old.blind))

@@ -13,16 +13,16 @@ from reviewer.review import marking
 from reviewer.review.marking import Mark
 from reviewer.review.suite_editing import ChangedMeanwhile
 from reviewer.tui.actions.verdicts import judgeable, move_on, run_name, save_marks, shown_since
-from reviewer.tui.dialogs.form import Field, Form, Values
-from reviewer.tui.dialogs.picker import Picker
-from reviewer.tui.presses import now
-from reviewer.tui.widgets.fields import Choice, Line
+from reviewer.tui.dialogs.common.form import Field, Form, Values
+from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
+from reviewer.tui.dialogs.common.picker import Picker
+from reviewer.tui.terminal.presses import now
 
 if TYPE_CHECKING:
-    from reviewer.tui.screens.main import MainScreen
+    from reviewer.tui.screens.review.review_screen import ReviewScreen
 
 
-def _guard(screen: "MainScreen", run: RunSummary) -> Callable[[], None]:
+def _guard(screen: "ReviewScreen", run: RunSummary) -> Callable[[], None]:
     """What a dialog checks before it saves a verdict: that the run could be read, and its rule is still the same."""
     session, workspace = screen.session, screen.session.workspace
     since = shown_since(screen) or now()
@@ -42,7 +42,7 @@ def _guard(screen: "MainScreen", run: RunSummary) -> Callable[[], None]:
     return check
 
 
-def blame(screen: "MainScreen") -> Screen[Any]:
+def blame(screen: "ReviewScreen") -> Screen[Any]:
     session = screen.session
     run = judgeable(session)
     guard = _guard(screen, run)
@@ -51,7 +51,7 @@ def blame(screen: "MainScreen") -> Screen[Any]:
     paths = [f"profile.{key}" for turn in whole.turns for key in turn.profile or {}]
     paths = [*session.need_case().rule.looks_at, "reply", "route", *paths]
     fields: dict[str, Field] = {
-        "Comment": Line(placeholder="Optional"),
+        "Comment": TextInput(placeholder="Optional"),
         "Turn": Choice({"": "No one turn"} | turns, str(session.turn or "")),
         "Field": Choice({"": "No one field"} | {path: path for path in paths}),
     }
@@ -65,13 +65,13 @@ def blame(screen: "MainScreen") -> Screen[Any]:
     return Form(f"Broken: where is the fault in {run_name(session, run)}?", fields, save)
 
 
-def comment(screen: "MainScreen") -> Screen[Any]:
+def comment(screen: "ReviewScreen") -> Screen[Any]:
     session, workspace = screen.session, screen.session.workspace
     previous = workspace.summaries.get(session.last_judged or "")
     run = previous if previous and session.run is None else judgeable(session)
     standing = workspace.standing(run)
     own = standing.opinions.get(workspace.reviewer) or standing.comments.get(workspace.reviewer)
-    fields: dict[str, Field] = {"Comment": Line(own.comment if own else "")}
+    fields: dict[str, Field] = {"Comment": TextInput(own.comment if own else "")}
     if previous and previous.id != run.id:
         fields["On"] = Choice({run.id: "This run", previous.id: f"The one just judged: {run_name(session, previous)}"})
 
@@ -84,7 +84,7 @@ def comment(screen: "MainScreen") -> Screen[Any]:
     return Form(f"Comment on {run_name(session, run)}", fields, save)
 
 
-def also_breaks(screen: "MainScreen") -> Screen[Any]:
+def also_breaks(screen: "ReviewScreen") -> Screen[Any]:
     session, workspace = screen.session, screen.session.workspace
     run = judgeable(session)
     others = [rule for rule in workspace.rules.values() if rule.id != run.rule]
@@ -102,7 +102,7 @@ def also_breaks(screen: "MainScreen") -> Screen[Any]:
     return Picker("Which other rule does this run break?", options, chosen)
 
 
-def wrong_test(screen: "MainScreen") -> Screen[Any] | None:
+def wrong_test(screen: "ReviewScreen") -> Screen[Any] | None:
     session, result = screen.session, screen.session.need_case()
     if result.flag is not None:
         marking.set_flag(session.workspace, result.address, None)
@@ -117,10 +117,10 @@ def wrong_test(screen: "MainScreen") -> Screen[Any] | None:
         session.say(f"Case {result.address} is left out of the totals. u undoes.")
 
     note = "The case leaves the totals and the queue, until it is rewritten or you press ! on it again."
-    return Form(f"Case {result.address} is a wrong test", {"Reason": Line()}, save, note)
+    return Form(f"Case {result.address} is a wrong test", {"Reason": TextInput()}, save, note)
 
 
-def settle(screen: "MainScreen") -> Screen[Any]:
+def settle(screen: "ReviewScreen") -> Screen[Any]:
     session = screen.session
     run = judgeable(session)
     standing = session.standing(run)
@@ -134,5 +134,5 @@ def settle(screen: "MainScreen") -> Screen[Any]:
         move_on(session, [run], f"Settled as {values['Verdict']}:")
 
     said = "\n".join(f"{who}: {event.verdict}  {event.comment}" for who, event in list(standing.opinions.items())[:8])
-    fields: dict[str, Field] = {"Verdict": Choice({"kept": "Kept", "broken": "Broken"}), "Reason": Line()}
+    fields: dict[str, Field] = {"Verdict": Choice({"kept": "Kept", "broken": "Broken"}), "Reason": TextInput()}
     return Form("Settle the dispute", fields, save, f"{said}\nThese verdicts stay in the history.")

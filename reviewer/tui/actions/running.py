@@ -15,20 +15,20 @@ from reviewer.running.batch import Batch
 from reviewer.running.replay import replay as play_back
 from reviewer.running.talk import Talk
 from reviewer.tui.actions.queueing import set_filter
-from reviewer.tui.cursor import Cursor
-from reviewer.tui.dialogs.form import Form
-from reviewer.tui.dialogs.setup import agent_picker, with_agent
-from reviewer.tui.screens.talk import TalkScreen
-from reviewer.tui.views import focus
+from reviewer.tui.dialogs.agent_dialogs import agent_picker, with_agent
+from reviewer.tui.dialogs.common.form import Form
+from reviewer.tui.panes.conversation import run_panes
+from reviewer.tui.screens.talk_screen import TalkScreen
+from reviewer.tui.state.cursor import Cursor
 
 if TYPE_CHECKING:
-    from reviewer.tui.screens.main import MainScreen
+    from reviewer.tui.screens.review.review_screen import ReviewScreen
 
 ASK_ABOVE = 30  # calls
 CALLS, REPLAYS = "calls", "replays"  # groups of workers
 
 
-def run_here(screen: "MainScreen") -> Screen[Any] | None:
+def run_here(screen: "ReviewScreen") -> Screen[Any] | None:
     session, cursor = screen.session, screen.session.cursor
     if session.result is not None:
         return _run(screen, [cursor.address])
@@ -37,15 +37,15 @@ def run_here(screen: "MainScreen") -> Screen[Any] | None:
     return _run(screen, [CaseAddress.of(rule_id, case_id) for rule_id in rules for case_id in shown.get(rule_id, ())])
 
 
-def run_all(screen: "MainScreen") -> Screen[Any] | None:
+def run_all(screen: "ReviewScreen") -> Screen[Any] | None:
     return _run(screen, list(screen.session.workspace.cases))
 
 
-def run_afresh(screen: "MainScreen") -> Screen[Any] | None:
+def run_afresh(screen: "ReviewScreen") -> Screen[Any] | None:
     return _run(screen, list(screen.session.workspace.cases), fresh=True)
 
 
-def _run(screen: "MainScreen", addresses: list[CaseAddress], fresh: bool = False) -> Screen[Any] | None:
+def _run(screen: "ReviewScreen", addresses: list[CaseAddress], fresh: bool = False) -> Screen[Any] | None:
     session, workspace = screen.session, screen.session.workspace
     session.refresh()  # an edit of a moment ago belongs to the version that is run
     cases = [key for key in addresses if key in workspace.cases and workspace.cases[key][1].turns]
@@ -82,7 +82,7 @@ def _run(screen: "MainScreen", addresses: list[CaseAddress], fresh: bool = False
     return with_agent(session, plan)
 
 
-async def _work(screen: "MainScreen", batch: Batch) -> None:
+async def _work(screen: "ReviewScreen", batch: Batch) -> None:
     session = screen.session
 
     def finished(live: LiveRun, run: Run) -> None:
@@ -103,7 +103,7 @@ async def _work(screen: "MainScreen", batch: Batch) -> None:
         screen.call_later(screen.repaint)
 
 
-def replay(screen: "MainScreen") -> None:
+def replay(screen: "ReviewScreen") -> None:
     session = screen.session
     run = session.workspace.run(session.need_run().id)
     live = session.replay = LiveRun(run.rule, run.case, run.repeat)
@@ -120,7 +120,7 @@ def replay(screen: "MainScreen") -> None:
     screen.run_worker(play(), group=REPLAYS, exclusive=True)
 
 
-def stop(screen: "MainScreen") -> None:
+def stop(screen: "ReviewScreen") -> None:
     session = screen.session
     if session.replay is not None:
         session.replay = None
@@ -133,13 +133,13 @@ def stop(screen: "MainScreen") -> None:
         raise UserError("Nothing is running. Press q to quit.")
 
 
-def talk(screen: "MainScreen") -> Screen[Any] | None:
+def talk(screen: "ReviewScreen") -> Screen[Any] | None:
     session, rule = screen.session, screen.session.rule
     if rule is None:
         raise UserError("Move to a run to go on from it, or to a rule to start afresh.")
     case = session.result.case if session.result else Case(id="talk")
     run = None if session.cursor.run is None else session.workspace.run(session.need_run().id)
-    after = focus.scene(session).turn if run else 0
+    after = run_panes.scene(session).turn if run else 0
 
     def begin(settings: AgentSettings) -> Screen[Any]:
         return TalkScreen(session, rule, Talk(session.workspace, settings, rule, case, run, after))
@@ -147,8 +147,14 @@ def talk(screen: "MainScreen") -> Screen[Any] | None:
     return with_agent(session, begin)
 
 
-def switch_agent(screen: "MainScreen") -> Screen[Any]:
+def switch_agent(screen: "ReviewScreen") -> Screen[Any]:
     def chosen(settings: AgentSettings) -> None:
         screen.session.say(f"r now runs {settings.name or settings.model or settings.python or settings.url}.")
 
     return agent_picker(screen.session, chosen)
+
+
+def export(screen: "ReviewScreen") -> Screen[Any]:
+    from reviewer.tui.dialogs import export_form
+
+    return export_form.export(screen)

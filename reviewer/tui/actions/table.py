@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from textual.screen import Screen
 
 if TYPE_CHECKING:
-    from reviewer.tui.screens.main import MainScreen
+    from reviewer.tui.screens.review.review_screen import ReviewScreen
 
 _KEY_NAMES = {
     "!": "exclamation_mark",
@@ -38,7 +38,7 @@ class Action:
     def keys(self) -> list[str]:
         return [_KEY_NAMES.get(key) or (key if len(key) == 1 else key.lower()) for key in self.shown.split()]
 
-    def run(self, screen: "MainScreen") -> Screen[Any] | None:
+    def run(self, screen: "ReviewScreen") -> Screen[Any] | None:
         """Returns the dialog or screen to open, if there is one."""
         module, name = self.function.split(".")
         opened: Screen[Any] | None = getattr(import_module(f"{__package__}.{module}"), name)(*self.arguments, screen)
@@ -111,7 +111,7 @@ ACTIONS = [
         ("H", "History", "who marked this run what and when, and how it was made", "looking.history"),
         ("A", "Agreement", "among people and machines, and the estimate", "looking.agreement"),
         ("C", "Compare", "two agent versions", "looking.compare"),
-        ("x", "Export", "the labelled set", "exporting.export"),
+        ("x", "Export", "the labelled set", "running.export"),
         ("f", "Fold or unfold", "system prompts, long results and empty fields", "moving.fold"),
         ("z", "Hide or show the tree", "for a wider transcript", "moving.zoom"),
         ("T", "Dark or light", "switch the theme", "moving.theme"),

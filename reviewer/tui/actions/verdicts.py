@@ -9,17 +9,17 @@ from reviewer.model.verdict import Verdict, Via
 from reviewer.review import marking
 from reviewer.review.history import describe
 from reviewer.review.marking import Mark, judged_with
-from reviewer.tui.cursor import Cursor
-from reviewer.tui.presses import GLANCE
-from reviewer.tui.session import Session, cursor_on
+from reviewer.tui.state.cursor import Cursor
+from reviewer.tui.state.session import Session, cursor_on
+from reviewer.tui.terminal.presses import GLANCE
 
 if TYPE_CHECKING:
-    from reviewer.tui.screens.main import MainScreen
+    from reviewer.tui.screens.review.review_screen import ReviewScreen
 
 REACTION_SECONDS = 0.3  # on top of a glance, to notice that the screen has changed by itself
 
 
-def judge(verdict: Verdict, screen: "MainScreen") -> None:
+def judge(verdict: Verdict, screen: "ReviewScreen") -> None:
     session = screen.session
     run, since = judgeable(session), shown_since(screen)
     if since is not None and run.id == session.presses.undone:
@@ -28,7 +28,7 @@ def judge(verdict: Verdict, screen: "MainScreen") -> None:
     save_marks(session, [Mark(run, verdict, sampled=session.queue.is_sample)])
 
 
-def judge_group(verdict: Verdict, screen: "MainScreen") -> None:
+def judge_group(verdict: Verdict, screen: "ReviewScreen") -> None:
     session, transcript = screen.session, screen.conversation.transcript
     screen.repaint()  # the group may have grown since the last frame
     runs, since = judged_with(session.workspace, judgeable(session)), shown_since(screen)
@@ -43,7 +43,7 @@ def judge_group(verdict: Verdict, screen: "MainScreen") -> None:
     save_marks(session, [Mark(run, verdict, via, sampled=session.queue.is_sample) for run in runs])
 
 
-def undo(screen: "MainScreen") -> None:
+def undo(screen: "ReviewScreen") -> None:
     session = screen.session
     session.presses.refuse_held()
     undone = marking.undo(session.workspace)
@@ -63,7 +63,7 @@ def judgeable(session: Session) -> RunSummary:
     return run
 
 
-def shown_since(screen: "MainScreen") -> float | None:
+def shown_since(screen: "ReviewScreen") -> float | None:
     """From when the reviewer could be looking at the run under the cursor. None if it has not been drawn yet."""
     session = screen.session
     if not screen.conversation.transcript.size.height:

@@ -10,10 +10,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from reviewer.basics.errors import UserError
-from reviewer.tui.text import Piece, block
-from reviewer.tui.themes import palette
-from reviewer.tui.widgets.layout import Wrapped, clipped, link_at, paint, width_of
-from reviewer.tui.widgets.lines import Clicked
+from reviewer.tui.drawing.pieces import Piece, block
+from reviewer.tui.drawing.themes import palette
+from reviewer.tui.drawing.wrapping import WrappedBlock, clipped, link_at, paint, width_of
+from reviewer.tui.widgets.virtual_pane import Clicked
 
 
 class Bar(Widget):
@@ -49,7 +49,7 @@ class Bar(Widget):
 
 
 def wrap(pieces: list[Piece], width: int, most: int) -> list[list[Piece]]:
-    wrapped = Wrapped(block(*pieces), width)
+    wrapped = WrappedBlock(block(*pieces), width)
     lines = [wrapped.line(number) for number in range(min(len(wrapped.lines), most))]
     if len(wrapped.lines) > most:
         lines[-1] = clipped([*lines[-1], Piece(" "), *wrapped.line(most), Piece(" " * width)], width)

@@ -1,0 +1,1 @@
+"""The kinds of dialog that all the others are made from."""

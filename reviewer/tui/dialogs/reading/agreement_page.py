@@ -1,0 +1,18 @@
+"""How far people and machines agree."""
+
+from collections.abc import Iterator
+
+from reviewer.analysis.agreement import agreement
+from reviewer.analysis.estimate import estimate
+from reviewer.tui.drawing.pieces import GAP, Block, Piece, block
+from reviewer.workspace.workspace import Workspace
+
+
+def agreement_blocks(workspace: Workspace) -> Iterator[Block]:
+    cases = list(workspace.cases)
+    found = agreement(workspace, cases)
+    yield from (block(Piece(note, "caution")) for note in found.notes)
+    for title, lines in found.sections(estimate(workspace, cases).lines()):
+        yield block(Piece(title, "human bold"))
+        yield from (block(line, indent=2) for line in lines)
+        yield GAP

@@ -1,0 +1,1 @@
+"""A transcript, with the profile or the tool calls beside it."""

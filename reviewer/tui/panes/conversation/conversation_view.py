@@ -1,0 +1,101 @@
+"""A conversation at one turn, stored or still arriving, as the transcript and the profile pane need it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from reviewer.model.checking.checks import Failure
+from reviewer.model.checking.tool_effects import with_tool_effects
+from reviewer.model.live_run import Arriving, LiveRun
+from reviewer.model.run import Run, Turn
+from reviewer.model.suite import Message, Suite
+from reviewer.model.transcript import Entry, entries
+from reviewer.presentation.hints import Span, can_trace, sources
+from reviewer.presentation.profile_lines import ProfileLine, profile_before, profile_lines
+from reviewer.running.arriving import AnswerSoFar, said_so_far
+
+_MOST_TRACED = 200_000  # changed values times characters searched, past which further values get no hint
+
+
+@dataclass
+class ConversationView:
+    suite: Suite
+    messages: Sequence[Message]
+    turns: Sequence[Turn]
+    chosen_turn: int | None = None
+    live: bool = False
+    arriving: Arriving | None = None
+    plain_text: bool = False
+    waiting: str = ""
+    run: Run | None = None
+    group: dict[str, Run] = field(default_factory=dict)  # one run for each distinct output, by who said it
+    failures: Sequence[Failure] = ()
+    looks_at: Sequence[str] = ()
+    unfolded: bool = False
+    fold_key: str = "f"
+    compact: bool = False
+
+    @classmethod
+    def of_live(cls, suite: Suite, live: LiveRun) -> "ConversationView":
+        return cls(suite, live.messages, live.turns, None, True, live.arriving, live.plain_text, live.waiting)
+
+    @classmethod
+    def of_run(cls, suite: Suite, run: Run) -> "ConversationView":
+        return cls(suite, run.messages, with_tool_effects(suite, run).turns, run=run)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return list(entries(self.messages, self.turns))
+
+    @property
+    def last_turn(self) -> int:
+        return max(len(self.turns) + (self.arriving is not None), self.entries[-1].turn if self.entries else 1)
+
+    @property
+    def turn(self) -> int:
+        """The turn that the reviewer stepped to, else the first at fault, else the last profile, else the start."""
+        at_fault = min((failure.turn for failure in self.failures if failure.turn), default=None)
+        if self.live or (self.run and self.run.error):
+            usual = self.last_turn
+        else:
+            usual = max(len(self.turns), 1) if self.has_profile else 1
+        return min(self.chosen_turn or at_fault or usual, self.last_turn)
+
+    @cached_property
+    def so_far(self) -> AnswerSoFar:
+        return said_so_far(self.suite, self.arriving, self.plain_text) if self.arriving else AnswerSoFar()
+
+    @property
+    def has_profile(self) -> bool:
+        stored = any(turn.profile is not None for turn in self.turns)
+        own = self.run is None or not self.turns
+        return stored or self.so_far.profile is not None or (own and self.suite.profile is not None)
+
+    @property
+    def has_tools(self) -> bool:
+        calling = self.arriving is not None and bool(self.arriving.calls)
+        return calling or bool(self.suite.tools) or any(entry.speaker == "call" for entry in self.entries)
+
+    @cached_property
+    def profile(self) -> list[ProfileLine] | None:
+        """As it stood after this turn, or as far as it has come. None where this turn has given none."""
+        before = profile_before(self.messages, self.turns, self.turn)
+        if self.turn <= len(self.turns):
+            after = self.turns[self.turn - 1].profile
+            return None if after is None else profile_lines(before, after)
+        _, after, whole = self.so_far
+        return None if after is None else profile_lines(before, after, unfinished=not whole)
+
+    @cached_property
+    def hints(self) -> dict[int, list[tuple[int, Span]]]:
+        """For each changed line of the profile, the entries and the stretches in which the human said its value."""
+        turn = self.turn
+        said = [(n, e.text) for n, e in enumerate(self.entries) if e.speaker == "human" and e.turn <= turn]
+        changed = [
+            (n, line) for n, line in enumerate(self.profile or ()) if line.mark in "+~" and can_trace(line.value)
+        ]
+        most = max(_MOST_TRACED // (500 + sum(len(text) for _, text in said)), 10)
+        return {
+            place: [(index, span) for index, text in said for span in sources(line.value, text)]
+            for place, line in changed[:most]
+        }

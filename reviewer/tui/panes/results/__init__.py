@@ -1,0 +1,1 @@
+"""The page that is shown while the cursor is not on a case."""

@@ -1,0 +1,159 @@
+"""A model's drafts, one at a time: accept, edit or reject, a key each."""
+
+from collections.abc import Callable, Iterator
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from reviewer.assist import drafts
+from reviewer.assist.drafts import Decision, Draft
+from reviewer.basics.errors import UserError
+from reviewer.basics.records import JsonObject
+from reviewer.basics.text import as_json, count
+from reviewer.presentation import phrases
+from reviewer.review import suite_editing
+from reviewer.tui.dialogs.editing.suite_forms import case_form, rule_form
+from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined
+from reviewer.tui.panes.criteria_pane import expected, expected_route
+from reviewer.tui.state.session import Session
+from reviewer.tui.terminal.presses import now
+from reviewer.tui.widgets.bar import Bar, key_hints, press, wrap
+from reviewer.tui.widgets.text_pane import TextPane
+from reviewer.tui.widgets.virtual_pane import Clicked
+
+_KEYS = [("y", "accept"), ("n", "reject"), ("e", "edit and accept"), ("u", "undo"), ("j", "skip"), ("Esc", "back")]
+
+
+class DraftsScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "decide(True)", priority=True),
+        Binding("n", "decide(False)", priority=True),
+        Binding("e", "edit", priority=True),
+        Binding("u", "undo", priority=True),
+        Binding("j,down,right,tab", "move(1)", priority=True),
+        Binding("k,up,left", "move(-1)", priority=True),
+        Binding("space,pagedown", "turn(1)"),
+        Binding("pageup", "turn(-1)"),
+        Binding("escape,q", "dismiss"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._workspace = session, session.workspace
+        self._pending: list[Draft] = []
+        self._place = 0
+        self._shown: list[Block] = []
+        self._decisions: list[Decision] = []
+        self._notice = Piece("A draft counts for nothing until you accept it.", "dim")
+        self._page = TextPane(id="draft")
+        self._status = Bar(lambda width: wrap([self._notice], width, 6), "status")
+
+    def compose(self) -> ComposeResult:
+        yield Bar(lambda width: [joined([Piece(self._workspace.suite.name, "bold"), "Drafts"])], "header")
+        yield from (self._page, self._status, Bar(lambda width: [key_hints(_KEYS, width)], "keys"))
+
+    def on_mount(self) -> None:
+        self.set_interval(1, self._repaint)  # more may be arriving
+        self._repaint()
+
+    def on_clicked(self, clicked: Clicked) -> None:
+        press(self.app, clicked.link)
+
+    def action_move(self, step: int) -> None:
+        self._place = (self._place + step) % max(len(self._pending), 1)
+        self._repaint()
+
+    def action_turn(self, direction: int) -> None:
+        self._page.turn_page(direction)
+
+    def action_decide(self, accepted: bool) -> None:
+        self._attempt(lambda: self._decide(self._in_sight(), accepted))
+
+    def action_undo(self) -> None:
+        self._attempt(self._undo)
+
+    async def action_edit(self) -> None:
+        if not self._pending:
+            return self._attempt(self._current)
+        draft = self._current()
+        form_edit = suite_editing.FormEdit(self._workspace, draft.rule, draft.case)
+        since = self._page.drawn_at or now()
+
+        def save(changes: JsonObject) -> None:
+            self._session.presses.require_seen("draft", since)
+            form_edit.require_all_unchanged()
+            form_edit.save(changes)
+            self._attempt(lambda: self._decide(draft, True))
+
+        heading = f"Edit and accept draft {draft.address}"
+        form = case_form(heading, draft.case, save) if draft.case else rule_form(heading, draft.rule, save)
+        return await self.app.push_screen(form)
+
+    def _current(self) -> Draft:
+        if not self._pending:
+            raise UserError("No draft is left. Esc goes back.")
+        return self._pending[self._place]
+
+    def _in_sight(self) -> Draft:
+        draft = self._current()
+        self._session.presses.require_seen("draft", self._page.drawn_at)
+        self._workspace.refresh()
+        on_disk = [other for other in drafts.pending_drafts(self._workspace) if other.address == draft.address]
+        if on_disk and list(_blocks(on_disk[0])) != self._shown:
+            raise UserError("Not saved: this draft has just changed on disk. Read it, then press the key again.")
+        return draft
+
+    def _decide(self, draft: Draft, accepted: bool) -> None:
+        self._decisions.append((drafts.accept if accepted else drafts.reject)(self._workspace, draft))
+        self._notice = Piece(f"{'Accepted' if accepted else 'Rejected'} {draft.address}. u undoes.")
+
+    def _undo(self) -> None:
+        self._session.presses.refuse_held()
+        if not self._decisions:
+            raise UserError("Nothing to undo.")
+        drafts.take_back(self._workspace, self._decisions[-1])
+        draft = self._decisions.pop().draft
+        self._pending, self._place = [draft], 0
+        self._notice = Piece(f"{draft.address} is a draft again.")
+
+    def _attempt(self, work: Callable[[], object]) -> None:
+        try:
+            work()
+        except UserError as error:
+            self._notice = Piece(str(error), "caution")
+        self._repaint()
+
+    def _repaint(self) -> None:
+        shown = self._current().address if self._pending else None
+        self._pending = drafts.pending_drafts(self._workspace)
+        addresses = [draft.address for draft in self._pending]
+        # A draft that arrives meanwhile must not take the place of the one being read.
+        self._place = addresses.index(shown) if shown in addresses else max(min(self._place, len(addresses) - 1), 0)
+        if self._pending:
+            self._page.set_titles(f"Draft {self._place + 1} of {len(addresses)} · {phrases.AUTHORS['model']}")
+            before, self._shown = self._shown, list(_blocks(self._current()))
+            self._page.show(self._shown, addresses[self._place])
+            if addresses[self._place] != shown or self._shown != before:
+                self._page.draw_afresh()
+        else:
+            self._page.set_titles("Drafts")
+            self._page.show([block("No draft is left. Esc goes back, where r runs the new cases.")])
+        self._status.repaint()
+
+
+def _blocks(draft: Draft) -> Iterator[Block]:
+    rule, case = draft.rule, draft.case
+    yield block(*joined([Piece(f"Rule {rule.id}", "human bold"), rule.title, phrases.KINDS[rule.kind]]))
+    yield from (block(Piece(rule.text.strip(), "dim" if case else "bold")), GAP)
+    if case is None:
+        yield block(Piece("From: ", "human"), f"“{rule.quote.strip()}”" if rule.quote else "no passage is quoted")
+        if rule.cases:
+            yield block(Piece(f"Rejecting it also removes its {count(len(rule.cases), 'case')}.", "caution"))
+        return
+    yield block(*joined([Piece(f"Case {phrases.case_title(case)}", "human bold"), expected_route(case)]))
+    yield from (block(Piece("Human: ", "human"), Piece(message, "bold")) for message in case.turns)
+    yield from expected(case)
+    for check in case.checks:
+        yield block(Piece("Check: ", "human"), as_json(check.model_dump(by_alias=True, exclude_unset=True)))

@@ -1,0 +1,1 @@
+"""The screen that the app opens on."""

@@ -1,0 +1,1 @@
+"""What the app knows while it is open, apart from any widget."""

@@ -1,0 +1,188 @@
+"""The state of one sitting: what is open, where the cursor is, and what is running."""
+
+import os
+from typing import TYPE_CHECKING
+
+from reviewer.analysis.left_behind import left_behind_notes
+from reviewer.basics.errors import NotSaved, UserError
+from reviewer.model.address import CaseAddress
+from reviewer.model.live_run import LiveRun
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.suite import Rule
+from reviewer.model.totals.results import CaseResult, Suspects
+from reviewer.model.totals.standing import UNREVIEWED, Standing
+from reviewer.presentation.cautions import outdated_code
+from reviewer.review.queue import Queue
+from reviewer.tui.drawing.pieces import Piece
+from reviewer.tui.state.cursor import Cursor, Outline
+from reviewer.tui.terminal.presses import Presses, now
+from reviewer.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from reviewer.agents.settings import AgentSettings
+    from reviewer.running.batch import Batch
+
+Slot = RunSummary | LiveRun
+_NOT_SAVED = "broken bold"  # the style of that notice
+CHECKED_AT_A_TIME = 300  # runs, between one frame and the next
+
+
+class Session:
+    def __init__(self, queue: Queue, given: "AgentSettings") -> None:
+        self.workspace: Workspace = queue.workspace
+        self.queue = queue
+        self.given = given  # the agent to run, as far as flags or the set-up have said
+        self.outline = Outline(self.workspace, queue.filter)
+        self.cursor = Cursor()
+        self.presses = Presses()
+        self.jumped_at = 0.0  # when the cursor last moved without a key
+        self.turn: int | None = None  # None until the reviewer steps through the turns
+        self.unfolded = False
+        self.notice = Piece("")
+        self.batches: dict[Batch, set[CaseAddress]] = {}  # each with the addresses of its cases
+        self.follow: tuple[Batch, Cursor] | None = None  # go to its first live run, unless the cursor has moved
+        self.replay: LiveRun | None = None
+        self.last_judged: str | None = None
+        self.still_checking = False  # the page on screen waits for more checks
+        self._say_what_does_not_count()
+        if not self.go_to_next() and self.workspace.cases and not self.workspace.summaries:
+            self.go(Cursor.on_case(next(iter(self.workspace.cases))))
+
+    # What is under the cursor
+
+    @property
+    def rule(self) -> Rule | None:
+        return self.workspace.rules.get(self.cursor.rule or "")
+
+    @property
+    def result(self) -> CaseResult | None:
+        address = self.cursor.address
+        return self.workspace.totals.of_case(address) if address in self.workspace.cases else None
+
+    @property
+    def run(self) -> RunSummary | None:
+        return self.workspace.summaries.get(self.cursor.run) if isinstance(self.cursor.run, str) else None
+
+    def need_case(self) -> CaseResult:
+        if self.result is None:
+            raise UserError("The cursor is not on a case. Move to one with j and k, or press Tab for the next run.")
+        return self.result
+
+    def need_run(self) -> RunSummary:
+        if isinstance(self.cursor.run, LiveRun):
+            raise UserError("This run is still arriving. Wait for its last word.")
+        if self.run is None:
+            if self.result is not None:
+                raise UserError("This case has no run yet. Press r to run it.")
+            raise UserError("The cursor is not on a run. Press Tab for the next one that needs a verdict.")
+        return self.run
+
+    def need_sight(self) -> None:
+        if self.queue.blind:
+            raise UserError("That would show suggestions or other people's verdicts. Press B to leave blind mode.")
+
+    @property
+    def live(self) -> list[LiveRun]:
+        return [live for batch in self.batches for live in batch.live]
+
+    @property
+    def watching(self) -> bool:
+        """Whether words are arriving on screen, or are about to."""
+        return bool(self.replay or self.follow or isinstance(self.cursor.run, LiveRun))
+
+    def slots(self, result: CaseResult) -> list[Slot]:
+        """A case's marks in the tree, from left to right."""
+        live = [run for run in self.live if (run.rule, run.case) == (result.rule.id, result.case.id)]
+        retried = {run.repeat for run in live}
+        return [*result.runs, *(run for run in result.failed if run.repeat not in retried), *live]
+
+    def hides(self, run: RunSummary) -> bool:
+        """In blind mode, all that others and machines said of a run waits for the reviewer's own verdict."""
+        return self.queue.blind and self.workspace.reviewer not in self.workspace.standing(run).opinions
+
+    def standing(self, run: RunSummary) -> Standing:
+        return UNREVIEWED if self.hides(run) else self.workspace.standing(run)
+
+    def suspects(self) -> Suspects:
+        found = Suspects() if self.queue.blind else self.workspace.suspects.find(CHECKED_AT_A_TIME)
+        self.still_checking = not found.complete
+        return found
+
+    # Moving it
+
+    def go(self, cursor: Cursor) -> None:
+        """On a case with no run named, it lands on the first run that needs a verdict."""
+        self.cursor, self.turn, self.replay = cursor, None, None
+        if cursor.run is None and (result := self.result) and (slots := self.slots(result)):
+            waiting = (run for run in result.runs if self.standing(run).verdict is None)
+            self.cursor = cursor_on(next(waiting, slots[0]))
+        self.outline.visit(self.cursor)
+
+    def jump(self, cursor: Cursor) -> None:
+        """A move that the reviewer did not just ask for, so their next key may be meant for what was there."""
+        self.go(cursor)
+        self.jumped_at = now()
+
+    def go_to_next(self, after: RunSummary | None = None) -> bool:
+        found: Slot | None = self.queue.next(after) or next(iter(self.live), None)
+        if found is not None:
+            self.go(cursor_on(found))
+        return found is not None
+
+    def set_queue(self, queue: Queue) -> None:
+        self.queue = queue
+        self.outline.rebuild(queue.filter)
+        if not self.go_to_next() and self.cursor.row not in self.outline.rows:
+            self.go(Cursor())
+
+    def catch_up(self) -> None:
+        """Keeps the cursor on something that exists. It never moves off a run that can still be judged."""
+        if self.outline.suite is not self.workspace.suite:
+            self.outline.rebuild(self.queue.filter)
+        if self.follow and self.follow[0].live:
+            (batch, started_at), self.follow = self.follow, None
+            if self.cursor == started_at:
+                self.jump(cursor_on(batch.live[0]))
+        result, run = self.result, self.run
+        if self.cursor.rule is not None and self.rule is None:
+            self.go(Cursor())
+        elif self.cursor.case is not None and result is None:
+            self.go(Cursor(self.cursor.rule))
+        elif result is not None and self.cursor.run not in self.live and (self.cursor.run or self.slots(result)):
+            retried = run is not None and run.status == "failed" and run not in self.slots(result)
+            if run is None or not self.workspace.is_of_case(run) or retried:
+                self.jump(self.cursor.row)
+
+    def say(self, text: str, style: str = "") -> None:
+        self.notice = Piece(text, style)
+
+    def within_suite(self, message: object) -> str:
+        """The suite's own files go by their short names, since a long path would bury the message."""
+        return str(message).replace(f"{self.workspace.folder}{os.sep}", "")
+
+    def complain(self, error: UserError) -> None:
+        self.say(str(error), _NOT_SAVED if isinstance(error, NotSaved) else "caution")
+
+    def refresh(self) -> bool:
+        """Takes in edits on disk and other processes' work, and says whether there was any."""
+        suite, agent = self.workspace.suite, self.workspace.current
+        try:
+            changed = self.workspace.refresh()
+        except UserError as error:
+            self.complain(error)
+            return True
+        if self.notice.style == _NOT_SAVED:  # no news may push that off the screen
+            return changed
+        if self.workspace.suite is not suite or (changed and self.workspace.suite_problems):
+            self.say("" if self.workspace.suite_problems else "The suite changed on disk, and is shown as it now is.")
+        if self.workspace.suite is not suite or self.workspace.current != agent:
+            self._say_what_does_not_count()
+        return changed
+
+    def _say_what_does_not_count(self) -> None:
+        if warning := outdated_code(self.workspace) or next(iter(left_behind_notes(self.workspace)), ""):
+            self.say(warning, "caution")
+
+
+def cursor_on(slot: Slot) -> Cursor:
+    return Cursor(slot.rule, slot.case, slot if isinstance(slot, LiveRun) else slot.id)

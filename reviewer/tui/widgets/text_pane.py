@@ -1,0 +1,138 @@
+"""A pane of wrapped paragraphs."""
+
+from bisect import bisect_right
+from collections.abc import Hashable, Iterable
+from itertools import accumulate
+
+from textual.message import Message
+from textual.strip import Strip
+
+from reviewer.tui.drawing.pieces import Block, Piece
+from reviewer.tui.drawing.wrapping import WrappedBlock
+from reviewer.tui.terminal.presses import now
+from reviewer.tui.widgets.virtual_pane import VirtualPane
+
+END = "the end"  # an anchor that every document has
+
+
+class TextPane(VirtualPane):
+    class Resized(Message):
+        """Its width has changed, and what it shows may depend on that."""
+
+    def __init__(self, blocks: Iterable[Block] = (), id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._blocks = list(blocks)
+        self._wrapped: list[WrappedBlock] = []
+        self._starts = [0]  # the first line of each block, then the number of lines
+        self._width = 0
+        self._given_titles = ("", "")
+        self._subject: Hashable = None
+        self._anchor: Hashable = None
+        self._anchored_at: float | None = None  # where that left it, to tell whether it has been scrolled since
+        self._drawn: set[int] = set()
+        self._read: set[Hashable] = set()
+        self.drawn_at: float | None = None  # when it was first drawn after `draw_afresh`
+        self.read_at = 0.0  # when the latest must-read block came on screen in full
+
+    @property
+    def length(self) -> int:
+        return self._starts[-1]
+
+    def show(self, blocks: Iterable[Block], subject: Hashable = None, anchor: Hashable = None) -> None:
+        """Scrolls to the anchor, or the top, only when the subject is new. END follows text as it grows."""
+        following = anchor == END and self.scroll_y >= self.max_scroll_y
+        blocks = list(blocks)
+        if blocks != self._blocks:
+            self._blocks = blocks
+            self._lay_out()
+        if subject != self._subject or following:
+            self._subject, self._anchor = subject, anchor
+            self._scroll_to_anchor()
+        self._show_titles()
+
+    def draw_afresh(self) -> None:
+        self.drawn_at = None
+        self.refresh()
+
+    def reveal(self, line: int) -> None:
+        """With the line above it, which says who spoke, if there is room."""
+        self.go_to(line - (self.size.height > 1))
+        self.draw_afresh()
+
+    def unread(self) -> list[int]:
+        """For each must-read block that has not been on screen in full, its first line that has not."""
+        found = []
+        for index, block in enumerate(self._blocks):
+            if block.must_read is not None and block.must_read not in self._read:
+                lines = range(self._starts[index], self._starts[index + 1]) if self._wrapped else [0]
+                found += [line for line in lines if line not in self._drawn][:1]
+        return found
+
+    def pieces(self, number: int) -> list[Piece]:
+        index = bisect_right(self._starts, number) - 1
+        return self._wrapped[index].line(number - self._starts[index]) if number < self.length else []
+
+    def link(self, number: int) -> Hashable:
+        return self._blocks[bisect_right(self._starts, number) - 1].link if number < self.length else None
+
+    def render_line(self, y: int) -> Strip:
+        if self._brush and self._width and self.screen.is_active:  # not while a dialog covers it
+            self.drawn_at = self.drawn_at or now()
+            self._note_drawn(y + self.scroll_offset.y)
+        return super().render_line(y)
+
+    def _note_drawn(self, number: int) -> None:
+        if number >= self.length:
+            return
+        self._drawn.add(number)
+        index = bisect_right(self._starts, number) - 1
+        name = self._blocks[index].must_read
+        if name is None or name in self._read:
+            return
+        if self._drawn.issuperset(range(self._starts[index], self._starts[index + 1])):
+            self._read.add(name)
+            self.read_at = now()
+
+    def on_resize(self) -> None:
+        if self.text_width != self._width:
+            self._lay_out()
+            self.call_after_refresh(self._scroll_to_anchor)
+            self.post_message(self.Resized())
+        untouched = self.scroll_y == self._anchored_at
+        self.set_length(self.length)
+        if untouched:  # a pane that has lost rows must not lose the end of the turn with them
+            self._scroll_to_anchor()
+        self._show_titles()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self._show_titles()
+
+    def set_titles(self, top: str, bottom: str = "") -> None:
+        self._given_titles = (top, bottom)
+        self._show_titles()
+
+    def _show_titles(self) -> None:
+        """A thin scroll bar is easy to miss, and what is below may be the reply."""
+        top, bottom = self._given_titles
+        more = "↓ more" if self.scroll_y + self.size.height < self.length else ""
+        super().set_titles(top, " · ".join(filter(None, [more, bottom])))
+
+    def _lay_out(self) -> None:
+        known = {wrapped.block: wrapped for wrapped in self._wrapped} if self.text_width == self._width else {}
+        self._width = self.text_width
+        blocks = self._blocks if self._width else []
+        self._wrapped = [known.get(block) or WrappedBlock(block, self._width) for block in blocks]
+        self._starts = list(accumulate((len(wrapped.lines) for wrapped in self._wrapped), initial=0))
+        self._drawn.clear()
+        self.set_length(self.length)
+        self.refresh()
+
+    def _scroll_to_anchor(self) -> None:
+        if self._anchor is None or self._anchor == END:
+            line = self.length if self._anchor == END else 0
+        else:
+            starts = zip(self._wrapped, self._starts, strict=False)
+            line = next((start for wrapped, start in starts if wrapped.block.anchor == self._anchor), 0)
+        self.go_to(line)
+        self._anchored_at = self.scroll_y

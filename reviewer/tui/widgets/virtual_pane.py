@@ -1,0 +1,80 @@
+"""The base of every pane: it draws only the lines in view, so size does not matter."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
+
+from textual import events
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from reviewer.tui.drawing.pieces import Piece, literal
+from reviewer.tui.drawing.themes import palette
+from reviewer.tui.drawing.wrapping import link_at, paint
+
+
+@dataclass
+class Clicked(Message):
+    link: Hashable
+
+
+class VirtualPane(ScrollView, can_focus=False):
+    ALLOW_SELECT = False
+    _titles = ("", "")
+    _sized = False
+    _brush: Callable[[list[Piece]], Strip] | None = None  # until it is first painted
+
+    def pieces(self, number: int) -> list[Piece]:
+        raise NotImplementedError
+
+    def link(self, number: int) -> Hashable:
+        """What a click anywhere on this line means."""
+        return None
+
+    @property
+    def text_width(self) -> int:
+        return self.scrollable_content_region.width
+
+    def set_titles(self, top: str, bottom: str = "") -> None:
+        if (top, bottom) != self._titles:
+            self._titles = (top, bottom)
+            self.border_title, self.border_subtitle = literal(top), literal(bottom)
+
+    def set_length(self, lines: int) -> None:
+        # Any length that fits is the same to the layout, and a change of size costs a whole layout pass.
+        self.virtual_size = Size(0, max(lines, self.scrollable_content_region.height))
+
+    def go_to(self, line: float) -> None:
+        self.scroll_to(y=line, animate=False, immediate=True, force=True)
+
+    def turn_page(self, direction: int) -> bool:
+        """Says whether there was more to show."""
+        before = self.scroll_y
+        self.go_to(before + direction * max(self.size.height - 2, 1))
+        return self.scroll_y != before
+
+    def on_resize(self) -> None:
+        if not self._sized:
+            self._sized = True
+            self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if not self._sized:  # Textual paints twice before it says how large a pane is
+            return [Strip.blank(crop.width, self.rich_style)] * crop.height
+        # Each of these walks up all the widgets, which is too slow to do for every line.
+        self._brush = partial(paint, width=self.text_width, base=self.rich_style, styles=palette(self.app))
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        if self._brush is None:  # Textual also asks for the line under the mouse
+            return Strip.blank(self.size.width)
+        return self._brush(self.pieces(y + self.scroll_offset.y))
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is not None:
+            number = offset.y + self.scroll_offset.y
+            link = link_at(self.pieces(number), offset.x) or self.link(number)
+            if link is not None:
+                self.post_message(Clicked(link))
