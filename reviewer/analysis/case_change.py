@@ -1,27 +1,48 @@
-"""What changed between two agent versions, and the sentences that say so."""
+"""What changed between two agent versions."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Literal, get_args
 
 from reviewer.analysis.statistics import sign_test
-from reviewer.basics.text import count
+from reviewer.model.address import CaseAddress
 from reviewer.model.run import AgentVersion
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import CaseResult, Outcome
 from reviewer.model.verdict import Source
-from reviewer.presentation.phrases import review_state
 
 Change = Literal["broke", "got worse", "broke another way", "fixed", "stayed broken", "stayed kept", "undecided"]
 CHANGES: tuple[Change, ...] = get_args(Change)
-TO_LOOK_AT = CHANGES[:4]
+TO_LOOK_AT = ("broke", "got worse", "broke another way", "fixed")
 
 _BY_OUTCOMES: dict[tuple[Outcome, Outcome], Change] = {
     ("kept", "broken"): "broke",
     ("broken", "kept"): "fixed",
     ("kept", "kept"): "stayed kept",
 }
-_FEWEST_TELLING = 6  # five changes that all go one way have p = 0.0625
+
+
+@dataclass(frozen=True)
+class OtherRuleBroken:
+    rule_id: str
+
+
+@dataclass(frozen=True)
+class FieldAtFault:
+    field: str
+
+
+@dataclass(frozen=True)
+class CheckFailed:
+    """Without the value that failed, which differs from run to run."""
+
+    index: int
+    path: str | None
+
+
+# A way in which a run is known to be broken.
+Fault = OtherRuleBroken | FieldAtFault | CheckFailed | Literal["wrong route", "no valid turn"]
 
 
 @dataclass(frozen=True)
@@ -29,15 +50,23 @@ class Side:
     """One version's runs of a case."""
 
     result: CaseResult
-    faults: dict[RunSummary, set[str]]  # each broken run, with what is known of how: failed checks, fields, other rules
+    faults: dict[RunSummary, set[Fault]]  # each broken run, with what is known of how it is broken
 
     @property
     def outcome(self) -> Outcome:
         return "broken" if self.faults else self.result.outcome
 
     @property
-    def ways(self) -> set[str]:
-        return {way for ways in self.faults.values() for way in ways}
+    def all_faults(self) -> set[Fault]:
+        return set().union(*self.faults.values())
+
+    @property
+    def runs_that_show_outcome(self) -> list[RunSummary]:
+        return list(self.faults) or self.result.runs
+
+    @property
+    def has_unreviewed_runs(self) -> bool:
+        return self.result.reviewed < len(self.result.runs)
 
     @property
     def broken_share(self) -> float:
@@ -52,7 +81,7 @@ class CaseChange:
     shortened: bool = False  # the new runs stop before the old, imported conversation did
 
     @property
-    def address(self) -> str:
+    def address(self) -> CaseAddress:
         return self.new.result.address
 
     @cached_property
@@ -60,29 +89,42 @@ class CaseChange:
         if self.old.outcome == self.new.outcome == "broken":
             if self.new.broken_share > self.old.broken_share:
                 return "got worse"
-            return "broke another way" if self.new_ways else "stayed broken"
+            return "broke another way" if self.new_faults else "stayed broken"
         change = _BY_OUTCOMES.get((self.old.outcome, self.new.outcome), "undecided")
-        return "undecided" if change == "fixed" and (self.shortened or self.new.result.failed) else change
+        if change == "fixed" and (self.shortened or self.new.result.failed):
+            return "undecided"
+        return change
 
     @property
-    def new_ways(self) -> list[str]:
-        return sorted(self.new.ways - self.old.ways)
+    def new_faults(self) -> set[Fault]:
+        return self.new.all_faults - self.old.all_faults
 
     @property
     def pair(self) -> tuple[RunSummary | None, RunSummary | None]:
         """A run of each version that shows its outcome. Where there is a choice, two that differ."""
-        old, new = _telling(self.old), _telling(self.new)
-        if self.change == "got worse":
-            old = [run for run in self.old.result.runs if run not in self.old.faults] or old
-        new = [run for run in new if self.new.faults.get(run, set()) - self.old.ways] or new
-        differing = ((first, second) for first in old for second in new if first.output != second.output)
-        return next(differing, (old[0] if old else None, new[0] if new else None))
+        old_runs, new_runs = self._old_runs_to_show(), self._new_runs_to_show()
+        for old, new in product(old_runs, new_runs):
+            if old.output != new.output:
+                return old, new
+        return (old_runs[0] if old_runs else None, new_runs[0] if new_runs else None)
 
-    def detail(self) -> str:
-        states = " → ".join(review_state(side.result) or "no runs" for side in (self.old, self.new))
-        if self.shortened:
-            return f"{states}; the new runs are of a shorter conversation"
-        return f"{states}; new: {', '.join(self.new_ways)}" if self.new_ways else states
+    def _old_runs_to_show(self) -> list[RunSummary]:
+        unbroken = [run for run in self.old.result.runs if run not in self.old.faults]
+        return unbroken if unbroken and self.change == "got worse" else self.old.runs_that_show_outcome
+
+    def _new_runs_to_show(self) -> list[RunSummary]:
+        new_faults = self.new_faults
+        broken_in_a_new_way = [run for run, faults in self.new.faults.items() if faults & new_faults]
+        return broken_in_a_new_way or self.new.runs_that_show_outcome
+
+
+@dataclass(frozen=True)
+class SharedName:
+    """A name that fits more versions than the comparison took."""
+
+    name: str
+    versions: list[AgentVersion]  # oldest first
+    given_twice: bool  # as both the old and the new version
 
 
 @dataclass(frozen=True)
@@ -91,7 +133,7 @@ class Comparison:
     new: AgentVersion
     by: Source
     cases: list[CaseChange]  # in the order of CHANGES, then of the suite
-    notes: list[str]  # what a reader must know before trusting it
+    shared_names: list[SharedName]
 
     def number(self, change: Change) -> int:
         return sum(case.change == change for case in self.cases)
@@ -102,34 +144,18 @@ class Comparison:
         decided = len(self.cases) - self.number("undecided")
         return sign_test(self.number("fixed"), self.number("broke")) if decided else None
 
-    def title(self) -> str:
-        return f"{self.old.label} → {self.new.label}"
+    @property
+    def uneven_repeats(self) -> int:
+        """In how many decided cases one version has more runs than the other."""
+        decided = [case for case in self.cases if case.change != "undecided"]
+        return sum(len(case.old.result.runs) != len(case.new.result.runs) for case in decided)
 
-    def totals(self) -> str:
-        shown = [
-            change for change in CHANGES if self.number(change) or change not in ("got worse", "broke another way")
-        ]
-        return f"Of {count(len(self.cases), 'case')}: {', '.join(f'{self.number(c):,} {c}' for c in shown)}."
-
-    def conclusion(self) -> str:
-        worse = self.number("got worse") + self.number("broke another way")
-        if not worse:
-            return self._test_of_outcomes()
-        cases = count(worse, "case that was broken now breaks", "cases that were broken now break")
-        return f"{cases} more often or in another way. {self._test_of_outcomes()}"
-
-    def _test_of_outcomes(self) -> str:
-        fixed, broke, chance = self.number("fixed"), self.number("broke"), self.p_value
-        if chance is None:
-            return "No case is decided for both versions, so there is nothing to test."
-        if not fixed + broke:
-            return "No case went from kept to broken, or back."
-        test = f"exact paired test on cases, {'p < 0.001' if chance < 0.001 else f'p = {chance:.3f}'}"
-        if chance < 0.05:
-            return f"The new version is {'better' if fixed > broke else 'worse'} by more than noise ({test})."
-        few = f" It takes at least {_FEWEST_TELLING} changed cases to tell." if fixed + broke < _FEWEST_TELLING else ""
-        return f"The change could be noise ({test}).{few}"
-
-
-def _telling(side: Side) -> list[RunSummary]:
-    return list(side.faults) or side.result.runs
+    @property
+    def partly_reviewed(self) -> list[AgentVersion]:
+        """The versions that have a run with no verdict from `by`."""
+        versions = []
+        if any(case.old.has_unreviewed_runs for case in self.cases):
+            versions.append(self.old)
+        if any(case.new.has_unreviewed_runs for case in self.cases):
+            versions.append(self.new)
+        return versions

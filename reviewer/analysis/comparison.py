@@ -2,109 +2,116 @@
 
 from collections.abc import Sequence
 
-from reviewer.analysis.case_change import CHANGES, CaseChange, Comparison, Side
+from reviewer.analysis.case_change import (
+    CHANGES,
+    CaseChange,
+    CheckFailed,
+    Comparison,
+    Fault,
+    FieldAtFault,
+    OtherRuleBroken,
+    SharedName,
+    Side,
+)
 from reviewer.basics.errors import UserError
-from reviewer.basics.text import count
 from reviewer.model.checking.checks import Failure
 from reviewer.model.run import AgentVersion
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import CaseResult
+from reviewer.model.totals.standing import Standing
 from reviewer.model.verdict import Source
+from reviewer.workspace.contents import Contents
 from reviewer.workspace.lookup import find_rules, find_versions
+from reviewer.workspace.suggestions import Suggestions
 from reviewer.workspace.workspace import Workspace
 
 
-def versions(workspace: Workspace) -> list[AgentVersion]:
+def versions(contents: Contents) -> list[AgentVersion]:
     """The agent versions that have a whole run, the one that ran last at the end."""
-    last_ran = workspace.store.runs.answered
-    return [workspace.agent(version) for version in sorted(last_ran, key=lambda v: (last_ran[v], v))]
+    last_ran = contents.store.runs.answered
+    return [contents.agent(version) for version in sorted(last_ran, key=lambda version: (last_ran[version], version))]
 
 
 def compare(
     workspace: Workspace, old: str, new: str, by: Source = "people", rule_ids: Sequence[str] = ()
 ) -> Comparison:
     """`old` and `new` are each a name, or a version's hash or the start of it."""
-    before, after, notes = _choose(workspace, old, new)
-    rules = [rule.id for rule in find_rules(workspace, rule_ids)]
+    before, after, shared_names = _choose_versions(workspace, old, new)
+    only_rules = {rule.id for rule in find_rules(workspace, rule_ids)}
     cases = []
     for address in workspace.cases:
-        results = [workspace.totals.of_version(address, agent.version, by) for agent in (before, after)]
-        concerned = {address.rule, *results[0].also_breaks, *results[1].also_breaks}
-        if (
-            results[1].flag is None
-            and any(each.runs for each in results)
-            and concerned.intersection(rules or concerned)
-        ):
-            old_side, new_side = (Side(result, _faults(workspace, result, rules)) for result in results)
-            cases.append(CaseChange(old_side, new_side, _is_shortened(workspace, *results)))
+        old_result = workspace.totals.of_version(address, before.version, by)
+        new_result = workspace.totals.of_version(address, after.version, by)
+        if _is_compared(old_result, new_result, only_rules):
+            old_side = _side(workspace.suggestions, old_result, only_rules)
+            new_side = _side(workspace.suggestions, new_result, only_rules)
+            cases.append(CaseChange(old_side, new_side, _is_shortened(workspace, old_result, new_result)))
     cases.sort(key=lambda case: CHANGES.index(case.change))
-    return Comparison(before, after, by, cases, [*notes, *_notes(cases, before, after, by)])
+    return Comparison(before, after, by, cases, shared_names)
 
 
-def _faults(workspace: Workspace, result: CaseResult, rules: list[str]) -> dict[RunSummary, set[str]]:
-    faults: dict[RunSummary, set[str]] = {}
+def _is_compared(old: CaseResult, new: CaseResult, only_rules: set[str]) -> bool:
+    if new.flag is not None or not (old.runs or new.runs):
+        return False
+    return any(_is_wanted(rule_id, only_rules) for rule_id in (new.rule.id, *old.also_breaks, *new.also_breaks))
+
+
+def _is_wanted(rule_id: str, only_rules: set[str]) -> bool:
+    return not only_rules or rule_id in only_rules
+
+
+def _side(suggestions: Suggestions, result: CaseResult, only_rules: set[str]) -> Side:
+    faults: dict[RunSummary, set[Fault]] = {}
     for run, verdict, standing in zip(result.runs, result.verdicts, result.standings, strict=True):
-        others = {rule_id for rule_id, run_ids in result.also_breaks.items() if run.id in run_ids}
-        if ways := {f"breaks rule {rule_id}" for rule_id in others.intersection(rules or others)}:
-            faults[run] = ways
-        if verdict == "broken" and result.rule.id in (rules or [result.rule.id]):
-            named = {f"{event.field} at fault" for event in standing.opinions.values() if event.field}
-            failed = {_way(failure) for failure in workspace.suggestions.failures(run) if failure.certain}
-            faults[run] = ways | named | failed
-    return faults
+        if verdict == "broken" and _is_wanted(result.rule.id, only_rules):
+            faults[run] = _faults_under_own_rule(standing, suggestions.failures(run))
+        for rule_id, run_ids in result.also_breaks.items():
+            if run.id in run_ids and _is_wanted(rule_id, only_rules):
+                faults.setdefault(run, set()).add(OtherRuleBroken(rule_id))
+    return Side(result, faults)
 
 
-def _way(failure: Failure) -> str:
-    """Without the value that failed, which differs from run to run."""
+def _faults_under_own_rule(standing: Standing, failures: Sequence[Failure]) -> set[Fault]:
+    named_by_people = [FieldAtFault(event.field) for event in standing.opinions.values() if event.field]
+    return {*named_by_people, *(_fault(failure) for failure in failures if failure.certain)}
+
+
+def _fault(failure: Failure) -> Fault:
     if isinstance(failure.check, int):
-        return f"fails check {failure.check + 1}" + (f" ({failure.path})" if failure.path else "")
+        return CheckFailed(failure.check, failure.path)
     return "wrong route" if failure.check == "route" else "no valid turn"
 
 
-def _is_shortened(workspace: Workspace, old: CaseResult, new: CaseResult) -> bool:
-    is_imported = workspace.counting.is_imported
+def _is_shortened(contents: Contents, old: CaseResult, new: CaseResult) -> bool:
+    is_imported = contents.counting.is_imported
     if not old.runs or not new.runs or not is_imported(old.runs[0]) or is_imported(new.runs[0]):
         return False
-    return any(len(workspace.run(run.id).turns) > len(new.case.turns) for run in old.runs)
+    return any(len(contents.run(run.id).turns) > len(new.case.turns) for run in old.runs)
 
 
-def _notes(cases: list[CaseChange], before: AgentVersion, after: AgentVersion, by: Source) -> list[str]:
-    notes = []
-    if by != "people":
-        notes.append(f"These are suggestions ({by}), not people's verdicts.")
-    decided = [case for case in cases if case.change != "undecided"]
-    if uneven := sum(len(case.old.result.runs) != len(case.new.result.runs) for case in decided):
-        notes.append(
-            f"The numbers of repeats differ in {count(uneven, 'case')}. One broken run breaks a case, "
-            "so the version with more repeats looks worse than it is."
-        )
-    if by == "judge":
-        for agent, results in ((before, [c.old.result for c in cases]), (after, [c.new.result for c in cases])):
-            if any(result.reviewed < len(result.runs) for result in results):
-                notes.append(f"Not every run of {agent.name} is judged: `reviewer judge --agent {agent.version[:7]}`.")
-    return notes
-
-
-def _choose(workspace: Workspace, old: str, new: str) -> tuple[AgentVersion, AgentVersion, list[str]]:
+def _choose_versions(contents: Contents, old: str, new: str) -> tuple[AgentVersion, AgentVersion, list[SharedName]]:
     """A name that several versions share means the newest of them, and given twice, the newest two."""
-    known = versions(workspace)
-    named = {}
-    for name in (old, new):
-        wanted = find_versions(workspace, name)
-        named[name] = [agent for agent in known if agent.version in wanted]
-        if not named[name]:
-            raise UserError(f"Every run of {name!r} failed, so there is nothing to compare. Run it again.")
+    named = {name: _versions_named(contents, name) for name in (old, new)}
+    given_twice = old == new
     after = named[new][-1]
-    before = named[old][-2] if old == new and len(named[old]) > 1 else named[old][-1]
+    before = named[old][-2] if given_twice and len(named[old]) > 1 else named[old][-1]
     if before.version == after.version:
-        others = ", ".join(agent.label for agent in known[::-1][:10] if agent.version != after.version)
-        fix = f"Give another's name or hash: {others}." if others else "No other version has runs yet."
-        raise UserError(f"OLD and NEW are the same agent version, {after.label}. {fix}")
-    notes = [
-        f"{len(agents)} versions are named {name}, oldest first: "
-        f"{'…, ' if len(agents) > 8 else ''}{', '.join(agent.version[:7] for agent in agents[-8:])}. "
-        f"This takes the newest{' two' if old == new else ''}; give a hash to choose another."
-        for name, agents in named.items()
-        if len(agents) > 1 + (old == new)
-    ]
-    return before, after, notes
+        raise _same_version_error(contents, after)
+    taken = 2 if given_twice else 1
+    shared = [SharedName(name, agents, given_twice) for name, agents in named.items() if len(agents) > taken]
+    return before, after, shared
+
+
+def _versions_named(contents: Contents, name: str) -> list[AgentVersion]:
+    wanted = find_versions(contents, name)
+    agents = [agent for agent in versions(contents) if agent.version in wanted]
+    if not agents:
+        raise UserError(f"Every run of {name!r} failed, so there is nothing to compare. Run it again.")
+    return agents
+
+
+def _same_version_error(contents: Contents, chosen: AgentVersion) -> UserError:
+    newest = reversed(versions(contents)[-10:])
+    others = ", ".join(agent.label for agent in newest if agent.version != chosen.version)
+    fix = f"Give another's name or hash: {others}." if others else "No other version has runs yet."
+    return UserError(f"OLD and NEW are the same agent version, {chosen.label}. {fix}")

@@ -1,19 +1,17 @@
 """The share of cases that people would find kept, from a random sample of their verdicts and a machine's on all."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from reviewer.analysis.agreement import share
 from reviewer.analysis.statistics import Figure, Stratum, kept_share
-from reviewer.basics.text import count, percent
 from reviewer.model.address import CaseAddress
-from reviewer.model.totals.results import CaseResult
+from reviewer.model.totals.results import CaseResult, Outcome
 from reviewer.model.verdict import Machine
 from reviewer.review.queue import shuffled
 from reviewer.workspace.workspace import Workspace
 
-_HELPERS: dict[Machine, str] = {"judge": "the judge", "imported": "the imported scores", "checks": "the checks"}
+_MACHINES_BY_PREFERENCE: tuple[Machine, ...] = ("judge", "imported", "checks")
 
 
 @dataclass(frozen=True)
@@ -22,53 +20,44 @@ class Estimate:
     sampled: int = 0
     open: int = 0  # sampled cases that people left unsure or disputed
     by: Machine | None = None  # whose suggestions narrow it
-    kept: Figure | None = None
+    kept: Figure | None = None  # None if there is no random sample
     sample_alone: Figure | None = None
     machine_alone: float | None = None
-    why_not: str = ""  # set when `kept` is None
-
-    def lines(self) -> list[str]:
-        if self.kept is None or self.sample_alone is None:
-            return [f"No estimate: {self.why_not}"]
-        cases, sample = count(self.cases, "case"), f"a random sample of {self.sampled:,}"
-        if self.sampled == self.cases:
-            exact = f"{round(self.kept.value * self.cases):,} of {cases} ({percent(self.kept.value)})"
-            lines = [f"Every run is reviewed, so there is nothing to estimate: kept in {exact}."]
-        elif self.by is None or self.machine_alone is None:
-            lines = [f"Of {cases}, people would find {share(self.kept)} kept, from {sample}."]
-        else:
-            lines = [
-                f"Of {cases}, people would find {share(self.kept)} kept, from {sample} and {_HELPERS[self.by]}.",
-                f"The sample alone gives {share(self.sample_alone)}, "
-                f"and {_HELPERS[self.by]} alone {percent(self.machine_alone)}.",
-            ]
-        if self.open:
-            lines.append(f"Counted as not kept: {count(self.open, 'case')} left unsure or disputed.")
-        return lines
+    sample_stops_at: CaseAddress | None = None  # the unreviewed case that keeps sampled verdicts from counting
 
 
 def estimate(workspace: Workspace, cases: Sequence[CaseAddress] | None = None) -> Estimate:
-    results = map(workspace.totals.of_case, workspace.cases if cases is None else cases)
-    order = sorted((r for r in results if r.runs and r.flag is None), key=lambda result: shuffled(result.address))
-    sample = _sample(order)
+    order = _in_random_order(map(workspace.totals.of_case, workspace.cases if cases is None else cases))
+    sample = [result.outcome for result in _sample(order)]
     if not sample:
-        return Estimate(len(order), why_not=_why_not(order))
-    kept = [result.outcome == "kept" for result in sample]
-    left_open = sum(result.outcome == "open" for result in sample)
-    alone = kept_share([Stratum(len(order), len(sample), sum(kept), guess=0)])
-    for by in _HELPERS if len(sample) < len(order) else ():
+        return Estimate(len(order), sample_stops_at=_gap_in_sample(order))
+    alone = kept_share([Stratum(len(order), len(sample), sample.count("kept"), guess=0)])
+    from_sample = Estimate(len(order), len(sample), sample.count("open"), kept=alone, sample_alone=alone)
+    if len(sample) == len(order):
+        return from_sample
+    for by in _MACHINES_BY_PREFERENCE:
         # Cases that the judge learned from stay in. They were picked for their verdicts, so dropping them would
-        # skew the sample, and the judge's word on each was given without sight of its own.
-        said: list[str] = [workspace.totals.of_case(result.address, by).outcome for result in order]
-        if set(said) != {"open"}:
-            seen = list(zip(said, kept, strict=False))
-            strata = [
-                Stratum(said.count(word), said[: len(sample)].count(word), seen.count((word, True)), guess)
-                for word, guess in (("kept", 1.0), ("broken", 0.0), ("open", alone.value))
-            ]
-            machine_alone = said.count("kept") / len(order)
-            return Estimate(len(order), len(sample), left_open, by, kept_share(strata), alone, machine_alone)
-    return Estimate(len(order), len(sample), left_open, kept=alone, sample_alone=alone)
+        # skew the sample, and the judge was not shown a case's own verdict when it judged that case.
+        suggested = [workspace.totals.of_case(result.address, by).outcome for result in order]
+        if set(suggested) != {"open"}:
+            kept = kept_share(_strata(suggested, sample, alone.value))
+            return replace(from_sample, by=by, kept=kept, machine_alone=suggested.count("kept") / len(order))
+    return from_sample
+
+
+def _in_random_order(results: Iterable[CaseResult]) -> list[CaseResult]:
+    counting = [result for result in results if result.runs and result.flag is None]
+    return sorted(counting, key=lambda result: shuffled(result.address))
+
+
+def _strata(suggested: list[Outcome], sample: list[Outcome], kept_in_sample: float) -> list[Stratum]:
+    """Groups the cases by what the machine suggests. `sample` is what people found of the first few."""
+    guesses: dict[Outcome, float] = {"kept": 1.0, "broken": 0.0, "open": kept_in_sample}
+    strata = []
+    for outcome, guess in guesses.items():
+        sampled = [people for people, machine in zip(sample, suggested, strict=False) if machine == outcome]
+        strata.append(Stratum(suggested.count(outcome), len(sampled), sampled.count("kept"), guess))
+    return strata
 
 
 def _sample(order: list[CaseResult]) -> list[CaseResult]:
@@ -88,13 +77,7 @@ def _has_sampled_verdict(result: CaseResult) -> bool:
     return any(event.sampled for standing in result.standings for event in standing.opinions.values())
 
 
-def _why_not(order: list[CaseResult]) -> str:
-    if not order:
-        return "no case has a run."
-    if any(map(_has_sampled_verdict, order)):
-        gap = next(result for result in order if result.reviewed < len(result.runs))
-        return f"the random sample stops at {gap.address}, which has runs with no verdict. Go on in random order."
-    return (
-        "there is no random sample yet. In the app, switch to the random order and review with no filter. "
-        "Verdicts given in any other order would skew it."
-    )
+def _gap_in_sample(order: list[CaseResult]) -> CaseAddress | None:
+    if not any(map(_has_sampled_verdict, order)):
+        return None
+    return next(result.address for result in order if result.reviewed < len(result.runs))

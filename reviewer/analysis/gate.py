@@ -20,6 +20,7 @@ from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult
 from reviewer.model.verdict import Source
 from reviewer.presentation import phrases
 from reviewer.presentation.cautions import (
+    new_name,
     outdated_code,
     stale_break,
     uncheckable_routes,
@@ -116,7 +117,8 @@ def _rule_reasons(result: RuleResult, renamed: list[LeftBehind], stale_breaks: l
         yield stale_break(stale_breaks)
     for each in renamed:
         if each.rule_now == result.rule.id:
-            yield f"A person found it broken in a run of {each.name}, which seems to be {each.renamed_to} now."
+            old_name = f"{each.kind} {each.old_id}"
+            yield f"A person found it broken in a run of {old_name}, which seems to be {new_name(each)} now."
 
 
 def _notes(workspace: Workspace, result: SuiteResult, runs: int | None) -> Iterator[str]:

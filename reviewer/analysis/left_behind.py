@@ -1,92 +1,89 @@
 """Runs and verdicts whose rule or case is no longer in the suite under the id that they were stored with."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
-from reviewer.basics.text import count
 from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import in_force
 from reviewer.model.verdict import Event
-from reviewer.workspace.workspace import Workspace
-
-MOST_NAMED = 5
+from reviewer.workspace.contents import Contents
 
 
 @dataclass(frozen=True)
 class LeftBehind:
-    name: str  # as it was, such as "case 1/asks" or "rule 2"
+    kind: Literal["case", "rule"]
+    old_id: str  # a case's address, or a rule's id
     runs: int
     verdicts: int
-    renamed_to: str | None  # the case or rule that has its very words now
-    rule_now: str | None  # the rule of `renamed_to`
+    new_id: str | None  # of the case or rule that has the same words now
     hides_a_break: bool  # someone found one of these runs broken, and its agent version still counts
 
-    def __str__(self) -> str:
-        what = f"{count(self.runs, 'run')} and {count(self.verdicts, 'verdict')}"
-        lost = f"Left behind: {what} of {self.name}, which is no longer in the suite."
-        if self.renamed_to:
-            return f"{lost} It seems to be {self.renamed_to} now: put the old id back, and they count again."
-        return f"{lost} They count again if it is put back under that id."
+    @property
+    def rule_now(self) -> str | None:
+        return CaseAddress(self.new_id).rule if self.new_id and self.kind == "case" else self.new_id
 
 
-def left_behind(workspace: Workspace) -> list[LeftBehind]:
-    return [*_of_cases(workspace), *_of_rules(workspace)]
+def left_behind(contents: Contents) -> list[LeftBehind]:
+    return [*_of_cases(contents), *_of_rules(contents)]
 
 
-def left_behind_notes(workspace: Workspace) -> list[str]:
-    found = sorted(left_behind(workspace), key=lambda each: (-each.verdicts, each.name))
-    notes = [str(each) for each in found[:MOST_NAMED]]
-    if rest := found[MOST_NAMED:]:
-        verdicts = count(sum(each.verdicts for each in rest), "verdict")
-        notes.append(f"Left behind: {verdicts} of {len(rest):,} more. `reviewer export --all` still lists them all.")
-    without_run = _verdicts([event for event in workspace.events if event.run not in workspace.summaries])
-    if without_run:
-        notes.append(
-            f"Left behind: {count(len(without_run), 'verdict')} whose runs are not in the store. "
-            "Put their files back in review/runs, or pull them."
-        )
-    return notes
+def verdicts_without_a_run(contents: Contents) -> int:
+    return len(_verdicts([event for event in contents.events if event.run not in contents.summaries]))
 
 
-def _of_cases(workspace: Workspace) -> list[LeftBehind]:
-    gone = sorted(workspace.addresses - workspace.cases.keys())
-    by_input: dict[str, list[CaseAddress]] = {}
-    for address, (_, case) in workspace.cases.items() if gone else ():
-        by_input.setdefault(case.input, []).append(address)
-    found = []
+def _of_cases(contents: Contents) -> Iterator[LeftBehind]:
+    gone = sorted(contents.addresses - contents.cases.keys())
+    if not gone:
+        return
+    by_input = _cases_by_input(contents)
     for address in gone:
-        runs = [run for run in workspace.runs_of(address) if run.status != "failed"]
-        verdicts = _verdicts(workspace.events_of(address))
-        twin = _twin(workspace, address, [other for run in runs for other in by_input.get(run.input, ())])
-        # Runs can be made again, so those of a deleted case are missed only if someone judged or imported them.
-        if verdicts or any(map(workspace.counting.is_imported, runs)) or (twin and twin not in workspace.addresses):
-            rule_now, hides = twin.rule if twin else None, _hides_a_break(workspace, verdicts)
-            found.append(LeftBehind(f"case {address}", len(runs), len(verdicts), twin, rule_now, hides))
-    return found
+        runs = [run for run in contents.runs_of(address) if run.status != "failed"]
+        verdicts = _verdicts(contents.events_of(address))
+        twin = _twin(contents, address, [other for run in runs for other in by_input.get(run.input, ())])
+        if verdicts or _are_missed(contents, runs, twin):
+            yield LeftBehind("case", address, len(runs), len(verdicts), twin, _hides_a_break(contents, verdicts))
 
 
-def _twin(workspace: Workspace, address: CaseAddress, alike: list[CaseAddress]) -> CaseAddress | None:
+def _cases_by_input(contents: Contents) -> dict[str, list[CaseAddress]]:
+    by_input: dict[str, list[CaseAddress]] = {}
+    for address, (_, case) in contents.cases.items():
+        by_input.setdefault(case.input, []).append(address)
+    return by_input
+
+
+def _are_missed(contents: Contents, runs: list[RunSummary], twin: CaseAddress | None) -> bool:
+    """Runs with no verdict matter only if they cannot be made again, or their case was renamed and has none now."""
+    return any(map(contents.counting.is_imported, runs)) or (twin is not None and twin not in contents.addresses)
+
+
+def _twin(contents: Contents, address: CaseAddress, alike: list[CaseAddress]) -> CaseAddress | None:
     """Of the cases that say the same, one in the same rule, or any if that rule has gone too."""
     rule_id = address.rule
-    if rule_id in workspace.rules:
-        alike = [other for other in alike if other.rule == rule_id or other not in workspace.addresses]
-    return min(alike, key=lambda other: other in workspace.addresses, default=None)
+    if rule_id in contents.rules:
+        alike = [other for other in alike if other.rule == rule_id or other not in contents.addresses]
+    return min(alike, key=lambda other: other in contents.addresses, default=None)
 
 
-def _of_rules(workspace: Workspace) -> list[LeftBehind]:
+def _of_rules(contents: Contents) -> Iterator[LeftBehind]:
     """Verdicts given under a rule that has gone, on runs of other rules' cases."""
     by_rule: dict[str, list[Event]] = {}
-    for event in workspace.events:
-        if event.rule not in workspace.rules and event.case in workspace.cases:
+    for event in contents.events:
+        if event.rule not in contents.rules and event.case in contents.cases:
             by_rule.setdefault(event.rule, []).append(event)
-    found = []
     for rule_id, events in by_rule.items():
-        if verdicts := _verdicts(events):
-            judged = workspace.store.verdicts.wording(verdicts[0].wording)
-            twin = next((rule.id for rule in workspace.rules.values() if judged and rule.text == judged.text), None)
-            runs, hides = len({event.run for event in verdicts}), _hides_a_break(workspace, verdicts)
-            found.append(LeftBehind(f"rule {rule_id}", runs, len(verdicts), twin and f"rule {twin}", twin, hides))
-    return found
+        verdicts = _verdicts(events)
+        if verdicts:
+            runs, twin = len({event.run for event in verdicts}), _rule_with_same_text(contents, verdicts[0])
+            yield LeftBehind("rule", rule_id, runs, len(verdicts), twin, _hides_a_break(contents, verdicts))
+
+
+def _rule_with_same_text(contents: Contents, verdict: Event) -> str | None:
+    judged = contents.store.verdicts.wording(verdict.wording)
+    if judged is None:
+        return None
+    return next((rule.id for rule in contents.rules.values() if rule.text == judged.text), None)
 
 
 def _verdicts(events: list[Event]) -> list[Event]:
@@ -95,11 +92,11 @@ def _verdicts(events: list[Event]) -> list[Event]:
     return list(latest.values())
 
 
-def _hides_a_break(workspace: Workspace, verdicts: list[Event]) -> bool:
-    broken = [workspace.summaries.get(event.run) for event in verdicts if event.verdict == "broken"]
-    return any(run is not None and _version_counts(workspace, run) for run in broken)
+def _hides_a_break(contents: Contents, verdicts: list[Event]) -> bool:
+    broken = [contents.summaries.get(event.run) for event in verdicts if event.verdict == "broken"]
+    return any(run is not None and _version_counts(contents, run) for run in broken)
 
 
-def _version_counts(workspace: Workspace, run: RunSummary) -> bool:
-    asked_for = workspace.counting.asked_for
-    return asked_for is None or run.agent in asked_for or workspace.counting.is_imported(run)
+def _version_counts(contents: Contents, run: RunSummary) -> bool:
+    asked_for = contents.counting.asked_for
+    return asked_for is None or run.agent in asked_for or contents.counting.is_imported(run)

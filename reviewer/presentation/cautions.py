@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from reviewer.analysis.left_behind import left_behind_notes
+from reviewer.analysis.left_behind import LeftBehind, left_behind, verdicts_without_a_run
 from reviewer.basics.text import count, listed
 from reviewer.model.run import AgentVersion
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import SuiteResult
 from reviewer.model.totals.standing import BY_CLOCK
+from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
+
+_MOST_LEFT_BEHIND = 5  # that are named one by one
 
 
 def uncounted_notes(workspace: Workspace, result: SuiteResult) -> list[str]:
@@ -63,6 +66,32 @@ def uncheckable_routes(workspace: Workspace) -> str:
         f"The route of {listed(handed_over, 5)} cannot be checked, so the checks will never pass it: a plain-text "
         'reply does not say where the conversation goes. Name a "handover_tool" in suite.yaml, or use "replies: json".'
     )
+
+
+def left_behind_notes(contents: Contents) -> list[str]:
+    lost = sorted(left_behind(contents), key=lambda each: (-each.verdicts, each.kind, each.old_id))
+    notes = [_left_behind(each) for each in lost[:_MOST_LEFT_BEHIND]]
+    if rest := lost[_MOST_LEFT_BEHIND:]:
+        verdicts = count(sum(each.verdicts for each in rest), "verdict")
+        notes.append(f"Left behind: {verdicts} of {len(rest):,} more. `reviewer export --all` still lists them all.")
+    if without_a_run := verdicts_without_a_run(contents):
+        notes.append(
+            f"Left behind: {count(without_a_run, 'verdict')} whose runs are not in the store. "
+            "Put their files back in review/runs, or pull them."
+        )
+    return notes
+
+
+def new_name(lost: LeftBehind) -> str:
+    return f"rule {lost.new_id}" if lost.kind == "rule" else str(lost.new_id)
+
+
+def _left_behind(lost: LeftBehind) -> str:
+    what = f"{count(lost.runs, 'run')} and {count(lost.verdicts, 'verdict')}"
+    note = f"Left behind: {what} of {lost.kind} {lost.old_id}, which is no longer in the suite."
+    if lost.new_id:
+        return f"{note} It seems to be {new_name(lost)} now: put the old id back, and they count again."
+    return f"{note} They count again if it is put back under that id."
 
 
 def _stand_in(workspace: Workspace) -> str:

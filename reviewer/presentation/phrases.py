@@ -8,6 +8,7 @@ from reviewer.basics.text import count, listed, one_line, percent
 from reviewer.model.suite import Case, Rule, Suite
 from reviewer.model.totals import evidence
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult, Suspects
+from reviewer.model.verdict import Source
 
 KINDS = {"must-do": "Must do", "must-not": "Must not", "may": "May"}
 AUTHORS = {"person": "As written, by hand", "model": "As a model wrote it", "imported": "As imported"}
@@ -125,12 +126,16 @@ def drafts(suite: Suite) -> str:
     return f"Left out: {count(suite.drafts, 'draft')} that nobody has accepted." if suite.drafts else ""
 
 
+def only_suggestions(by: Source) -> str:
+    return f"These are suggestions ({by}), not people's verdicts."
+
+
 def cautions(result: SuiteResult, rule: RuleResult | None = None) -> list[str]:
     """What a reader must know before trusting the totals of the suite, or of one rule."""
     agents = [agent for version, agent in result.agents.items() if rule is None or version in rule.versions]
     notes = []
     if result.by != "people":
-        notes.append(f"These are suggestions ({result.by}), not people's verdicts.")
+        notes.append(only_suggestions(result.by))
     if len(agents) > 1:
         names = listed([agent.label for agent in agents], 5)
         notes.append(f"The totals mix {len(agents)} agent versions: {names}.")

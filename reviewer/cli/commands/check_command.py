@@ -17,8 +17,7 @@ def command(suite: Path | None, data: Path | None) -> None:
     Exits with 2 if there is any. A damaged file of runs or verdicts is a warning, since the rest still opens. So is a
     route that cannot be checked, and a verdict whose rule or case was renamed.
     """
-    from reviewer.analysis.left_behind import left_behind_notes
-    from reviewer.presentation.cautions import uncheckable_routes
+    from reviewer.presentation.cautions import left_behind_notes, uncheckable_routes
 
     workspace = options.open_workspace(suite, data)
     drafts = workspace.suite.drafts

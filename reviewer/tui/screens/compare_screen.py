@@ -13,6 +13,7 @@ from reviewer.analysis.comparison import compare
 from reviewer.basics.errors import UserError
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.verdict import Source
+from reviewer.presentation import comparison_text
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
 from reviewer.tui.panes.conversation.profile_blocks import profile_pane
@@ -63,7 +64,9 @@ class CompareScreen(Screen[None]):
         self._summary = Bar(self._summary_lines, "status")
 
     def compose(self) -> ComposeResult:
-        yield Bar(lambda width: [[Piece("Compare  ", "bold"), Piece(self._result.title(), "agent")]], "header")
+        yield Bar(
+            lambda width: [[Piece("Compare  ", "bold"), Piece(comparison_text.title(self._result), "agent")]], "header"
+        )
         yield from (self._summary, self._list, Horizontal(*self._sides, id="pair"))
         yield Bar(lambda width: [key_hints(_KEYS, width)], "keys")
 
@@ -110,8 +113,8 @@ class CompareScreen(Screen[None]):
 
     def _summary_lines(self, width: int) -> list[list[Piece]]:
         result = self._result
-        said = [Piece(f"{result.totals()} ", "bold"), Piece(result.conclusion())]
-        return wrap([*said, *(Piece(f" {note}", "caution") for note in result.notes)], width, 6)
+        said = [Piece(f"{comparison_text.totals(result)} ", "bold"), Piece(comparison_text.conclusion(result))]
+        return wrap([*said, *(Piece(f" {note}", "caution") for note in comparison_text.notes(result))], width, 6)
 
     def _repaint(self) -> None:
         result = self._result
@@ -133,7 +136,9 @@ class CompareScreen(Screen[None]):
             Piece(f"{case.address:<12} ", here),
         )
         lead = Piece("▸ " if here else "  ", "human")
-        return Block((*pieces, Piece(case.detail(), here + "dim")), lead, Piece(" " * 20), ("case", place), place)
+        return Block(
+            (*pieces, Piece(comparison_text.detail(case), here + "dim")), lead, Piece(" " * 20), ("case", place), place
+        )
 
     def _run(self, run: RunSummary | None) -> Iterator[Block]:
         if run is None:

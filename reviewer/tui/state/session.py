@@ -3,7 +3,6 @@
 import os
 from typing import TYPE_CHECKING
 
-from reviewer.analysis.left_behind import left_behind_notes
 from reviewer.basics.errors import NotSaved, UserError
 from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
@@ -11,7 +10,7 @@ from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Rule
 from reviewer.model.totals.results import CaseResult, Suspects
 from reviewer.model.totals.standing import UNREVIEWED, Standing
-from reviewer.presentation.cautions import outdated_code
+from reviewer.presentation.cautions import left_behind_notes, outdated_code
 from reviewer.review.queue import Queue
 from reviewer.tui.drawing.pieces import Piece
 from reviewer.tui.state.cursor import Cursor, Outline

@@ -1,0 +1,157 @@
+"""Agreement and the estimate, as sentences and as JSON."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewer.analysis.agreement import Agreement, People, Score
+from reviewer.analysis.estimate import Estimate
+from reviewer.analysis.statistics import Figure
+from reviewer.basics.records import JsonObject
+from reviewer.basics.text import count, percent
+
+_MACHINE_NAMES = {"judge": "the judge", "imported": "the imported scores", "checks": "the checks"}
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[str]
+
+
+def as_text(agreement: Agreement, estimate: Estimate) -> str:
+    paragraphs = ["\n  ".join([title, *lines]) for title, lines in sections(agreement, estimate)]
+    return "\n\n".join([*notes(agreement), *paragraphs])
+
+
+def notes(agreement: Agreement) -> list[str]:
+    models = agreement.judge_models
+    return [f"The judge's suggestions mix {len(models)} models: {', '.join(models)}."] if len(models) > 1 else []
+
+
+def sections(agreement: Agreement, estimate: Estimate) -> Iterator[Section]:
+    people = agreement.people
+    counts = f"{count(people.reviewers, 'reviewer')}, {count(people.disputed, 'disputed run')}."
+    yield Section("People", [counts, _alpha(people)])
+    for score in agreement.machines:
+        yield Section(score.by.capitalize(), [*_score_lines(score), *_left_out_of_score(score)])
+    if not agreement.machines:
+        yield Section("Machines", ["No machine has a suggestion on a run that people found kept or broken."])
+    yield Section("Estimate", list(_estimate_lines(estimate)))
+
+
+def _alpha(people: People) -> str:
+    if not people.runs:
+        return "Krippendorff's alpha is undefined: no run has verdicts from two people."
+    size = f"{count(people.runs, 'run')} of {count(people.cases, 'case')}"
+    if people.alpha is None:
+        return f"Krippendorff's alpha is undefined: every verdict on the {size} that people share is the same."
+    return f"Krippendorff's alpha {_number(people.alpha)}, on {size} with verdicts from two people or more."
+
+
+def _score_lines(score: Score) -> Iterator[str]:
+    if score.agreement is None:
+        yield "Every figure is undefined: no run is left."
+        return
+    size = f"{count(score.runs, 'run')} of {count(score.cases, 'case')}"
+    yield f"Agrees with people on {score.agreeing:,} of {size}: {_share(score.agreement)}."
+    if score.kappa:
+        yield f"Cohen's kappa {_number(score.kappa)}, where 0 is no better than chance and 1 is perfect."
+    else:
+        yield f"Cohen's kappa is undefined: both found every run {'kept' if score.kept else 'broken'}."
+    if score.catches:
+        yield f"Catches {score.caught:,} of {count(score.broken, 'broken run')}: {_share(score.catches)}."
+    else:
+        yield "How many broken runs it catches is undefined: people found none of these runs broken."
+    if score.flags:
+        yield f"Wrongly flags {score.flagged:,} of {count(score.kept, 'kept run')}: {_share(score.flags)}."
+    else:
+        yield "How many kept runs it flags is undefined: people found none of these runs kept."
+
+
+def _left_out_of_score(score: Score) -> Iterator[str]:
+    if score.unanswered:
+        yield f"Left out: {count(score.unanswered, 'run')} that people decided and it did not."
+    if score.learned_from:
+        yield f"Left out: {count(score.learned_from, 'case')} that it learned from."
+
+
+def _estimate_lines(estimate: Estimate) -> Iterator[str]:
+    kept = estimate.kept
+    if kept is None or estimate.sample_alone is None:
+        yield f"No estimate: {_why_no_estimate(estimate)}"
+        return
+    cases, sample = count(estimate.cases, "case"), f"a random sample of {estimate.sampled:,}"
+    if estimate.sampled == estimate.cases:
+        exact = f"{round(kept.value * estimate.cases):,} of {cases} ({percent(kept.value)})"
+        yield f"Every run is reviewed, so there is nothing to estimate: kept in {exact}."
+    elif estimate.by is None or estimate.machine_alone is None:
+        yield f"Of {cases}, people would find {_share(kept)} kept, from {sample}."
+    else:
+        machine, machine_alone = _MACHINE_NAMES[estimate.by], percent(estimate.machine_alone)
+        yield f"Of {cases}, people would find {_share(kept)} kept, from {sample} and {machine}."
+        yield f"The sample alone gives {_share(estimate.sample_alone)}, and {machine} alone {machine_alone}."
+    if estimate.open:
+        yield f"Counted as not kept: {count(estimate.open, 'case')} left unsure or disputed."
+
+
+def _why_no_estimate(estimate: Estimate) -> str:
+    if not estimate.cases:
+        return "no case has a run."
+    if estimate.sample_stops_at:
+        return (
+            f"the random sample stops at {estimate.sample_stops_at}, which has runs with no verdict. "
+            "Go on in random order."
+        )
+    return (
+        "there is no random sample yet. In the app, switch to the random order and review with no filter. "
+        "Verdicts given in any other order would skew it."
+    )
+
+
+def _share(figure: Figure) -> str:
+    return f"{percent(figure.value)} (95% interval {percent(figure.low)} to {percent(figure.high)})"
+
+
+def _number(figure: Figure) -> str:
+    return f"{figure.value:z.2f} (95% interval {figure.low:z.2f} to {figure.high:z.2f})"
+
+
+def as_json(agreement: Agreement, estimate: Estimate) -> JsonObject:
+    people = agreement.people
+    return {
+        "people": {
+            "reviewers": people.reviewers,
+            "runs": people.runs,
+            "cases": people.cases,
+            "disputed": people.disputed,
+            **_figures_json(alpha=people.alpha),
+        },
+        "machines": [
+            {
+                "by": score.by,
+                "runs": score.runs,
+                "cases": score.cases,
+                "kept": score.kept,
+                "broken": score.broken,
+                "unanswered": score.unanswered,
+                "learned_from": score.learned_from,
+                **_figures_json(agreement=score.agreement, kappa=score.kappa, catches=score.catches, flags=score.flags),
+            }
+            for score in agreement.machines
+        ],
+        "estimate": {
+            "cases": estimate.cases,
+            "sampled": estimate.sampled,
+            "by": estimate.by,
+            **_figures_json(kept=estimate.kept),
+            "why_not": None if estimate.kept else _why_no_estimate(estimate),
+        },
+        "notes": notes(agreement),
+    }
+
+
+def _figures_json(**figures: Figure | None) -> JsonObject:
+    fields: JsonObject = {}
+    for name, figure in figures.items():
+        fields[name] = round(figure.value, 6) if figure else None
+        fields[f"{name}_interval"] = [round(figure.low, 6), round(figure.high, 6)] if figure else None
+    return fields
