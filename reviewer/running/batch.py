@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.agents.failures import Fatal, Invalid, NoAnswer
+from reviewer.agents.own.project_files import in_words
 from reviewer.agents.settings import DEFAULT_CONCURRENCY, AgentSettings
 from reviewer.basics.text import count, listed
 from reviewer.model.address import CaseAddress
@@ -18,7 +19,7 @@ from reviewer.model.suite import Case, Message, Rule
 from reviewer.running.case_script import is_cut_short, opening_messages
 from reviewer.running.pace import Pace, duration, work_through
 from reviewer.running.server_notes import server_notes
-from reviewer.running.versioning import choose_version, files_changed_meanwhile, files_read
+from reviewer.running.versioning import choose_version, files_read
 from reviewer.storage.journal import sync_file
 from reviewer.workspace.workspace import Workspace
 
@@ -27,6 +28,10 @@ if TYPE_CHECKING:
 
 
 SYNC_SECONDS = 0.1
+_FILES_UNKNOWN = (
+    "An earlier release made this agent's runs, and did not note its files. So this is a new version, and verdicts "
+    "carry over only to the same answers. `reviewer compare` shows the two side by side."
+)
 
 
 class Job(NamedTuple):
@@ -73,7 +78,9 @@ class Batch:
         self.output_tokens = 0
         self.live: list[LiveRun] = []
         self.stopped: str | None = None
-        self.notes: list[str] = []  # ways in which the server did not do as it was asked
+        self.notes: list[str] = []  # such as ways in which the server did not do as it was asked
+        if settings.python and self._asked_for.recipe in workspace.store.runs.answered and not workspace.current:
+            self.notes.append(_FILES_UNKNOWN)
         self._written: set[Path] = set()
         self._pace = Pace(self.calls)
 
@@ -183,8 +190,10 @@ class Batch:
         """Stores what a Python agent has read, ahead of the run that read it. An edit meanwhile stops the batch."""
         if agent.watch is None:
             return
-        if changed := files_changed_meanwhile(self._workspace, self.agent.version, agent.watch):
-            self.stopped = f"{listed(changed, 3)} changed meanwhile, so the runs under way were dropped. Run it again."
+        if changed := agent.watch.changed(self._workspace.versions.file_hashes(self.agent.version)):
+            self.stopped = (
+                f"{in_words(changed[0])} changed meanwhile, so the runs under way were dropped. Run it again."
+            )
             raise Fatal(self.stopped)
         self._workspace.store.runs.add_files(files_read(self.agent.version, agent.watch))
 

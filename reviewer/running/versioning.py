@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reviewer.agents.own.project_files import changed_files, content_hash, relative
+from reviewer.agents.own.project_files import current_hash, relative, sketch
 from reviewer.agents.settings import AgentSettings
 from reviewer.agents.version import identity_of, version_of
 from reviewer.basics.records import digest, new_id
@@ -41,17 +41,10 @@ def _python_version(workspace: Workspace, asked: AskedFor, earlier: list[AskedFo
     if found := up_to_date_version(workspace.store.runs, same_module, asked, workspace.prompt_hash, project):
         return found
     names = sorted({name for each in same_module for name, _ in versions.file_hashes(each.version)})
-    version = digest(start, [(name, content_hash(project / name)) for name in names])
+    version = digest(start, sketch(project, workspace.data), [(name, current_hash(project, name)) for name in names])
     while version in workspace.store.runs.answered or versions.file_hashes(version):
         version = digest(version)
     return version
-
-
-def files_changed_meanwhile(workspace: Workspace, version: str, watch: "ProjectWatch") -> list[str]:
-    """If there are any, what the agent says now is no longer this version's."""
-    changed = watch.changed()
-    known = [pair for pair in workspace.versions.file_hashes(version) if pair[0] not in watch.unseen]
-    return changed or changed_files(watch.folder, set(known) - set(watch.hashes.copy().items()))
 
 
 def files_read(version: str, watch: "ProjectWatch") -> AgentFiles:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from reviewer.agents.own.project_files import changed_files
+from reviewer.agents.own.project_files import changed_files, in_words
 from reviewer.model.run import AgentVersion, AskedFor
 from reviewer.model.totals.counting import Counting
 from reviewer.storage.run_store import RunStore
@@ -28,7 +28,7 @@ def current_agent(store: RunStore, folder: Path, brief: str, pinned: Collection[
     chosen = up_to_date_version(store, asked, asked[0], brief, project) or asked[0].version
     hashes = store.versions.file_hashes(chosen)
     missing = bool(hashes) and not any((project / name).is_file() for name, _ in hashes)
-    changed = [] if missing else changed_files(project, hashes)
+    changed = [] if missing else list(map(in_words, changed_files(project, hashes)))
     stand_in = None if chosen in store.answered else _last_to_answer(store, folder, asked, pinned)
     return CurrentAgent(store.versions.agent(chosen), changed, missing, stand_in)
 

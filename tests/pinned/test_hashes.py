@@ -79,7 +79,7 @@ def test_of_a_python_agent(reviewer, suite, home):
     reviewer("run", suite, "--case", "1/easy", "--runs", 1, "--agent-python", "bot:answer")
     assert [*(line["asked_for"] for line in stored(suite, "runs", "asked_for")), stored(suite, "runs", "files")] == [
         {
-            "version": "f59cb443015c330c",
+            "version": "52e1178e7755a47d",
             "recipe": "a1a7e65591b31c40",
             "agent": "0aecd7677ec10241",
             "parameters": "e10808d43975dc40",
@@ -89,7 +89,7 @@ def test_of_a_python_agent(reviewer, suite, home):
         [
             {
                 "format": 2,
-                "files": {"version": "f59cb443015c330c", "hashes": {"bot.py": "bb0b76a6bdb0c499"}, "unseen": []},
+                "files": {"version": "52e1178e7755a47d", "hashes": {"bot.py": "bb0b76a6bdb0c499"}, "unseen": []},
             }
         ],
     ]

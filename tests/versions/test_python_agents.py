@@ -1,5 +1,6 @@
 """A Python agent's runs count only while all that it imports and reads is as it was."""
 
+import py_compile
 import shutil
 import subprocess
 import sys
@@ -16,12 +17,25 @@ WAYS_TO_DEPEND = {
     "another thread": ("return ThreadPoolExecutor().submit(Path('said.txt').read_text).result()", "said.txt", "{}"),
     "a library": ("return configured('said.ini')", "said.ini", "[bot]\nsaid = {}"),
     "the names in a folder": ("return 'Hello ' + ' '.join(os.listdir('notes'))", "notes/{}", ""),
-    "a setting in .env": ("return Path('.env').read_text()", ".env", "SAID={}"),
+    "a setting in .env": ("return Path('.env').read_text()", ".env", "BYPASS_GUARD={}"),
+    "a folder that it makes": (
+        "Path('p').mkdir(exist_ok=True)\n    return names(Path('p').glob('*.md'))",
+        "p/{}.md",
+        "",
+    ),
+    "a folder that it logs in": ("open('calls', 'a').close()\n    return names(glob.glob('*.txt'))", "{}.txt", ""),
+    "a whole tree": ("return names(Path().rglob('*.txt'))", "a/b/{}.txt", ""),
+    "a package's data": ("return names(resources.files('data').iterdir())", "data/{}", ""),
+    "a file that it touches": ("Path('said').touch()\n    return open('said', 'r+').read()", "said", "{}"),
 }
 AGENT = """\
-import configparser, os
+import configparser, glob, os
+from importlib import resources, util
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+def names(paths):
+    return " ".join(Path(path).stem for path in paths)
 
 def configured(name):
     parser = configparser.ConfigParser()
@@ -74,6 +88,47 @@ def test_a_file_that_was_looked_for_counts_once_it_is_there(shop):
     shop.run("other:answer")
     shop.write("said.ini", "[bot]\nsaid = refund")
     assert "said.ini changed" in shop.fails()
+
+
+@pytest.mark.parametrize(
+    ("body", "name"),
+    [
+        ("try:\n        import local\n    except ImportError:\n        return 'Hi'", "local.py"),
+        ("Path('said').exists() or Path('said').write_text('Hi')\n    return Path('said').read_text()", "said"),
+        (
+            "s = util.spec_from_file_location('s', 'wording.py')\n"
+            "    s.loader.exec_module(util.module_from_spec(s))\n    return 'Hi'",
+            "wording.py",
+        ),
+    ],
+    ids=["an optional module", "a default that it wrote", "a module loaded by path, from its bytecode"],
+)
+def test_a_file_counts_however_the_agent_came_by_it(shop, body, name):
+    py_compile.compile(shop.folder / "wording.py")
+    shop.write("other.py", AGENT.format(body))
+    shop.run("other:answer", "--concurrency", 1)
+    assert "cannot see" not in shop.passes()
+    shop.write(name, "SAID = 'A refund.'")
+    assert f"{name} changed" in shop.fails()
+
+
+def test_reports_and_a_databases_side_files_are_no_change(shop):
+    body = "db = sqlite3.connect('log.db')\n    db.executescript('pragma journal_mode=wal; vacuum')"
+    shop.write("other.py", "import sqlite3\n" + AGENT.format(f"{body}\n    return names(Path().glob('*.md'))"))
+    shop.run("other:answer", "--concurrency", 1)
+    shop.passes("--junit", "gate.xml")
+    assert "cannot see changes to log.db." in shop.passes()
+
+
+def test_two_checkouts_share_a_version_only_if_they_are_alike(shop, tmp_path, monkeypatch):
+    folders = [shutil.copytree(shop.folder, tmp_path / name) for name in ("one", "same", "other")]
+    (folders[2] / "prompt.md").write_text("You get a refund.")
+    versions = []
+    for folder in folders:
+        monkeypatch.chdir(folder)
+        shop.run()
+        versions.append(shop.lines()[0]["agent"]["version"])
+    assert versions[0] == versions[1] != versions[2]
 
 
 def test_what_the_agent_does_not_use_changes_nothing(shop):

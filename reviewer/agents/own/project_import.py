@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -9,6 +10,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from reviewer.agents.own import project_watch
+from reviewer.agents.own.project_events import Access
 from reviewer.agents.own.project_files import is_library
 
 
@@ -28,14 +30,24 @@ class _ProjectFinder:
             return None
         specs = (finder.find_spec(name, path, target) for finder in sys.meta_path if finder is not self)
         spec = next(filter(None, specs), None)
-        if (
-            spec
-            and spec.origin
-            and type(spec.loader) is SourceFileLoader
-            and not is_library(Path(spec.origin).resolve())
-        ):
+        if spec is None:
+            _note_missing(name, path or sys.path)
+        elif spec.origin and type(spec.loader) is SourceFileLoader and not is_library(Path(spec.origin).resolve()):
             spec.loader = _ProjectLoader(name, spec.origin)
         return spec
+
+
+def _note_missing(name: str, folders: Sequence[str]) -> None:
+    """For `try: import local_settings`: the agent changes once that module is written."""
+    stack = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
+    importer = next((file for file in stack if "importlib" not in file and file != __file__), __file__)
+    if is_library(Path(importer).resolve()):
+        return
+    module = name.rpartition(".")[2]
+    for watch in project_watch.active:
+        for folder in folders:
+            for file in (f"{module}.py", f"{module}/__init__.py"):
+                watch.note(Access("read", Path(folder, file).absolute()))
 
 
 _finder = _ProjectFinder()

@@ -1,26 +1,22 @@
-"""Notes each file of the user's project that their Python agent imports or reads, by Python's audit events."""
+"""Notes each file of the user's project that their Python agent depends on, as it first was."""
 
-import os
+import glob
 import sys
-import sysconfig
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from types import FrameType
 from typing import Any
 
-from reviewer.agents.own.project_files import changed_files, content_hash, is_project_file, relative
-
-_PROGRAMS = "the programs that it starts"
-_OUT_OF_SIGHT = {
-    **dict.fromkeys(("subprocess.Popen", "os.system", "os.posix_spawn", "os.fork"), _PROGRAMS),
-    "socket.connect": "the servers that it calls",
-}
-_LISTINGS = ("os.listdir", "os.scandir")
-_PATHS_WRITTEN = {"os.rename": 2, "os.remove": 1, "os.truncate": 1, "os.mkdir": 1, "os.rmdir": 1}  # leading arguments
-_EVENTS = {"open", "sqlite3.connect", *_OUT_OF_SIGHT, *_LISTINGS, *_PATHS_WRITTEN}
-_OUR_PACKAGES = ("reviewer", "textual", "rich")
+from reviewer.agents.own.project_events import EVENTS, OUT_OF_SIGHT, PROGRAMS, Access, accesses, is_by_the_agent
+from reviewer.agents.own.project_files import (
+    LISTING,
+    changed_files,
+    current_hash,
+    is_project_file,
+    matching_names,
+    relative,
+)
 
 active: list["ProjectWatch"] = []
 
@@ -29,9 +25,11 @@ class ProjectWatch:
     def __init__(self, folder: Path, store: Path) -> None:
         """The agent runs in `folder`. `store` is where its runs go, which is no part of it."""
         self.folder, self._store = folder, store
-        self.hashes: dict[str, str] = {}  # of each file as it was first read, by its path from the folder
+        self.hashes: dict[str, str] = {}  # by path from the folder
         self.unseen: set[str] = set()  # what the agent depends on, and whose changes cannot be told from its own
         self._written: set[str] = set()
+        self._created: set[str] = set()
+        self._listed: dict[str, set[str]] = {}
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -42,44 +40,54 @@ class ProjectWatch:
         finally:
             active.remove(self)
 
-    def changed(self) -> list[str]:
-        """The files that someone else has changed since the agent read them."""
-        changed = changed_files(self.folder, list(self.hashes.items()))
-        if _PROGRAMS in self.unseen:  # which may well have written them
-            for name in changed:
-                if not name.endswith(".py"):
-                    self._let_go(name)
-        return [name for name in changed if name in self.hashes]
+    def changed(self, stored: Collection[tuple[str, str]] = ()) -> list[str]:
+        """The files that someone else has changed. One that the agent changed itself is its state, and is let go."""
+        hashes = {*self.hashes.copy().items(), *stored}
+        by_others = []
+        for name in changed_files(self.folder, (pair for pair in hashes if pair[0] not in self.unseen)):
+            if self._may_have_changed(name):
+                self._let_go(name, is_stored=any(name == known for known, _ in stored))
+            else:
+                by_others.append(name)
+        return by_others
 
     def add(self, path: Path) -> None:
-        name = relative(path, self.folder)
-        if name not in self.hashes and name not in self._written:
-            self.hashes[name] = content_hash(path)
+        self._hash(relative(path, self.folder))
 
-    def note(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in _OUT_OF_SIGHT:
-            self.unseen.add(_OUT_OF_SIGHT[event])
-        elif event == "sqlite3.connect":
-            self.unseen.update(relative(path, self.folder) for path in self._paths(arguments[:1]) if path.is_file())
-        elif event in _PATHS_WRITTEN or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
-            for path in self._paths(arguments[: _PATHS_WRITTEN.get(event, 1)]):
-                self._let_go(relative(path, self.folder))
-                self._let_go(relative(path.parent, self.folder))
-        else:
-            for path in self._paths(["." if arguments[0] is None else arguments[0]]):
-                self.add(path)
-
-    def _let_go(self, name: str) -> None:
-        """What the agent writes is its own state, such as a log or a cache, and not what it is made of."""
-        self._written.add(name)
-        if self.hashes.pop(name, None) is not None:
+    def note(self, access: Access) -> None:
+        if not is_project_file(access.path, self.folder) or access.path.is_relative_to(self._store):
+            return
+        name = relative(access.path, self.folder)
+        if access.kind == "read":
+            self._hash(name)
+        elif access.kind == "list":
+            self._hash(LISTING + Path(glob.escape(name), access.pattern).as_posix())
+        elif access.kind == "write":
+            self._written.add(name)
+            if not access.path.exists():
+                self._created.add(name)
+        elif access.path.name != ":memory:":
+            self._written.add(name)
             self.unseen.add(name)
 
-    def _paths(self, arguments: Any) -> list[Path]:
-        # Links are not followed, so that pointing one at another file is a change too.
-        named = [os.fsdecode(each) for each in arguments if isinstance(each, str | bytes | os.PathLike)]
-        paths = [Path(os.path.abspath(name)) for name in named]  # noqa: PTH100
-        return [path for path in paths if is_project_file(path, self.folder) and not path.is_relative_to(self._store)]
+    def _hash(self, name: str) -> None:
+        if name not in self.hashes and name not in self.unseen:
+            self.hashes[name] = current_hash(self.folder, name)
+            if name.startswith(LISTING):
+                self._listed[name] = matching_names(self.folder, name)
+
+    def _may_have_changed(self, name: str) -> bool:
+        if PROGRAMS in self.unseen and not name.endswith(".py"):
+            return True
+        if name in self._listed:
+            return self._listed[name] ^ matching_names(self.folder, name) <= self._written
+        return name in self._written
+
+    def _let_go(self, name: str, is_stored: bool) -> None:
+        self.hashes.pop(name, None)
+        was_temporary = name in self._created and not (self.folder / name).exists()
+        if is_stored or not was_temporary:
+            self.unseen.add(name)
 
 
 @cache
@@ -88,24 +96,11 @@ def _listen() -> None:
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
-    if active and event in _EVENTS and _is_by_the_agent(event, sys._getframe().f_back):
-        with suppress(OSError, ValueError, RuntimeError):  # whatever is wrong with it, the agent hears from Python
-            for watch in list(active):
-                watch.note(event, arguments)
-
-
-def _is_by_the_agent(event: str, frame: FrameType | None) -> bool:
-    """The agent shares this process, so what counts is whose code called the standard library."""
-    while frame is not None:
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        if "importlib" in package and event in _LISTINGS:
-            return False  # Python is looking for a module
-        if package not in sys.stdlib_module_names or not _is_standard(frame.f_code.co_filename):
-            return package not in _OUR_PACKAGES
-        frame = frame.f_back
-    return True
-
-
-@cache
-def _is_standard(file: str) -> bool:
-    return file.startswith(("<frozen", sysconfig.get_path("stdlib")))
+    if not (active and event in EVENTS and is_by_the_agent(event, sys._getframe().f_back)):
+        return
+    for watch in list(active):
+        if event in OUT_OF_SIGHT:
+            watch.unseen.add(OUT_OF_SIGHT[event])
+        with suppress(OSError, ValueError, TypeError, RuntimeError):  # Python tells the agent what is wrong
+            for access in accesses(event, arguments):
+                watch.note(access)

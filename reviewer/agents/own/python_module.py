@@ -51,8 +51,7 @@ def _import_function(spec: str, watch: ProjectWatch) -> Callable[..., Any]:
         else:
             module = import_afresh(module_name, path, Path.cwd())
     except (Exception, SystemExit) as error:
-        hint = " Install reviewer beside your agent's packages, or use --agent-url." * isinstance(error, ImportError)
-        raise UserError(f"Cannot load {module_name}: {describe(error)}{hint}") from None
+        raise UserError(f"Cannot load {module_name}: {describe(error)}{_advice(error)}") from None
     if not watch.hashes or (path and is_library(path.resolve())):
         watch.unseen.add("its installed package")
     function: Any = module
@@ -62,6 +61,14 @@ def _import_function(spec: str, watch: ProjectWatch) -> Callable[..., Any]:
         raise UserError(f"{module_name} has no function named {function_name}.")
     loaded: Callable[..., Any] = function
     return loaded
+
+
+def _advice(error: BaseException) -> str:
+    if not isinstance(error, ImportError):
+        return ""
+    if "relative import" in str(error):
+        return " Name it as a module of its package, such as my_package.agent:answer."
+    return " Install reviewer beside your agent's packages, or use --agent-url."
 
 
 def _find(spec: str) -> tuple[Path | None, str, str]:
@@ -87,4 +94,4 @@ def describe(error: BaseException) -> str:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(library)]
     place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
     words = one_line(mend(hide(str(error)[:20_000], keys_in_environment())), 300).rstrip(".")
-    return f"{type(error).__name__}{words and ': '}{words}{place}."
+    return f"{type(error).__name__}: {words}{place}." if words else f"{type(error).__name__}{place}."

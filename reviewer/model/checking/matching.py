@@ -24,6 +24,7 @@ _LETTER = re.compile("[0-9A-Za-z\u00c0-\u052f]")
 _THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}(?:(?:[,'\u00a0\u2009\u202f][0-9]{3})++|(?: 000)++)(?![0-9])")
 _NO_CENTS = re.compile(r"(?<![0-9.,])([0-9]++)[.,]00?(?![.,]?[0-9])")
 _NUMBER_LIST = re.compile(r"(?<![0-9])[0-9]++(?:,[0-9]++){2,}")
+_DOTTED_DATE = re.compile(r"(?<![0-9.])([0-9]{1,2})\.([0-9]{1,2})\.([0-9]{4})(?![0-9])")
 _NUMBER_GOES_ON = re.compile(r"(?<=[0-9])[.,][0-9]")
 _NUMBER_BEGAN = re.compile(r"(?:(?<=[0-9][.,])|(?<=[\s$€£]\.))[0-9]")
 
@@ -84,6 +85,7 @@ def _readings(text: str) -> frozenset[str]:
 def _plain(text: str) -> str:
     """One spelling for all that look the same: 50,000.00 is 50000, and each apostrophe is '."""
     text = _THOUSANDS.sub(lambda number: re.sub("[^0-9]", "", number[0]), text.translate(_PLAIN_SIGNS))
+    text = _DOTTED_DATE.sub(r"\1. \2. \3", text)
     text = _NUMBER_LIST.sub(lambda numbers: numbers[0].replace(",", ", "), text)
     # NFKC would join ™ or a footnote's ¹ to the word before it.
     text = re.sub("[™℠²³¹⁰-⁹¼-¾]", r" \g<0>", _NO_CENTS.sub(r"\1", text))
