@@ -13,7 +13,7 @@ from reviewer.basics.errors import UserError
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count
 from reviewer.model.address import CaseAddress
-from reviewer.model.checking.checks import steps
+from reviewer.model.checking.values import steps
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Case, Check, Difficulty, Rule, Suite
 from reviewer.model.totals import evidence

@@ -117,12 +117,14 @@ class Run(Model):
     def route(self) -> Route | None:
         """A run went to a person if any turn did."""
         routes = {turn.route for turn in self.turns}
-        return "person" if "person" in routes else "agent" if "agent" in routes else None
+        if "person" in routes:
+            return "person"
+        return "agent" if "agent" in routes else None
 
     @property
     def answers(self) -> int:
         """How many turns a verdict can blame: an answer that gave no valid turn is one too."""
-        return len(self.turns) + (self.status == "invalid")
+        return len(self.turns) + 1 if self.status == "invalid" else len(self.turns)
 
     @property
     def deciding_turn(self) -> Turn | None:

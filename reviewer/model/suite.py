@@ -15,7 +15,6 @@ Message = JsonObject  # in OpenAI's chat shape
 
 PROMPT_ROLES = ("system", "developer")
 OPERATORS = ("is", "is_not", "has", "lacks", "empty", "matches", "called")
-_FIELDS = {"is": "is_"}
 _THRESHOLD = r"^([0-9]+ of [1-9][0-9]*|[0-9]+(\.[0-9]+)?%)$"
 
 
@@ -50,8 +49,8 @@ class Check(_Written):
     @cached_property
     def operators(self) -> JsonObject:
         """The operators that were written, with their values. `is: null` is one, and no `is` at all is not."""
-        written = self.model_fields_set
-        return {name: getattr(self, field) for name in OPERATORS if (field := _FIELDS.get(name, name)) in written}
+        fields = {name: "is_" if name == "is" else name for name in OPERATORS}
+        return {name: getattr(self, field) for name, field in fields.items() if field in self.model_fields_set}
 
 
 class Case(_Written):

@@ -29,26 +29,41 @@ class Entry(NamedTuple):
 def entries(messages: Sequence[Message], turns: Sequence[Turn]) -> Iterator[Entry]:
     """Everything that was said, in order. An answer that became a turn is shown as that turn's reply."""
     replies = {turn.message: turn.reply for turn in turns}
-    tool_names: dict[str, str] = {}
+    tool_names: dict[str, str] = {}  # by the id of a call
     number = 1
     for index, message in enumerate(messages):
-        role, text = str(message.get("role")), text_of(message.get("content"))
-        if role != "assistant":
-            speaker = _SPEAKERS.get(role, "system")
-            tool = message.get("name") or tool_names.get(str(message.get("tool_call_id")), "")
-            yield Entry(speaker, text, number, str(tool) if speaker == "result" else "")
-            continue
-        if reasoning := message.get("reasoning") or message.get("reasoning_content"):
-            yield Entry("reasoning", text_of(reasoning), number)
-        calls = message.get("tool_calls") or []
-        text = replies.get(index, text or text_of(message.get("refusal")))
-        if text or not calls:
-            yield Entry("agent", text, number)
-        for call in calls:
-            function = call.get("function") or {}
-            name = tool_names[str(call.get("id"))] = str(function.get("name", ""))
-            yield Entry("call", text_of(function.get("arguments"), parts=False), number, name)
-        number += index in replies
+        if message.get("role") == "assistant":
+            yield from _agents_entries(message, replies.get(index), number, tool_names)
+            if index in replies:
+                number += 1
+        else:
+            yield _others_entry(message, number, tool_names)
+
+
+def _agents_entries(message: Message, reply: str | None, turn: int, tool_names: dict[str, str]) -> Iterator[Entry]:
+    """`reply` is given for the message that ends a turn. Each call is noted in `tool_names`, for its result."""
+    reasoning = message.get("reasoning") or message.get("reasoning_content")
+    if reasoning:
+        yield Entry("reasoning", text_of(reasoning), turn)
+    calls = message.get("tool_calls") or []
+    text = _words_of(message) if reply is None else reply
+    if text or not calls:
+        yield Entry("agent", text, turn)
+    for call in calls:
+        function = call.get("function") or {}
+        name = tool_names[str(call.get("id"))] = str(function.get("name", ""))
+        yield Entry("call", text_of(function.get("arguments"), parts=False), turn, name)
+
+
+def _others_entry(message: Message, turn: int, tool_names: dict[str, str]) -> Entry:
+    speaker, text = _SPEAKERS.get(str(message.get("role")), "system"), text_of(message.get("content"))
+    if speaker != "result":
+        return Entry(speaker, text, turn)
+    return Entry(speaker, text, turn, str(message.get("name") or tool_names.get(str(message.get("tool_call_id")), "")))
+
+
+def _words_of(message: Message) -> str:
+    return text_of(message.get("content")) or text_of(message.get("refusal"))
 
 
 def said_in_turn(run: Run, number: int) -> str:
@@ -60,7 +75,7 @@ def said_in_turn(run: Run, number: int) -> str:
         if message.get("role") == "user":
             break
         if message.get("role") == "assistant":
-            said.append(_reply_in(text_of(message.get("content")) or text_of(message.get("refusal"))))
+            said.append(_reply_in(_words_of(message)))
     # A space, not a line break, which would stop the `.*` of a pattern short of the reply.
     return " ".join(filter(None, reversed(said)))
 

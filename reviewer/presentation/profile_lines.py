@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import as_json, one_line
-from reviewer.model.checking.checks import is_empty, same
+from reviewer.model.checking.values import is_empty, same
 from reviewer.model.run import Turn
 from reviewer.model.suite import Message
 

@@ -15,7 +15,7 @@ from reviewer.basics.text import count, listed
 from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run, Status
-from reviewer.model.suite import Case, Message, Rule
+from reviewer.model.suite import Case, Message
 from reviewer.running.case_script import is_cut_short, opening_messages
 from reviewer.running.pace import Pace, duration, work_through
 from reviewer.running.server_notes import server_notes
@@ -35,7 +35,7 @@ _FILES_UNKNOWN = (
 
 
 class Job(NamedTuple):
-    rule: Rule
+    address: CaseAddress
     case: Case
     repeat: int
     opening: list[Message]
@@ -59,16 +59,8 @@ class Batch:
         self._fresh = fresh
         self._concurrency = concurrency or settings.concurrency or DEFAULT_CONCURRENCY
         self.agent, self._asked_for = choose_version(workspace, settings, fresh)
-        self.cut_short: list[str] = []  # the imported cases that hold only the start of what the human said
-        # Case by case: repeats that follow each other share a server's prompt cache, and can be reviewed together.
-        self._jobs: list[Job] = []
-        for address in cases:
-            rule, case = workspace.cases[address]
-            if case.turns and is_cut_short(workspace, rule, case):
-                self.cut_short.append(address)
-            elif case.turns and (repeats := self._repeats(rule, case, runs or self._suite.runs, more)):
-                opening = opening_messages(workspace, rule, case)
-                self._jobs += [Job(rule, case, repeat, opening) for repeat in repeats]
+        self.cut_short: list[CaseAddress] = []  # the imported cases that hold only the start of what the human said
+        self._jobs = self._plan(cases, runs or self._suite.runs, more)
         self.total = len(self._jobs)
         self.calls = sum(len(job.case.turns) for job in self._jobs)
         self.done = 0  # saved, whatever their status
@@ -144,7 +136,9 @@ class Batch:
                     await asyncio.to_thread(sync_file, path)
 
     async def _do(self, agent: "Agent", on_finished: Callable[[LiveRun, Run], None], job: Job) -> None:
-        live = LiveRun(job.rule.id, job.case.id, job.repeat, self._suite.plain_text, [*job.opening, *job.case.context])
+        live = LiveRun(
+            job.address.rule, job.case.id, job.repeat, self._suite.plain_text, [*job.opening, *job.case.context]
+        )
         self.live.append(live)
         try:
             run = await self._attempt(agent, job, live)
@@ -173,7 +167,7 @@ class Batch:
             status, error = "failed", str(cause)
             self.stopped = error
         return Run(
-            rule=job.rule.id,
+            rule=job.address.rule,
             case=job.case.id,
             input=job.case.input,
             agent=self.agent.version,
@@ -208,11 +202,25 @@ class Batch:
         self._pace.advance(len(job.case.turns))
         self.notes += [note for note in server_notes(run.details, self.agent.parameters) if note not in self.notes]
 
-    def _repeats(self, rule: Rule, case: Case, runs: int, more: bool) -> list[int]:
+    def _plan(self, addresses: list[CaseAddress], runs: int, more: bool) -> list[Job]:
+        """Case by case: repeats that follow each other share a server's prompt cache, and can be reviewed together."""
+        jobs = []
+        for address in addresses:
+            _, case = self._workspace.cases[address]
+            if not case.turns:
+                continue
+            if is_cut_short(self._workspace, address):
+                self.cut_short.append(address)
+            elif repeats := self._missing_repeats(address, case, runs, more):
+                opening = opening_messages(self._workspace, address)
+                jobs += [Job(address, case, repeat, opening) for repeat in repeats]
+        return jobs
+
+    def _missing_repeats(self, address: CaseAddress, case: Case, runs: int, more: bool) -> list[int]:
         """The lowest numbers that have no whole run yet."""
         whole = [
             run.repeat
-            for run in self._workspace.runs_of(CaseAddress.of(rule.id, case.id))
+            for run in self._workspace.runs_of(address)
             if run.agent == self.agent.version and run.input == case.input and run.status != "failed"
         ]
         taken = set(whole)

@@ -7,6 +7,7 @@ from reviewer.agents.failures import Invalid, NoAnswer
 from reviewer.agents.settings import AgentSettings
 from reviewer.agents.version import version_of
 from reviewer.basics.errors import UserError
+from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
 from reviewer.model.suite import PROMPT_ROLES, Case, Route, Rule
@@ -24,7 +25,7 @@ class Talk:
         self._store = workspace.data
         self.agent = version_of(self._suite, settings)
         self.said: list[str] = []  # what the person typed, and got an answer to
-        opening = opening_messages(workspace, rule, case)
+        opening = opening_messages(workspace, CaseAddress.of(rule.id, case.id))
         turns = run.turns[:after_turn] if run else []
         if run and turns:
             earlier = run.messages[: turns[-1].message + 1]

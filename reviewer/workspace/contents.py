@@ -95,12 +95,8 @@ class Contents:
         """With `only`, it is true of those runs alone, which spares the work for all other agent versions."""
         if address not in self._events:
             return {}
-        runs = self.runs_of(address) if only is not None else []
-        if only is not None and len(only) < len(runs):
-            outputs = {run.output for run in only}
-            alike = {run.id for run in runs if run.output in outputs}
-            events = [event for event in self.events_of(address) if event.run in alike or event.type == "undo"]
-            return self._work_out_standings(address, events)
+        if only is not None and len(only) < len(self._runs.get(address, ())):
+            return self._work_out_standings(address, self._events_bearing_on(address, only))
         if address not in self._standings:
             self._standings[address] = self._work_out_standings(address, self.events_of(address))
         return self._standings[address]
@@ -118,6 +114,11 @@ class Contents:
         events = [event for event in self._events.get(address, ()) if event.type in ("flag", "unflag", "undo")]
         wording = self.wording_id(address, address.rule) if events else None
         return flag_of(in_force(events), wording) if wording else None
+
+    def _events_bearing_on(self, address: CaseAddress, runs: Sequence[RunSummary]) -> list[Event]:
+        outputs = {run.output for run in runs}
+        alike = {run.id for run in self.runs_of(address) if run.output in outputs}
+        return [event for event in self.events_of(address) if event.run in alike or event.type == "undo"]
 
     def _work_out_standings(self, address: CaseAddress, events: list[Event]) -> Standings:
         wording_of = partial(self.wording_id, address)

@@ -18,14 +18,16 @@ class CurrentAgent:
     stand_in: str | None  # the version whose runs are shown for as long as this one has only failed
 
 
-def current_agent(store: RunStore, folder: Path, brief: str, pinned: Collection[str] | None) -> CurrentAgent | None:
+def current_agent(
+    store: RunStore, folder: Path, prompt_hash: str, pinned: Collection[str] | None
+) -> CurrentAgent | None:
     """None where `run` has left no record: in a store of format 1, or one that only holds imports."""
     asked = [each for each in store.versions.asked_for() if pinned is None or each.version in pinned]
     if not asked:
         return None
     project = folder / asked[0].folder
     # Taking an edit back brings back the version from before it, with no need to run.
-    chosen = up_to_date_version(store, asked, asked[0], brief, project) or asked[0].version
+    chosen = up_to_date_version(store, asked, asked[0], prompt_hash, project) or asked[0].version
     hashes = store.versions.file_hashes(chosen)
     missing = bool(hashes) and not any((project / name).is_file() for name, _ in hashes)
     changed = [] if missing else list(map(in_words, changed_files(project, hashes)))
@@ -34,12 +36,12 @@ def current_agent(store: RunStore, folder: Path, brief: str, pinned: Collection[
 
 
 def up_to_date_version(
-    store: RunStore, candidates: list[AskedFor], wanted: AskedFor, brief: str, project: Path
+    store: RunStore, candidates: list[AskedFor], wanted: AskedFor, prompt_hash: str, project: Path
 ) -> str | None:
     """The first that is the wanted agent, with the prompt and the code that it has now."""
     for each in candidates:
         same_agent = (each.agent, each.parameters, each.fresh) == (wanted.agent, wanted.parameters, wanted.fresh)
-        if same_agent and store.versions.agent(each.version).brief == brief:
+        if same_agent and store.versions.agent(each.version).brief == prompt_hash:
             hashes = store.versions.file_hashes(each.version)
             if (hashes or not each.folder) and not changed_files(project, hashes):
                 return each.version
@@ -47,19 +49,22 @@ def up_to_date_version(
 
 
 def counting(store: RunStore, current: CurrentAgent | None, pinned: Collection[str] | None) -> Counting:
-    asked_for = None
-    if current is not None:
-        # A pin is the way to look at the runs of code that has since changed.
-        outdated = current.changed_files and pinned is None
-        asked_for = frozenset() if outdated else frozenset({current.version.version, current.stand_in or ""} - {""})
     imported = [agent for agent in store.versions.agents.values() if agent.is_imported]
     return Counting(
         pinned=None if pinned is None else frozenset(pinned),
-        asked_for=asked_for,
+        asked_for=_counted_versions(current, is_pinned=pinned is not None),
         recorded=frozenset(store.versions.recorded),
         logs=frozenset(agent.version for agent in imported if agent.is_unnamed_import),
         import_names={agent.version: agent.import_name for agent in imported if not agent.is_unnamed_import},
     )
+
+
+def _counted_versions(current: CurrentAgent | None, is_pinned: bool) -> frozenset[str] | None:
+    if current is None:
+        return None
+    if current.changed_files and not is_pinned:  # a pin is the way to look at the runs of code that has since changed
+        return frozenset()
+    return frozenset(filter(None, [current.version.version, current.stand_in]))
 
 
 def _last_to_answer(store: RunStore, folder: Path, asked: list[AskedFor], pinned: Collection[str] | None) -> str | None:

@@ -8,7 +8,7 @@ from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Rule
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult
-from reviewer.model.totals.standing import UNREVIEWED, Standings
+from reviewer.model.totals.standing import UNREVIEWED, Standing
 from reviewer.model.verdict import RunVerdict, Source
 from reviewer.workspace.change_log import ChangeLog, Changes
 from reviewer.workspace.contents import Contents
@@ -94,21 +94,19 @@ class Totals:
         else:
             verdicts = [self._suggestions.verdict(run, by) for run in runs]
         routes = [self._suggestions.route(run) for run in runs]
-        flag, also_breaks = contents.flag(address), self._also_breaks(rule, runs, by_rule)
-        result = CaseResult(address, rule, case, runs, failed, standings, verdicts, routes, flag, also_breaks)
+        result = CaseResult(address, rule, case, runs, failed, standings, verdicts, routes, contents.flag(address))
         for rule_id, by_run in by_rule.items():
-            if rule_id in contents.rules and not (flag and rule_id == rule.id):
-                for run in runs:
-                    if run.id in by_run and by_run[run.id].was_broken:
-                        result.stale_breaks.setdefault(rule_id, []).append(run)
+            if rule_id in contents.rules:
+                _note_breaks(result, rule_id, by_run)
         return result
 
-    def _also_breaks(self, rule: Rule, runs: list[RunSummary], by_rule: Standings) -> dict[str, list[str]]:
-        """A dispute does not clear a rule: it stands as broken until that is settled."""
-        also_breaks = {}
-        for other, standings in by_rule.items():
-            if other != rule.id and other in self._contents.rules:
-                broken = [run.id for run in runs if standings.get(run.id, UNREVIEWED).verdict in ("broken", "disputed")]
-                if broken:
-                    also_breaks[other] = broken
-        return also_breaks
+
+def _note_breaks(result: CaseResult, rule_id: str, standings: dict[str, Standing]) -> None:
+    """The breaks that the case's own outcome does not show. A dispute stands as a break until it is settled."""
+    is_own_rule = rule_id == result.rule.id
+    for run in result.runs:
+        standing = standings.get(run.id, UNREVIEWED)
+        if standing.verdict in ("broken", "disputed") and not is_own_rule:
+            result.also_breaks.setdefault(rule_id, []).append(run.id)
+        elif standing.was_broken and not (is_own_rule and result.flag):
+            result.stale_breaks.setdefault(rule_id, []).append(run)

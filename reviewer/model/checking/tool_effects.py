@@ -2,7 +2,7 @@
 
 from reviewer.basics.records import JsonObject
 from reviewer.model.run import Run, Turn
-from reviewer.model.suite import SuiteSettings
+from reviewer.model.suite import Route, SuiteSettings
 
 
 def with_tool_effects(suite: SuiteSettings, run: Run) -> Run:
@@ -13,12 +13,17 @@ def with_tool_effects(suite: SuiteSettings, run: Run) -> Run:
     for turn in run.turns:
         changes: JsonObject = {}
         if suite.handover_tool:
-            handed_over = any(call.name == suite.handover_tool for call in turn.tool_calls)
-            changes["route"] = "person" if handed_over else turn.route or "agent"
+            changes["route"] = _route_taken(turn, suite.handover_tool)
         if suite.profile_tool and turn.profile is None:
             changes["profile"] = _profile_written(turn, suite.profile_tool, turns[-1].profile if turns else None)
         turns.append(turn.model_copy(update=changes))
     return run.model_copy(update={"turns": turns})
+
+
+def _route_taken(turn: Turn, handover_tool: str) -> Route:
+    if any(call.name == handover_tool for call in turn.tool_calls):
+        return "person"
+    return turn.route or "agent"
 
 
 def _profile_written(turn: Turn, tool: str, before: JsonObject | None) -> JsonObject | None:

@@ -1,6 +1,6 @@
 """Which of a case's runs count. docs/versions.md gives the rules."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -29,31 +29,37 @@ class Counting:
         return bool(self.logs or self.import_names)
 
     def runs(self, runs: Sequence[RunSummary], case: Case) -> CountedRuns:
-        if self.pinned is not None:
-            runs = [run for run in runs if run.agent in self.pinned]
-        runs = sorted(runs, key=BY_CLOCK)
+        runs = sorted((run for run in runs if self.pinned is None or run.agent in self.pinned), key=BY_CLOCK)
+        made = self._made_by_run(runs, case)
         if not self.has_imports:
-            return self._made_by_run(runs, case)
+            return made
         # What an imported run was told is in the run, so an edit to its case does not outdate it.
-        logs = [run for run in runs if run.agent in self.logs]
-        named = [run for run in runs if run.agent in self.import_names]
-        made = self._made_by_run([run for run in runs if not self.is_imported(run)], case)
-        if named and made.whole and made.whole[-1].clock > named[-1].clock:
-            named = []
-        parts = (made, _newest(named, lambda run: self.import_names[run.agent]), _newest(logs, lambda run: ""))
-        whole = sorted((run for part in parts for run in part.whole), key=BY_CLOCK)
-        return CountedRuns(whole, [run for part in parts for run in part.failed])
+        named, logs = self._named_import(runs, made), self._logs(runs)
+        whole = sorted(made.whole + named.whole + logs.whole, key=BY_CLOCK)
+        return CountedRuns(whole, made.failed + named.failed + logs.failed)
 
     def is_imported(self, run: RunSummary) -> bool:
         return run.agent in self.logs or run.agent in self.import_names
 
     def _made_by_run(self, runs: list[RunSummary], case: Case) -> CountedRuns:
-        runs = [run for run in runs if run.input == case.input]
+        runs = [run for run in runs if run.input == case.input and not self.is_imported(run)]
         if self.asked_for is not None:
             # A recording stands in until the case is run. The gate does not take it.
-            own = [run for run in runs if run.agent in self.asked_for]
-            runs = [run for run in runs if run.agent in self.recorded - self.asked_for] + own
+            recordings = _by_versions(runs, self.recorded - self.asked_for)
+            runs = recordings + _by_versions(runs, self.asked_for)
         return _newest(runs, lambda run: run.agent)
+
+    def _named_import(self, runs: list[RunSummary], made: CountedRuns) -> CountedRuns:
+        named = _by_versions(runs, self.import_names)
+        was_run_since = named and made.whole and made.whole[-1].clock > named[-1].clock
+        return _newest([] if was_run_since else named, lambda run: self.import_names[run.agent])
+
+    def _logs(self, runs: list[RunSummary]) -> CountedRuns:
+        return _newest(_by_versions(runs, self.logs), lambda run: "all logs are one version")
+
+
+def _by_versions(runs: list[RunSummary], versions: Container[str]) -> list[RunSummary]:
+    return [run for run in runs if run.agent in versions]
 
 
 def _newest(runs: list[RunSummary], version_of: Callable[[RunSummary], str]) -> CountedRuns:

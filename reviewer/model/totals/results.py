@@ -28,7 +28,7 @@ class CaseResult:
     verdicts: list[RunVerdict | None]  # of each run, from the source that was asked for
     routes: list[Route | None]  # of each run
     flag: Event | None  # set if the case is flagged as a wrong test
-    also_breaks: dict[str, list[str]]  # by other rule: the ids of the runs that someone found to break it
+    also_breaks: dict[str, list[str]] = field(default_factory=dict)  # by other rule: ids of the runs that break it
     stale_breaks: dict[str, list[RunSummary]] = field(default_factory=dict)  # by rule; see Standing.was_broken
     outcome: Outcome = field(init=False)
     reviewed: int = field(init=False)
@@ -36,9 +36,12 @@ class CaseResult:
 
     def __post_init__(self) -> None:
         said = set(self.verdicts)
-        self.outcome = "broken" if "broken" in said else "kept" if said == {"kept"} else "open"
+        if "broken" in said:
+            self.outcome = "broken"
+        else:
+            self.outcome = "kept" if said == {"kept"} else "open"
         self.reviewed = len(self.verdicts) - self.verdicts.count(None)
-        self.stale = sum([standing.stale for standing in self.standings])
+        self.stale = sum(standing.stale for standing in self.standings)
 
     @property
     def agent(self) -> str | None:
@@ -116,10 +119,13 @@ class RuleResult:
         return {case.case.id: place for place, case in enumerate(self.cases)}
 
     def _count(self, case: CaseResult, sign: int) -> None:
+        """Adds the case to the totals, or with a `sign` of -1 takes it out."""
         if case.flag is None:
             self.of += sign
-            self.kept += sign * (case.outcome == "kept")
-            self.broken += sign * (case.outcome == "broken")
+            if case.outcome == "kept":
+                self.kept += sign
+            elif case.outcome == "broken":
+                self.broken += sign
             self.runs += sign * len(case.runs)
             self.reviewed += sign * case.reviewed
             self.stale += sign * case.stale

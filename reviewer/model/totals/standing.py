@@ -1,6 +1,6 @@
 """From the events of one case to where each of its runs stands: current, stale, carried, disputed or settled."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
@@ -33,6 +33,8 @@ class Standing:
 UNREVIEWED = Standing()
 BY_CLOCK = attrgetter("clock", "id")  # oldest first, of runs and of events
 Standings = dict[str, dict[str, Standing]]  # by rule, then by run
+_RunsById = dict[str, RunSummary]
+_Wordings = dict[str, str | None]  # by rule: the id of today's wording, if the rule is still there
 
 
 def in_force(events: Iterable[Event]) -> list[Event]:
@@ -62,33 +64,43 @@ def standings(
     """
     by_id = {run.id: run for run in runs}
     wordings = {rule: wording_of(rule) for rule in {event.rule for event in events}}
-    found: Standings = {}
+    by_rule, judged = _as_given(events, by_id, wordings)
+    if _has_shared_output(judged, runs):
+        _carry(by_rule, judged, by_id, wordings, current)
+    for by_run in by_rule.values():
+        for standing in by_run.values():
+            _decide(standing)
+    return by_rule
+
+
+def _as_given(events: Sequence[Event], runs: _RunsById, wordings: _Wordings) -> tuple[Standings, list[Event]]:
+    """What was said of each run itself, and the verdicts among it that are about the run's true output."""
+    by_rule: Standings = {}
     judged = []
+    commented: dict[tuple[str, str], Standing] = {}
     for event in events:
-        run = by_id.get(event.run)
-        if run is None or run.status == "failed" or event.type in ("flag", "unflag"):
+        run = runs.get(event.run)
+        if run is None or run.status == "failed":  # a flag is on a case, and has no run
             continue
-        by_run = found.setdefault(event.rule, {})
+        by_run = by_rule.setdefault(event.rule, {})
         standing = by_run.get(run.id) or by_run.setdefault(run.id, Standing())
         if event.type == "comment":
             standing.comments[event.reviewer] = event
+            commented[event.rule, run.id] = standing
         elif event.output != run.output:
             standing.stale = True
         else:
             _apply(standing, event, wordings[event.rule])
             judged.append(event)
-    for by_run in found.values():
-        for standing in by_run.values():
-            if standing.comments:
-                _attach_comments(standing)
-    # Only an output that two versions share can carry a verdict.
+    for standing in commented.values():
+        _attach_comments(standing)
+    return by_rule, judged
+
+
+def _has_shared_output(judged: list[Event], runs: Sequence[RunSummary]) -> bool:
+    """Whether two versions gave an output that was judged. Only then is there anything to carry."""
     outputs = {event.output for event in judged}
-    if len({(run.output, run.agent) for run in runs if run.output in outputs}) > len(outputs):
-        _carry(found, judged, by_id, wordings, current)
-    for by_run in found.values():
-        for standing in by_run.values():
-            _decide(standing)
-    return found
+    return len({(run.output, run.agent) for run in runs if run.output in outputs}) > len(outputs)
 
 
 def _apply(standing: Standing, event: Event, wording: str | None) -> None:
@@ -113,40 +125,51 @@ def _attach_comments(standing: Standing) -> None:
 
 
 def _carry(
-    found: Standings,
-    judged: list[Event],
-    runs: dict[str, RunSummary],
-    wordings: dict[str, str | None],
-    current: Collection[str],
+    by_rule: Standings, judged: list[Event], runs: _RunsById, wordings: _Wordings, current: Collection[str]
 ) -> None:
-    """Gives each run the verdicts that an earlier version's identical output got, below any of its own."""
-    began: dict[tuple[str, str], int] = {}
-    ended: dict[tuple[str, str], int] = {}
-    alike: dict[tuple[str, str], dict[str, list[RunSummary]]] = {}
-    for run in runs.values():
-        if run.status != "failed":
-            version = (run.input, run.agent)
-            began[version] = min(began.get(version, run.clock), run.clock)
-            ended[version] = max(ended.get(version, run.clock), run.clock)
-            alike.setdefault((run.input, run.output), {}).setdefault(run.agent, []).append(run)
-    carried: dict[tuple[str, tuple[str, str], str], Standing] = {}
+    """Gives each run the verdicts that another version's identical output got. Its own come first."""
+    twins = _Twins(runs.values(), current)
+    inherited: dict[tuple[str, RunSummary], Standing] = {}  # by rule and run
     for event in judged:
-        source, wording = runs[event.run], wordings[event.rule]
-        same = (source.input, source.output)
+        wording = wordings[event.rule]
         if event.type == "verdict" and event.wording == wording:
-            event = found[event.rule][event.run].opinions[event.reviewer]  # with its comment
-        for agent in alike[same]:
-            is_later = began[source.input, source.agent] < ended[source.input, agent]
-            if agent != source.agent and (is_later or agent in current):
-                inherited = carried.setdefault((event.rule, same, agent), Standing())
-                _apply(inherited, replace(event, via="carried"), wording)
-    for (rule, same, agent), inherited in carried.items():
-        for run in alike[same][agent]:
-            standing = found[rule].setdefault(run.id, Standing())
-            standing.opinions = inherited.opinions | standing.opinions
-            standing.settlements = inherited.settlements | standing.settlements
-            standing.stale |= inherited.stale
-            standing.stale_verdicts = inherited.stale_verdicts | standing.stale_verdicts
+            event = by_rule[event.rule][event.run].opinions[event.reviewer]  # the same, with its comment attached
+        carried = replace(event, via="carried")
+        for heir in twins.heirs_of(runs[event.run]):
+            _apply(inherited.setdefault((event.rule, heir), Standing()), carried, wording)
+    for (rule, first), gift in inherited.items():
+        for run in twins.repeats_of(first):
+            standing = by_rule[rule].setdefault(run.id, Standing())
+            standing.opinions = gift.opinions | standing.opinions
+            standing.settlements = gift.settlements | standing.settlements
+            standing.stale_verdicts = gift.stale_verdicts | standing.stale_verdicts
+            standing.stale |= gift.stale
+
+
+class _Twins:
+    """A case's whole runs, by what they were asked and what they answered."""
+
+    def __init__(self, runs: Iterable[RunSummary], current: Collection[str]) -> None:
+        self._current = current
+        self._alike: dict[tuple[str, str], dict[str, list[RunSummary]]] = {}  # by input and output, then by version
+        self._first: dict[tuple[str, str], int] = {}  # the clock of the first run, by input and version
+        self._last: dict[tuple[str, str], int] = {}
+        for run in runs:
+            if run.status != "failed":
+                self._alike.setdefault((run.input, run.output), {}).setdefault(run.agent, []).append(run)
+                key = (run.input, run.agent)
+                self._first[key] = min(self._first.get(key, run.clock), run.clock)
+                self._last[key] = max(self._last.get(key, run.clock), run.clock)
+
+    def heirs_of(self, source: RunSummary) -> Iterator[RunSummary]:
+        """One run of each later or current version that gave the same output."""
+        began = self._first[source.input, source.agent]
+        for version, runs in self._alike[source.input, source.output].items():
+            if version != source.agent and (version in self._current or began < self._last[source.input, version]):
+                yield runs[0]
+
+    def repeats_of(self, run: RunSummary) -> list[RunSummary]:
+        return self._alike[run.input, run.output][run.agent]
 
 
 def _after_settling(standing: Standing) -> list[Event]:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from reviewer.basics.records import JsonObject
-from reviewer.model.checking.checks import steps
+from reviewer.model.checking.values import steps
 from reviewer.model.suite import SuiteSettings
 from reviewer.suites.validation.json_schema import as_list, resolve
 from reviewer.suites.validation.mistake_wording import quoted, suggestion

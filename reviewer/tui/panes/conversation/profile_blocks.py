@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reviewer.basics.text import count, one_line
-from reviewer.model.checking.checks import is_empty
+from reviewer.model.checking.values import is_empty
 from reviewer.presentation.profile_lines import ProfileLine, profile_before, profile_lines
 from reviewer.tui.drawing.pieces import Block, Piece, block
 from reviewer.tui.panes.conversation.conversation_view import ConversationView

@@ -1,0 +1,35 @@
+"""The JSON values that checks look at: how a path leads to one, and when two are the same."""
+
+from typing import Any
+
+from reviewer.model.run import Turn
+
+
+def steps(path: str) -> list[str]:
+    """The parts of a path, which may index a list as `skills[0]` or as `skills.0`."""
+    return path.replace("[", ".").replace("]", "").split(".")
+
+
+def value_at(turn: Turn, path: str) -> Any:
+    """Anything missing on the way reads as null."""
+    first, *rest = steps(path)
+    value = getattr(turn, first, None)
+    for step in rest:
+        if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+            value = value[int(step)]
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
+def same(left: Any, right: Any) -> bool:
+    """Equal as JSON values, where true is not 1."""
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(same(value, right[key]) for key, value in left.items())
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(same, left, right))
+    return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
+
+
+def is_empty(value: Any) -> bool:
+    return value is None or value in ("", [], {})
