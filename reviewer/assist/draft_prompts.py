@@ -80,10 +80,6 @@ CASE_SCHEMA = _object(
 )
 
 
-def profile_schema(suite: Suite) -> JsonObject | None:
-    return suite.profile or next((tool.parameters for tool in suite.tools if tool.name == suite.profile_tool), None)
-
-
 def rules_question(part: str) -> list[Message]:
     return [{"role": "system", "content": _RULES}, {"role": "user", "content": f"The part: {as_data(part)}"}]
 
@@ -92,7 +88,7 @@ def case_question(suite: Suite, rule: Rule, difficulty: Difficulty, others: Sequ
     """`like` is a broken run to draw on, if there is one."""
     told = suite.own_prompt or suite.instructions
     parts = [f"The agent's instructions begin: {as_data(one_line(told, _BACKGROUND))}"] if told.strip() else []
-    if profile := profile_schema(suite):
+    if profile := suite.profile_schema:
         parts.append(
             'The agent keeps a profile. A check may look at a field of it, with the path "profile.FIELD" and any '
             f'operator but "called". Its schema: {one_line(as_data(profile), _BACKGROUND)}'

@@ -162,7 +162,7 @@ def _fits(suite: Suite, path: str, value: Any) -> bool:
     from reviewer.agents.answers.schema_checker import SchemaChecker
 
     _, field, *deeper = steps(path)
-    schema = {key: part for key, part in (draft_prompts.profile_schema(suite) or {}).items() if key != "required"}
+    schema = {key: part for key, part in (suite.profile_schema or {}).items() if key != "required"}
     try:
         return bool(deeper) or SchemaChecker(schema, "profile").checked({field: value}) is not None
     except Invalid:

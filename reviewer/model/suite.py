@@ -148,6 +148,13 @@ class SuiteSettings(_Written):
     def plain_text(self) -> bool:
         return self.replies == "text" if self.replies else bool(self.prompt_file or self.system_prompt)
 
+    @property
+    def profile_schema(self) -> JsonObject | None:
+        """`profile`, or else the parameters of the `profile_tool`. None if the agent keeps no profile."""
+        if self.profile is not None or self.profile_tool is None:
+            return self.profile
+        return next((tool.parameters for tool in self.tools if tool.name == self.profile_tool), {})
+
 
 class Suite(SuiteSettings):
     """A whole suite folder, read and checked."""

@@ -17,7 +17,7 @@ _SHAPING = {*_BRANCHES, "$ref", "properties", "patternProperties", "additionalPr
 def path_fault(path: str, settings: SuiteSettings | None) -> str | None:
     """Without settings, only the first step can be judged."""
     first, *rest = steps(path)
-    root = _profile_schema(settings) if settings else {}
+    root = settings.profile_schema if settings else {}
     if first not in _STARTS:
         fields = [f"profile.{name}" for name in _names(_alternatives(root, [root]))] if root else []
         advice = suggestion(f"profile.{first}" if f"profile.{first}" in fields else path, [*_STARTS, *fields])
@@ -35,12 +35,6 @@ def path_fault(path: str, settings: SuiteSettings | None) -> str | None:
             advice = suggestion(step, names, f"{before}.") if names else f"Did you mean {quoted(before)}?"
             return f"{quoted(path)} is not in the profile's schema. {advice}"
     return None
-
-
-def _profile_schema(settings: SuiteSettings) -> JsonObject | None:
-    if settings.profile is not None or settings.profile_tool is None:
-        return settings.profile
-    return next((tool.parameters for tool in settings.tools if tool.name == settings.profile_tool), {})
 
 
 def _alternatives(root: JsonObject, schemas: list[Any]) -> list[JsonObject]:
