@@ -11,6 +11,7 @@ from reviewer.assist.passages import alike, squeezed, words
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count
 from reviewer.model.suite import Rule, SuiteSettings
+from reviewer.review.suite_editing import free_rule_id
 from reviewer.suites.create import create_suite
 from reviewer.suites.edits import edit
 from reviewer.suites.suite_files import inside, is_suite, read_source, refusal, write_whole
@@ -78,7 +79,8 @@ class RuleDrafting(Questions[str]):
         # A small model gives a whole section one title. With none, lists show the start of each rule's text.
         if any(other.title == texts["title"] for other in suite.rules):
             texts["title"] = ""
-        rule = Rule(id=edit.next_rule_id(suite), kind=drafted["kind"], written_by="model", draft=True, **texts)
+        rule_id = free_rule_id(self._workspace)
+        rule = Rule(id=rule_id, kind=drafted["kind"], written_by="model", draft=True, **texts)
         fault = self._document.fault(rule.quote) if rule.text else "no text"
         # Asked again, a model words the same rule anew, so there the passage is what tells.
         if not fault and (rule.quote in self._quoted_before or any(_same(rule, other) for other in suite.rules)):

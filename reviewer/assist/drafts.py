@@ -62,7 +62,7 @@ def take_back(workspace: Workspace, decision: Decision) -> None:
         case = case.model_copy(update={"id": edit.free_case_id(holder or rule, case.id)})
         edit.add_cases(workspace.folder, rule.id, [case])
     else:
-        rule = rule.model_copy(update={"id": edit.next_rule_id(workspace.suite)}) if holder else rule
+        rule = rule.model_copy(update={"id": suite_editing.free_rule_id(workspace)}) if holder else rule
         edit.add_rule(workspace.folder, rule)
     workspace.refresh()
     return None

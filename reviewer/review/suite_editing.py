@@ -9,6 +9,7 @@ from reviewer.basics.text import one_line
 from reviewer.model.suite import Case, Rule
 from reviewer.suites.edits import edit
 from reviewer.suites.suite_files import read_source, require_in_place
+from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
 _FORM_KEYS = ("text", "kind", "title", "turns", "expect", "route", "difficulty", "situation")
@@ -51,11 +52,15 @@ def _in_words(value: object) -> str:
     return one_line(" --- ".join(value) if isinstance(value, list) else str(value or "(nothing)"), 300)
 
 
+def free_rule_id(contents: Contents) -> str:
+    """Skips the ids of deleted rules that still have runs, so that a new rule does not inherit their verdicts."""
+    with_runs = {run.rule for run in contents.summaries.values()}
+    return edit.next_rule_id(with_runs | {rule.id for rule in contents.suite.rules})
+
+
 def add_rule(workspace: Workspace, written: JsonObject) -> Rule:
     workspace.refresh()
-    # Runs and verdicts outlive a deleted rule, and must not pass to a new one with its number.
-    past = [Rule(id=id, kind="may", text="") for id in {run.rule for run in workspace.summaries.values()}]
-    rule_id = edit.next_rule_id(workspace.suite.model_copy(update={"rules": [*workspace.suite.rules, *past]}))
+    rule_id = free_rule_id(workspace)
     rule = Rule.model_validate({"id": rule_id} | {key: value for key, value in written.items() if value})
     edit.add_rule(workspace.folder, rule)
     workspace.refresh()

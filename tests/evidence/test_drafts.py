@@ -7,6 +7,7 @@ from reviewer.assist import drafts
 from reviewer.assist.drafting_cases import CaseDrafting, cases_wanted
 from reviewer.assist.passages import PART_SIZE, alike, parts, words
 from reviewer.basics.errors import UserError
+from reviewer.suites.edits import edit
 from reviewer.workspace.workspace import Workspace
 from tests.evidence.verdicts import give
 from tests.support.server import default_reply
@@ -75,6 +76,16 @@ def test_only_rules_with_a_real_quote_are_kept_and_only_once(reviewer, server, p
     ]
     assert [rule.title for rule in suite.rules] == ["Card first", ""]
     assert suite.own_prompt == POLICY
+
+
+def test_a_drafted_rule_does_not_take_the_id_of_a_deleted_rule_that_has_runs(reviewer, workspace, server, policy):
+    last = workspace.suite.rules[-1]
+    add_run(workspace, f"{last.id}/{last.cases[0].id}")
+    edit.remove_rule(workspace.folder, last.id)
+    in_turn(server, [{"rules": [CARD]}])
+    reviewer("draft", "rules", workspace.folder, policy, *server.flags)
+    workspace.refresh()
+    assert [draft.rule.id for draft in drafts.pending_drafts(workspace)] == [str(int(last.id) + 1)]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

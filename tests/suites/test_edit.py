@@ -163,7 +163,7 @@ def test_several_changes_side_by_side(tmp_path, layout, case_id, turns):
 
 def test_a_new_rule_is_plain_yaml_and_overwrites_nothing(folder):
     (folder / "rules/02-no.yaml").write_text(RULE.replace("1", "other"))
-    rule = Rule(id=edit.next_rule_id(load_suite(folder)), title="no", kind="may", text="3:30")
+    rule = Rule(id=edit.next_rule_id(rule.id for rule in load_suite(folder).rules), title="no", kind="may", text="3:30")
     path = edit.add_rule(folder, rule)
     assert path.name == "02-no-2.yaml"
     assert yaml.safe_load(path.read_text()) == {"id": 2, "title": "no", "kind": "may", "text": "3:30"}

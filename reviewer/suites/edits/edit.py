@@ -9,7 +9,7 @@ from typing import Any
 
 from reviewer.basics.errors import BadInput, NotSaved, Problem, UserError
 from reviewer.basics.records import JsonObject
-from reviewer.model.suite import Case, Rule, Suite
+from reviewer.model.suite import Case, Rule
 from reviewer.suites.edits import emit
 from reviewer.suites.edits.authorship import credit_case, credit_rule
 from reviewer.suites.edits.revise import revised
@@ -125,8 +125,9 @@ def save_source(folder: Path, path: Path, before: str, after: str) -> None:
     save(folder, path, current, after)
 
 
-def next_rule_id(suite: Suite) -> str:
-    return str(max((int(rule.id) for rule in suite.rules if re.fullmatch("[0-9]{1,18}", rule.id)), default=0) + 1)
+def next_rule_id(taken: Iterable[str]) -> str:
+    """One more than the highest number among these ids."""
+    return str(max((int(rule_id) for rule_id in taken if re.fullmatch("[0-9]{1,18}", rule_id)), default=0) + 1)
 
 
 def free_case_id(rule: Rule, wanted: str) -> str:
