@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal, get_args
 
 from reviewer.basics.credentials import keys_in
 from reviewer.basics.errors import UserError
@@ -15,12 +15,15 @@ from reviewer.exchange.labelling import Snapshot
 from reviewer.exchange.output_files import write_files
 from reviewer.formats.key_removal import agent_without_keys, run_without_keys
 from reviewer.formats.writers import FORMATS
+from reviewer.model.address import CaseAddress
 from reviewer.model.labelled import LabelledRun, LabelledSet, why_unlabelled
 from reviewer.model.run import AgentVersion
 from reviewer.workspace.lookup import find_rule
 from reviewer.workspace.workspace import Workspace
 
 __all__ = ["FORMATS", "Export", "ExportOptions", "ExportReport"]
+
+_Side = Literal["train", "test"]  # of a split
 
 
 @dataclass(frozen=True)
@@ -47,13 +50,14 @@ class ExportReport:
 
 
 class Export:
-    """Make it where the workspace lives, which takes a snapshot. Writing may then be done in a thread."""
+    """Takes a snapshot when it is made, in the workspace's thread. Another thread may then do the writing."""
 
     def __init__(self, workspace: Workspace, options: ExportOptions) -> None:
         if options.split is not None and not 0 < options.split < 1:
             raise UserError("The split is the share of cases for the test file: a number between 0 and 1, such as 0.2.")
-        for rule_id in set(options.rules) - {run.rule for run in workspace.summaries.values() if options.rules}:
-            find_rule(workspace, rule_id)
+        if options.rules:  # a rule that has left the suite may still be named, for its runs
+            for rule_id in set(options.rules) - {run.rule for run in workspace.summaries.values()}:
+                find_rule(workspace, rule_id)
         self._options, self._format = options, FORMATS[options.format]
         self._snapshot = Snapshot(workspace)
         self._agents: dict[str, tuple[AgentVersion, list[str]]] = {}  # by version: without its keys, and those keys
@@ -61,10 +65,10 @@ class Export:
     def to_file(self, path: Path) -> ExportReport:
         """With a split, `set.jsonl` stands for `set.train.jsonl` and `set.test.jsonl`."""
         report = ExportReport()
-        sides: dict[Path, bool | None] = {path: None}
+        sides: dict[Path, _Side | None] = {path: None}
         if self._options.split is not None:
-            sides = {path.parent / f"{path.stem}.{side}{path.suffix}": side == "test" for side in ("train", "test")}
-        files = {file: self._bytes(report, file, test) for file, test in sides.items()}
+            sides = {path.parent / f"{path.stem}.{side}{path.suffix}": side for side in get_args(_Side)}
+        files = {file: self._bytes(report, file, side) for file, side in sides.items()}
         write_files(self._snapshot.workspace, files)
         return report
 
@@ -76,29 +80,34 @@ class Export:
         stream.flush()
         return report
 
-    def _bytes(self, report: ExportReport, file: Path | None, test: bool | None) -> Iterator[bytes]:
+    def _bytes(self, report: ExportReport, file: Path | None, side: _Side | None) -> Iterator[bytes]:
         encode = codecs.getincrementalencoder(self._format.encoding if file else "utf-8")().encode
-        runs = self._chosen(report.left_out, test)
+        runs = self._chosen(report.left_out, side)
         report.written[file] = 0
         yield encode(self._format.header)
         for row in self._format.rows(LabelledSet(self._snapshot.workspace.suite, runs, self._decided, report.left_out)):
             report.written[file] += 1
             yield encode(row)
 
-    def _chosen(self, left_out: Counter[str], test: bool | None) -> Iterator[LabelledRun]:
-        options, pinned = self._options, self._snapshot.workspace.pinned
+    def _chosen(self, left_out: Counter[str], side: _Side | None) -> Iterator[LabelledRun]:
         for case in self._snapshot.cases():
-            if test is not None and test != self._is_test(case.address):
+            if side is not None and side != self._side_of(case.address):
                 continue
             for run, rule_id, standing in case:
-                if (pinned and run.agent not in pinned) or (options.rules and rule_id not in options.rules):
+                if not self._passes_filters(run.agent, rule_id, standing.verdict):
                     continue
-                if options.verdicts and standing.verdict not in options.verdicts:
-                    continue
-                if standing.verdict or options.all:
+                if standing.verdict or self._options.all:
                     yield self._without_keys(case.labelled(run, rule_id, standing))
                 else:
                     left_out[why_unlabelled(run.status, standing)] += 1
+
+    def _passes_filters(self, version: str, rule_id: str, verdict: str | None) -> bool:
+        options, pinned = self._options, self._snapshot.workspace.pinned
+        return (
+            (not pinned or version in pinned)
+            and (not options.rules or rule_id in options.rules)
+            and (not options.verdicts or verdict in options.verdicts)
+        )
 
     def _decided(self) -> Iterator[LabelledRun]:
         for case in self._snapshot.cases():
@@ -106,12 +115,13 @@ class Export:
                 if standing.verdict in ("kept", "broken", "disputed"):
                     yield self._without_keys(case.labelled(run, rule_id, standing))
 
-    def _is_test(self, address: str) -> bool:
+    def _side_of(self, address: CaseAddress) -> _Side:
         """By a hash of the case alone, so that no case changes sides as runs and other cases are added."""
-        return int(digest(self._options.seed, address), 16) / 16**16 < (self._options.split or 0)
+        draw = int(digest(self._options.seed, address), 16) / 16**16
+        return "test" if draw < (self._options.split or 0) else "train"
 
     def _without_keys(self, item: LabelledRun) -> LabelledRun:
-        """An earlier release may have stored some."""
+        """An earlier release may have stored API keys."""
         agent = item.agent
         if agent.version not in self._agents:
             self._agents[agent.version] = agent_without_keys(agent), keys_in(agent.parameters)

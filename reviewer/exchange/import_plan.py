@@ -9,12 +9,12 @@ from reviewer.basics.errors import Problem
 from reviewer.basics.records import digest
 from reviewer.exchange.import_rules import NewRules
 from reviewer.exchange.import_runs import NewRuns
-from reviewer.formats.readers.conversations.imported_transcript import PlainReading, Transcript, fingerprint
+from reviewer.formats.readers.conversations.imported_transcript import FirstReading, Transcript, fingerprint
 from reviewer.formats.readers.conversations.tidy import KEYS
 from reviewer.formats.readers.detect import Item
 from reviewer.formats.readers.files.rows import BadRow, attempt, shown
 from reviewer.formats.readers.sources.case_sheet import SheetCase
-from reviewer.formats.readers.sources.own_export import Exported
+from reviewer.formats.readers.sources.own_export import ExportedRun
 from reviewer.formats.sheets import folded, whole_number
 from reviewer.model.run import AgentVersion, Run
 from reviewer.model.suite import Case, Suite
@@ -27,7 +27,7 @@ _REWORDED = "Lines whose rule or case reads differently in the suite, so that th
 
 
 @dataclass
-class _File:
+class _FileSoFar:
     """All the transcripts of one file are of one agent version, which is known only at its end."""
 
     sources: set[str] = field(default_factory=set)
@@ -41,28 +41,28 @@ class _File:
         return AgentVersion(version=version, name=name or model or source, model=model or "unknown", source=source)
 
 
-class Plan:
+class ImportPlan:
     def __init__(self, rules: NewRules, runs: NewRuns, store: Store, agent_name: str | None) -> None:
         self.rules, self.runs = rules, runs
         self.settings: Suite | None = None  # of the suite that an export came from
         self.events: dict[str, Event] = {}
         self.wordings: set[Wording] = set()
         self.judgements: dict[tuple[str, str, str], Judgement] = {}
-        self.bad: list[Problem] = []
+        self.bad_rows: list[Problem] = []
         self.notes: Counter[str] = Counter()
-        self.good = 0
+        self.good_rows = 0
         self._store, self._agent_name = store, agent_name
-        self._carried: list[tuple[str, list[Event]]] = []
+        self._carried: list[tuple[str, list[Event]]] = []  # each with the run that they were carried to
 
     def take(self, items: Iterable[Item | Problem]) -> None:
         """The rows of one file."""
-        file = _File()
+        file = _FileSoFar()
         for item in items:
             problem = item if isinstance(item, Problem) else attempt(item.place, self._take, item, file)
             if problem:
-                self.bad.append(problem)
+                self.bad_rows.append(problem)
             else:
-                self.good += 1
+                self.good_rows += 1
         self.runs.assign(file.runs, file.agent(self._agent_name))
 
     def finish(self) -> None:
@@ -74,56 +74,58 @@ class Plan:
                     targets = tuple(ids.get(target, target) for target in event.targets)
                     self._add_event(replace(event, id=ids[event.id], run=run_id, targets=targets))
 
-    def _take(self, _: object, item: Item, file: _File) -> None:
+    def _take(self, _: object, item: Item, file: _FileSoFar) -> None:
         if isinstance(item, Transcript):
-            self._transcript(item, file)
+            self._take_transcript(item, file)
         elif isinstance(item, SheetCase):
-            self._sheet_case(item)
+            self._take_sheet_case(item)
         else:
-            self._exported(item)
+            self._take_exported(item)
 
-    def _transcript(self, talk: Transcript, file: _File) -> None:
+    def _take_transcript(self, transcript: Transcript, file: _FileSoFar) -> None:
         rule_id = self.rules.choose("")
-        run_id = talk.id or self._derived_id(talk, rule_id, file)
-        case = self.rules.case(rule_id, talk.case_id) or talk.case()
+        run_id = transcript.id or self._derived_id(transcript, rule_id, file)
+        case = self.rules.case(rule_id, transcript.case_id) or transcript.case()
         run = Run(
             id=run_id,
             rule=rule_id,
             case=case.id,
             input=case.input,
             agent="",
-            status="failed" if talk.error else "complete",
-            error=talk.error,
-            messages=talk.messages,
-            turns=talk.turns,
-            usage=talk.usage,
-            score=talk.score,
-            details=talk.details,
+            status="failed" if transcript.error else "complete",
+            error=transcript.error,
+            messages=transcript.messages,
+            turns=transcript.turns,
+            usage=transcript.usage,
+            score=transcript.score,
+            details=transcript.details,
         )
-        if self.runs.add(run, talk.place, bool(talk.id), _plainly(run, talk.plain)):
+        if self.runs.add(run, transcript.place, bool(transcript.id), _as_first_stored(run, transcript.first_reading)):
             file.runs.append(run.id)
-            self.notes.update(talk.all_notes())
+            self.notes.update(transcript.all_notes())
             self.rules.add_case(rule_id, case)
         elif self.rules.is_new(rule_id):  # in a rule that is still there, a case that someone deleted stays away
-            self.rules.add_case(rule_id, self._case_as_stored(talk, run_id) or case)
-        file.sources.add(talk.source)
-        file.models.add(talk.model)
+            self.rules.add_case(rule_id, self._case_as_stored(transcript, run_id) or case)
+        file.sources.add(transcript.source)
+        file.models.add(transcript.model)
 
-    def _case_as_stored(self, talk: Transcript, run_id: str) -> Case | None:
+    def _case_as_stored(self, transcript: Transcript, run_id: str) -> Case | None:
         """The first release made a case of the opening alone. Its runs and their verdicts need that case back."""
         stored = self._store.runs.summaries.get(run_id)
-        case = (talk.simpler or talk).case(opening_only=True)
+        case = (transcript.as_first_read or transcript).case(opening_only=True)
         return case.model_copy(update={"id": stored.case}) if stored and stored.input == case.input else None
 
-    def _derived_id(self, talk: Transcript, rule_id: str, file: _File) -> str:
+    def _derived_id(self, transcript: Transcript, rule_id: str, file: _FileSoFar) -> str:
         """Stored runs have these ids, so the recipe must never change."""
-        case_id, messages, details, score, _ = talk.plain
-        told_by = [details, score and score.why] if talk.origin is None else talk.origin
-        content = fingerprint(talk.source, rule_id, case_id, self._agent_name, talk.model, messages, told_by)
+        case_id, messages, details, score, _ = transcript.first_reading
+        origin = transcript.origin
+        if origin is None:
+            origin = [details, score.why if score else None]
+        content = fingerprint(transcript.source, rule_id, case_id, self._agent_name, transcript.model, messages, origin)
         file.alike[content] += 1
         return "r" + digest(content, file.alike[content])[:14]
 
-    def _sheet_case(self, row: SheetCase) -> None:
+    def _take_sheet_case(self, row: SheetCase) -> None:
         rule_id = self.rules.choose(row.rule)
         case = row.case
         if not self.rules.case(rule_id, case.id):
@@ -137,7 +139,7 @@ class Plan:
         else:
             self.rules.known += 1
 
-    def _exported(self, line: Exported) -> None:
+    def _take_exported(self, line: ExportedRun) -> None:
         run = line.run
         known_case = self.rules.case(run.rule, run.case)
         if known_case and line.suite is None:
@@ -147,18 +149,26 @@ class Plan:
         if self.runs.add(line.run, line.place):
             self.notes[KEYS] += len(keys_in([run.details, run.error, line.agent.parameters]))
             self.runs.assign([run.id], line.agent, numbered=line.suite is not None)
-            self.notes[_OWN_NAMES] += bool(self._agent_name or self.rules.wanted)
+            self.notes[_OWN_NAMES] += 1 if self._agent_name or self.rules.wanted else 0
         self.settings = self.settings or line.suite
+        self._add_rules_and_case(line, known_case)
+        self._add_verdicts(line)
+        self._add_judgements(line.judgements)
+
+    def _add_rules_and_case(self, line: ExportedRun, known_case: Case | None) -> None:
         for rule in line.rules:
             self.rules.add_rule(rule)
-        if line.case and self.rules.rule(run.rule):
-            self.rules.add_case(run.rule, line.case)
-            self.notes[_REWORDED] += self._is_reworded(line, known_case or line.case)
+        if line.case and self.rules.rule(line.run.rule):
+            self.rules.add_case(line.run.rule, line.case)
+            self.notes[_REWORDED] += int(self._is_reworded(line, known_case or line.case))
+
+    def _add_verdicts(self, line: ExportedRun) -> None:
         for event in line.events:
             self._add_event(event)
-        self._carried += [(run.id, line.carried)] if line.carried else []
-        self.wordings.update(line.wordings if line.events or line.carried else ())
-        self._add_judgements(line.judgements)
+        if line.carried:
+            self._carried.append((line.run.id, line.carried))
+        if line.events or line.carried:
+            self.wordings.update(line.wordings)
 
     def _differs_from_known(self, event: Event) -> bool:
         """An export may spell a reviewer's name in another letter case than the stored verdict does."""
@@ -173,7 +183,7 @@ class Plan:
             if not any(other.judge == judgement.judge for other in stored):
                 self.judgements.setdefault((judgement.wording, judgement.output, judgement.judge), judgement)
 
-    def _is_reworded(self, line: Exported, case: Case) -> bool:
+    def _is_reworded(self, line: ExportedRun, case: Case) -> bool:
         rule = self.rules.rule(line.run.rule)
         return rule is not None and Wording.of(rule, case).id not in {wording.id for wording in line.wordings}
 
@@ -182,6 +192,6 @@ class Plan:
             self.events.setdefault(event.id, event)
 
 
-def _plainly(run: Run, plain: PlainReading) -> Run:
-    fields = {"case": plain.case_id, "messages": plain.messages, "details": plain.details, "score": plain.score}
-    return run.model_copy(update=fields | {"status": "failed" if plain.failed else "complete"})
+def _as_first_stored(run: Run, reading: FirstReading) -> Run:
+    fields = {"case": reading.case_id, "messages": reading.messages, "details": reading.details, "score": reading.score}
+    return run.model_copy(update=fields | {"status": "failed" if reading.failed else "complete"})

@@ -61,6 +61,6 @@ class NewRules:
         if not typed or as_id(typed) != typed:
             raise BadRow(f"{shown(typed)} cannot be the id of a rule. Use a number or a word, with no / in it.")
         if not self._making and typed != GENERAL_ID:  # in a suite that has its rules, this is more likely a slip
-            known = listed(self._old, 10)
-            raise BadRow(f"The suite has no rule {shown(typed)}. Add it first" + (known and f", or use: {known}") + ".")
+            or_use = f", or use: {listed(self._old, 10)}" if self._old else ""
+            raise BadRow(f"The suite has no rule {shown(typed)}. Add it first{or_use}.")
         return whole_number(typed)

@@ -1,4 +1,4 @@
-"""Joins runs to what was said of them, a case at a time, so that no more than one transcript is held."""
+"""Joins runs to their verdicts and comments, a case at a time, so that no more than one transcript is held."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -9,6 +9,7 @@ from reviewer.model.labelled import LabelledRun
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import BY_CLOCK, UNREVIEWED, Standing, flag_of, in_force, standings
 from reviewer.model.verdict import Event
+from reviewer.model.verdict_identity import Wording
 from reviewer.workspace.workspace import Workspace
 
 
@@ -31,7 +32,7 @@ class Snapshot:
 
 
 class CaseLabels:
-    """Works past the workspace's memos, which would otherwise grow with every run that is exported."""
+    """One case's runs with their verdicts. It avoids the workspace's caches, which would grow with every run."""
 
     def __init__(self, workspace: Workspace, address: CaseAddress, runs: list[RunSummary], events: list[Event]) -> None:
         self.address = address
@@ -60,7 +61,6 @@ class CaseLabels:
         wording = workspace.wording_id(self.address, rule_id)
         history = self._history.get((run.id, rule_id), [])
         others = [by_run.get(run.id, UNREVIEWED) for other, by_run in self._standings.items() if other != rule_id]
-        old = {event.wording for event in history} - {wording}
         return LabelledRun(
             suite=workspace.suite,
             run=workspace.run(run.id),
@@ -74,6 +74,10 @@ class CaseLabels:
             breaks_another=any(other.verdict in ("broken", "disputed") for other in others),
             flag=self._flag,
             history=history,
-            old_wordings={key: found for key in old if key and (found := store.verdicts.wording(key))},
+            old_wordings=self._stored_wordings({event.wording for event in history if event.wording != wording}),
             judgements=store.judgements.of(wording, run.output) if wording and run.status != "failed" else [],
         )
+
+    def _stored_wordings(self, ids: set[str]) -> dict[str, Wording]:
+        stored = {key: self._workspace.store.verdicts.wording(key) for key in ids if key}
+        return {key: wording for key, wording in stored.items() if wording}

@@ -48,15 +48,24 @@ def _staged(path: Path, pieces: Iterable[bytes]) -> Iterator[None]:
 
 
 def _check(workspace: Workspace, path: Path) -> None:
-    target, suite = Path(os.path.realpath(path)), workspace.folder
-    ours = [suite / name for name in (*SETTINGS, RULES, "recorded")]
-    ours += [suite / workspace.suite.prompt_file] if workspace.suite.prompt_file else []
-    stores = (workspace.data, suite / "review")
-    ours += [store / name for store in stores for name in PARTS]
-    places = [place for place in (target, *target.parents) if place.exists()]
-    if any(own.exists() and disk.same_file(own, place) for own in ours for place in places):
+    target = Path(os.path.realpath(path))
+    if _is_within(target, _protected_paths(workspace)):
         raise UserError(f"{path} is among the suite's own files or its stored runs and verdicts. Choose another place.")
     if target.is_dir():
         raise UserError(f"{path} is a folder. Give the name of a file.")
     if not path.exists() and not target.parent.is_dir():
         raise UserError(f"There is no folder {path.parent} to write {path.name} in. Make it, or choose another.")
+
+
+def _protected_paths(workspace: Workspace) -> list[Path]:
+    suite = workspace.folder
+    paths = [suite / name for name in (*SETTINGS, RULES, "recorded")]
+    if workspace.suite.prompt_file:
+        paths.append(suite / workspace.suite.prompt_file)
+    return paths + [store / name for store in (workspace.data, suite / "review") for name in PARTS]
+
+
+def _is_within(target: Path, paths: list[Path]) -> bool:
+    """It compares the files and not their names, so another spelling or a link makes no difference."""
+    places = [place for place in (target, *target.parents) if place.exists()]
+    return any(path.exists() and disk.same_file(path, place) for path in paths for place in places)

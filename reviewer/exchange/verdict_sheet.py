@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from reviewer.basics.errors import BadInput, Problem, UserError
 from reviewer.basics.garbage_collector import no_collection
 from reviewer.basics.text import count, one_line
-from reviewer.formats.sheets import folded, read_sheet, whole_number
-from reviewer.formats.writers.spreadsheet import HEADER, Said, Seal
+from reviewer.formats.sheets import Sheet, folded, read_sheet, whole_number
+from reviewer.formats.writers.spreadsheet import HEADER, CellHashes, EditableCells
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import Standing
 from reviewer.model.verdict import Verdict
@@ -35,26 +36,51 @@ def mark_from_sheet(workspace: Workspace, path: Path, rule_id: str | None = None
     """`rule_id` is for rows that name no rule. `vouched`: the workspace's reviewer was named as the sheet's editor."""
     with no_collection():
         sheet = read_sheet(path, ("run", "verdict"), ("reviewer", "comment", "rule", "exported"))
-        reader, problems = _RowReader(workspace, rule_id, vouched), list(sheet.problems)
-        given: dict[tuple[object, ...], tuple[int, Mark]] = {}
-        for line, cells in sheet.rows:
-            try:
-                if new := reader.read(cells):
-                    key = (new.run.id, new.rule, new.reviewer, new.verdict is None)
-                    first_line, first = given.setdefault(key, (line, new))
-                    if first != new:
-                        raise UserError(f"{new.reviewer} says otherwise of this run on line {first_line}. Keep one.")
-            except UserError as error:
-                problems.append(Problem(str(path), line, str(error)))
-        if problems:
-            problems.sort(key=lambda problem: problem.line or 0)
-            summary = f"nothing was saved. Fix {count(len(problems), 'row')} and give the sheet again."
-            raise BadInput([*problems, Problem(str(path), None, summary)])
-        marks = [new for _, new in given.values() if _is_news(new, workspace.standing(new.run, new.rule))]
+        given = _marks_in(sheet, str(path), _RowReader(workspace, rule_id, vouched))
+        marks = [new for new in given if _adds_something(new, workspace.standing(new.run, new.rule))]
         mark(workspace, marks)
     verdicts = sum(new.verdict is not None for new in marks)
     unread = [name for name in sheet.columns if name not in HEADER.strip().split(",")]
     return SheetReport(verdicts, len(marks) - verdicts, len(sheet.rows) - len(marks), unread)
+
+
+def _marks_in(sheet: Sheet, file: str, reader: "_RowReader") -> list[Mark]:
+    """Each once, though rows may repeat it. Raises BadInput with every bad row."""
+    problems = list(sheet.problems)
+    first_seen: dict[tuple[object, ...], tuple[int, Mark]] = {}
+    for line, cells in sheet.rows:
+        try:
+            if new := reader.read(cells):
+                subject = (new.run.id, new.rule, new.reviewer, new.verdict is None)
+                first_line, first = first_seen.setdefault(subject, (line, new))
+                if first != new:
+                    raise UserError(f"{new.reviewer} says otherwise of this run on line {first_line}. Keep one.")
+        except UserError as error:
+            problems.append(Problem(file, line, str(error)))
+    if problems:
+        problems.sort(key=lambda problem: problem.line or 0)
+        summary = f"nothing was saved. Fix {count(len(problems), 'row')} and give the sheet again."
+        raise BadInput([*problems, Problem(file, None, summary)])
+    return [new for _, new in first_seen.values()]
+
+
+class _Changed(NamedTuple):
+    """Which parts of a row differ from what was exported. An emptied name or comment is no change."""
+
+    wording: bool
+    verdict: bool  # a verdict under a new name is a new verdict
+    reviewer: bool
+    comment: bool
+
+    @classmethod
+    def between(cls, then: CellHashes, now: CellHashes, written: EditableCells) -> "_Changed":
+        renamed = bool(written.reviewer) and now.reviewer != then.reviewer
+        return cls(
+            wording=now.wording != then.wording,
+            verdict=now.verdict != then.verdict or (renamed and written.verdict != "disputed"),
+            reviewer=renamed,
+            comment=bool(written.comment) and now.comment != then.comment,
+        )
 
 
 class _RowReader:
@@ -64,27 +90,34 @@ class _RowReader:
         self._spellings = {folded(name): name for name in sorted(self._names)}
 
     def read(self, cells: dict[str, str]) -> Mark | None:
-        said = Said(folded(cells["verdict"]), self._person(cells["reviewer"]), cells["comment"])
-        if not said.verdict and not (said.comment and cells["run"]):
+        written = EditableCells(folded(cells["verdict"]), self._person(cells["reviewer"]), cells["comment"])
+        if not written.verdict and not (written.comment and cells["run"]):
             return None
-        if not cells["run"]:
-            raise UserError("this verdict has no run. Fill in the run's id, or delete the row.")
-        runs = self._workspace.summaries
-        run = runs.get(cells["run"]) or runs.get(whole_number(cells["run"].lower()))
-        if run is None:
-            raise UserError(f"there is no run {one_line(cells['run'])!r}. Give its whole id, as `export --all` does.")
+        run = self._run(cells["run"])
         rule_id = self._rule(cells["rule"]) or self._rule_id or run.rule
-        edited = self._edits(run, rule_id, said, cells["exported"])
+        edited = self._edits(run, rule_id, written, cells["exported"])
         if edited is None:
             return None
         if reason := why_not(self._workspace, run, rule_id):
             raise UserError(reason)
-        if edited.verdict and edited.verdict not in _VERDICTS:
-            raise UserError(f"{one_line(cells['verdict'], 40)!r} is not a verdict. Write kept, broken or unsure.")
-        if {"?", "\ufffd"} & set(edited.reviewer) and edited.reviewer not in self._names:
-            raise UserError(f"the name {edited.reviewer!r} has lost some letters. Save the sheet as CSV UTF-8.")
+        self._check(edited, cells["verdict"])
         who = edited.reviewer or self._workspace.reviewer
         return Mark(run, _VERDICTS.get(edited.verdict), "import", edited.comment, rule_id, who)
+
+    def _run(self, cell: str) -> RunSummary:
+        if not cell:
+            raise UserError("this verdict has no run. Fill in the run's id, or delete the row.")
+        runs = self._workspace.summaries
+        run = runs.get(cell) or runs.get(whole_number(cell.lower()))
+        if run is None:
+            raise UserError(f"there is no run {one_line(cell)!r}. Give its whole id, as `export --all` does.")
+        return run
+
+    def _check(self, edited: EditableCells, verdict_as_typed: str) -> None:
+        if edited.verdict and edited.verdict not in _VERDICTS:
+            raise UserError(f"{one_line(verdict_as_typed, 40)!r} is not a verdict. Write kept, broken or unsure.")
+        if {"?", "\ufffd"} & set(edited.reviewer) and edited.reviewer not in self._names:
+            raise UserError(f"the name {edited.reviewer!r} has lost some letters. Save the sheet as CSV UTF-8.")
 
     def _person(self, name: str) -> str:
         """A known name in other letter case is that person, and not a second reviewer who could dispute her."""
@@ -94,35 +127,46 @@ class _RowReader:
         tidy = whole_number(folded(cell))
         return tidy if cell not in self._workspace.rules and tidy in self._workspace.rules else cell
 
-    def _edits(self, run: RunSummary, rule_id: str, said: Said, exported: str) -> Said | None:
+    def _edits(self, run: RunSummary, rule_id: str, written: EditableCells, exported: str) -> EditableCells | None:
         """What a person wrote in this row, without what our export had put there. None if they wrote nothing."""
-        workspace = self._workspace
-        if not exported:
-            # It may still be our export, less that column.
-            if ";" not in said.reviewer and said.verdict != "disputed":
-                return said
-            standing = Said.of(workspace.standing(run, rule_id))
-            return None if said.verdict == standing.verdict and said.reviewer in ("", standing.reviewer) else said
-        if exported.count("-") != len(Seal._fields) - 1:
-            raise UserError("the `exported` cell was changed. Put it back, or empty it.")
-        then = Seal(*exported.lower().split("-"))
-        now = Seal.of(run.id, rule_id, workspace.wording_id(run.address, rule_id), said)
-        commented = said.comment and now.comment != then.comment
-        renamed = said.reviewer and now.reviewer != then.reviewer
-        judged = now.verdict != then.verdict or (renamed and said.verdict != "disputed")
-        if not judged and not commented:
+        if exported:
+            return self._edits_since_export(run, rule_id, written, exported)
+        return None if self._repeats_the_standing(run, rule_id, written) else written
+
+    def _repeats_the_standing(self, run: RunSummary, rule_id: str, written: EditableCells) -> bool:
+        """A row of our export whose `exported` cell is gone may still hold what no person writes, such as two names."""
+        if ";" not in written.reviewer and written.verdict != "disputed":
+            return False
+        standing = EditableCells.of(self._workspace.standing(run, rule_id))
+        return written.verdict == standing.verdict and written.reviewer in ("", standing.reviewer)
+
+    def _edits_since_export(
+        self, run: RunSummary, rule_id: str, written: EditableCells, exported: str
+    ) -> EditableCells | None:
+        now = CellHashes.of(run.id, rule_id, self._workspace.wording_id(run.address, rule_id), written)
+        changed = _Changed.between(_hashes_in(exported), now, written)
+        if not changed.verdict and not changed.comment:
             return None
-        if now.wording != then.wording:
+        if changed.wording:
             raise UserError(_REWORDED)
-        if said.reviewer and not renamed and said.reviewer != workspace.reviewer and not self._vouched:
-            raise UserError(_WHOSE.format(said.reviewer))
-        own_comment = commented or (not renamed and said.reviewer == workspace.reviewer)
-        return Said(
-            said.verdict if judged else "", said.reviewer if renamed else "", said.comment if own_comment else ""
-        )
+        verdict = written.verdict if changed.verdict else ""
+        new_comment = written.comment if changed.comment else ""
+        if changed.reviewer:
+            return EditableCells(verdict, written.reviewer, new_comment)
+        if written.reviewer == self._workspace.reviewer:  # so the exported comment is theirs too
+            return EditableCells(verdict, "", written.comment)
+        if written.reviewer and not self._vouched:
+            raise UserError(_WHOSE.format(written.reviewer))
+        return EditableCells(verdict, "", new_comment)
 
 
-def _is_news(new: Mark, standing: Standing) -> bool:
+def _hashes_in(exported: str) -> CellHashes:
+    if exported.count("-") != len(CellHashes._fields) - 1:
+        raise UserError("the `exported` cell was changed. Put it back, or empty it.")
+    return CellHashes(*exported.lower().split("-"))
+
+
+def _adds_something(new: Mark, standing: Standing) -> bool:
     """So that giving a sheet twice adds nothing, and reopens no settled dispute."""
     old = (standing.opinions if new.verdict else standing.comments).get(new.reviewer or "")
     return old is None or old.verdict != new.verdict or new.comment.split() not in ([], old.comment.split())

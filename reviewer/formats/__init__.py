@@ -1,1 +1,1 @@
-"""Other tools' files, in and out. Nothing here knows of a suite's folder or its store."""
+"""Other tools' files: `readers` for import and `writers` for export. Nothing here touches a suite or its store."""

@@ -19,7 +19,7 @@ HEADER_WITHIN_LINES = 50
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\uffff"
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)  # a first line that names the delimiter, for Excel
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@])")
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook (.xlsx, .ods or .numbers) or a ZIP file. Save the sheet as CSV UTF-8",
@@ -28,7 +28,7 @@ _NOT_TEXT = {
 }
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int  # where it starts
     cells: dict[str, str]  # by column, trimmed. Every column asked for is here, empty if the sheet lacks it
 
@@ -36,8 +36,14 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Sheet:
     columns: list[str]  # as in the header, in lower case with `_` between words
-    rows: list[Row]
+    rows: list[SheetRow]
     problems: list[Problem]  # one for each row that could not be read, and so is not among `rows`
+
+
+class _Header(NamedTuple):
+    line: int
+    delimiter: str
+    columns: list[str]
 
 
 def guard(text: str) -> str:
@@ -61,26 +67,31 @@ def read_sheet(
 ) -> Sheet:
     """Raises BadInput unless the file is text with a header that has the required columns, or one of `or_any_of`."""
     try:
-        return _sheet(path, required, [*required, *optional], or_any_of)
+        text, asked = _text_of(path), [*required, *optional]
+        header = _find_header(str(path), text, required, {*asked, *or_any_of}, or_any_of)
+        if twice := [name for name in asked if header.columns.count(name) > 1]:
+            why = f"two columns are named {twice[0]!r}. Rename or delete one."
+            raise BadInput([Problem(str(path), header.line, why)])
+        return _read_rows(str(path), text, header, asked)
     except MemoryError:
         raise BadInput([Problem(str(path), None, "there is not enough memory to read this sheet. Split it.")]) from None
 
 
-def _sheet(path: Path, required: Sequence[str], asked: Sequence[str], or_any_of: Sequence[str]) -> Sheet:
-    text = _text_of(path)
-    start, delimiter, columns = _header(str(path), text, required, [*asked, *or_any_of], or_any_of)
-    if twice := [name for name in asked if columns.count(name) > 1]:
-        raise BadInput([Problem(str(path), start + 1, f"two columns are named {twice[0]!r}. Rename or delete one.")])
-    rows, problems = [], []
-    for line, cells in islice(_records(text, delimiter, start), 1, None):
+def _read_rows(file: str, text: str, header: _Header, asked: Sequence[str]) -> Sheet:
+    columns, rows, problems = header.columns, [], []
+    for line, cells in islice(_records(text, header.delimiter, header.line - 1), 1, None):
         if cells is None:
-            problems.append(Problem(str(path), line, _BAD_QUOTES))
-        elif any(cell.strip() for cell in cells[len(columns) :]):
-            problems.append(Problem(str(path), line, _TOO_WIDE.format(len(cells), len(columns), delimiter)))
-        elif any(cell.strip() for cell in cells) and not _is_header(cells, columns):
+            problems.append(Problem(file, line, _BAD_QUOTES))
+        elif _has_text(cells[len(columns) :]):
+            problems.append(Problem(file, line, _TOO_WIDE.format(len(cells), len(columns), header.delimiter)))
+        elif _has_text(cells) and not _is_header(cells, columns):
             given = dict(zip(columns, map(_value, cells), strict=False))
-            rows.append(Row(line, dict.fromkeys(asked, "") | given))
+            rows.append(SheetRow(line, dict.fromkeys(asked, "") | given))
     return Sheet([name for name in columns if name], rows, problems)
+
+
+def _has_text(cells: list[str]) -> bool:
+    return any(cell.strip() for cell in cells)
 
 
 def _text_of(path: Path) -> str:
@@ -104,25 +115,31 @@ def _text_of(path: Path) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
 
 
-def _header(
-    file: str, text: str, required: Sequence[str], asked: Sequence[str], or_any_of: Sequence[str]
-) -> tuple[int, str, list[str]]:
-    """How many lines stand above the header, the delimiter, and the columns."""
-    declared = _DECLARED.match(text)
-    nearest: tuple[int, int | None, str] = (-1, None, "")
-    for above, line in enumerate(text[:1_000_000].split("\n")[:HEADER_WITHIN_LINES]):
-        if not line.strip(_DELIMITERS + " ") or (declared and not above):
-            continue
-        readings = {mark: _columns(line, mark) for mark in (declared[1] if declared else _DELIMITERS)}
-        delimiter, columns = max(readings.items(), key=lambda pair: (len({*asked} & {*pair[1]}), len(pair[1])))
+def _find_header(file: str, text: str, required: Sequence[str], known: set[str], or_any_of: Sequence[str]) -> _Header:
+    lines = text[:1_000_000].split("\n")[:HEADER_WITHIN_LINES]
+    candidates = []
+    for header in _possible_headers(lines, _DECLARED.match(text), known):
+        columns = header.columns
         if {*required} <= {*columns} or (len(columns) > 1 and {*or_any_of} & {*columns}):
             # A sheet of one column may be saved with no quotes around its commas.
-            return above, delimiter if len(columns) > 1 else _NO_DELIMITER, columns
-        if (known := len({*asked} & {*columns})) > nearest[0]:
-            nearest = (known, above + 1, line)
-    needed = f"a header row with the column{'s' * (len(required) > 1)} {' and '.join(map(repr, required))}"
-    found = f"found {one_line(nearest[2])!r}. Add or rename columns" if nearest[1] else "the file is empty"
-    raise BadInput([Problem(file, nearest[1], f"expected {needed}, but {found}.")])
+            return header if len(columns) > 1 else header._replace(delimiter=_NO_DELIMITER)
+        candidates.append(header)
+    nearest = max(candidates, key=lambda header: len(known & {*header.columns}), default=None)
+    noun = "columns" if len(required) > 1 else "column"
+    expected = f"expected a header row with the {noun} {' and '.join(map(repr, required))}"
+    if nearest is None:
+        raise BadInput([Problem(file, None, f"{expected}, but the file is empty.")])
+    why = f"{expected}, but found {one_line(lines[nearest.line - 1])!r}. Add or rename columns."
+    raise BadInput([Problem(file, nearest.line, why)])
+
+
+def _possible_headers(lines: list[str], declared: re.Match[str] | None, known: set[str]) -> Iterator[_Header]:
+    """Each line that holds text, split by the delimiter that gives the most known columns."""
+    delimiters = declared[1] if declared else _DELIMITERS
+    for number, line in enumerate(lines, 1):
+        if line.strip(_DELIMITERS + " ") and not (declared and number == 1):
+            readings = [_Header(number, delimiter, _columns(line, delimiter)) for delimiter in delimiters]
+            yield max(readings, key=lambda header: (len(known & {*header.columns}), len(header.columns)))
 
 
 def _columns(line: str, delimiter: str) -> list[str]:
@@ -136,7 +153,7 @@ def _name(cell: str) -> str:
 
 
 def _is_header(cells: list[str], columns: list[str]) -> bool:
-    """Sheets that were joined end to end repeat it."""
+    """Sheets that were joined end to end repeat their header among the rows."""
     return len(cells) == len(columns) > 1 and all(_name(a[:200]) == b for a, b in zip(cells, columns, strict=True))
 
 

@@ -1,1 +1,1 @@
-"""Other tools' files, read into one shape. There is a module for each source, and `detect` tells them apart."""
+"""Other tools' files, read into one shape. Start at `detect.read_file`. To add a format, see `sources/__init__.py`."""

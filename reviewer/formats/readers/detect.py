@@ -11,30 +11,25 @@ from reviewer.basics.text import encoding_of
 from reviewer.formats.readers import limits
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
 from reviewer.formats.readers.files.archive import Archive
-from reviewer.formats.readers.files.json_rows import Row, is_message, json_rows
+from reviewer.formats.readers.files.json_rows import JsonRow, is_message, json_rows
 from reviewer.formats.readers.files.long_lines import check_lines
 from reviewer.formats.readers.files.rows import Place, shown
 from reviewer.formats.readers.sources import (
+    JSON_SOURCES,
+    KNOWN_FORMATS,
+    JsonSource,
     case_sheet,
-    chat_log,
     inspect_log,
     message_sheet,
-    own_export,
-    promptfoo_log,
-    sharegpt,
     tau,
-    tau2,
 )
 from reviewer.formats.readers.sources.case_sheet import SheetCase
-from reviewer.formats.readers.sources.own_export import Exported
+from reviewer.formats.readers.sources.own_export import ExportedRun
 from reviewer.formats.sheets import read_sheet
 
-Item = Transcript | Exported | SheetCase
+Item = Transcript | ExportedRun | SheetCase
 
-# Each has `recognises(row)` and `read(place, row)`. The first to recognise a row reads it, so the loosest come last.
-_JSON_READERS = (own_export, tau, tau2, inspect_log, promptfoo_log, sharegpt, chat_log)
-_KNOWN = "chat transcripts, ShareGPT, Inspect, promptfoo, tau-bench, tau2-bench, its own jsonl, and sheets"
-_STRANGERS_TO_GIVE_UP = 100
+_UNKNOWN_ROWS_TO_GIVE_UP = 100
 
 
 def read_file(path: Path) -> Iterator[Item | Problem]:
@@ -42,11 +37,10 @@ def read_file(path: Path) -> Iterator[Item | Problem]:
     place, empty = Place(str(path)), True
     try:
         status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise place.refusal("This is a folder. Name the files in it.")
         if not stat.S_ISREG(status.st_mode):
-            is_folder = stat.S_ISDIR(status.st_mode)
-            raise place.refusal(
-                "This is a folder. Name the files in it." if is_folder else "Save this as a file first."
-            )
+            raise place.refusal("Save this as a file first.")
         if status.st_size > limits.MAX_FILE_BYTES:
             raise place.refusal(limits.too_large("This file", limits.MAX_FILE_BYTES))
         with path.open("rb") as file:
@@ -76,7 +70,10 @@ def _read(path: Path, file: BinaryIO, size: int) -> Iterator[Item | Problem]:
             check_lines(file, place)
         with io.TextIOWrapper(file, encoding_of(start), errors="surrogateescape") as text:
             rows = json_rows(text, place.file, size)
-            yield from _read_sheet(path) if rows is None else tau.with_crashes_placed(_read_rows(rows))
+            if rows is None:
+                yield from _read_sheet(path)
+            else:
+                yield from tau.with_crashes_placed(_read_rows(rows))
 
 
 def _read_sheet(path: Path) -> Iterator[Item | Problem]:
@@ -86,29 +83,32 @@ def _read_sheet(path: Path) -> Iterator[Item | Problem]:
     return message_sheet.read(place, sheet, role) if role else case_sheet.read(place, sheet)
 
 
-def _read_rows(rows: Iterable[Row | Problem]) -> Iterator[Item | Problem]:
+def _read_rows(rows: Iterable[JsonRow | Problem]) -> Iterator[Item | Problem]:
     """A file in which nothing is recognised gets one message, not one for each row."""
-    strangers: list[Row] = []
-    recognised = False
+    unknown: list[JsonRow] = []
+    any_recognised = False
     for row in rows:
         if isinstance(row, Problem):
             yield row
-        elif reader := next((reader for reader in _JSON_READERS if reader.recognises(row[1])), None):
-            yield from (place.problem(_what(value)) for place, value in strangers)
-            strangers, recognised = [], True
-            yield from reader.read(*row)
-        elif recognised:
-            yield row[0].problem(_what(row[1]))
+        elif source := _source_of(row):
+            yield from (place.problem(_why_unknown(value)) for place, value in unknown)
+            unknown, any_recognised = [], True
+            yield from source.read(row.place, row.value)
+        elif any_recognised:
+            yield row.place.problem(_why_unknown(row.value))
         else:
-            strangers.append(row)
-            if len(strangers) == _STRANGERS_TO_GIVE_UP:
+            unknown.append(row)
+            if len(unknown) == _UNKNOWN_ROWS_TO_GIVE_UP:
                 break
-    if strangers:
-        place, value = strangers[0]
-        raise place.refusal(f"{_what(value)} reviewer reads {_KNOWN}.")
+    if unknown:
+        raise unknown[0].place.refusal(f"{_why_unknown(unknown[0].value)} reviewer reads {KNOWN_FORMATS}.")
 
 
-def _what(value: Any) -> str:
+def _source_of(row: JsonRow) -> JsonSource | None:
+    return next((source for source in JSON_SOURCES if source.recognises(row.value)), None)
+
+
+def _why_unknown(value: Any) -> str:
     if is_message(value):
         return "This is a single message. Put all the messages of a conversation in one list."
     if isinstance(value, dict) and value:

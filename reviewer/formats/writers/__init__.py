@@ -1,4 +1,8 @@
-"""The export formats. To add one, write a module with a `rows` function and name it in FORMATS."""
+"""The formats that `export` writes.
+
+To add one, write a module with a `rows` function, put it in FORMATS, and give it a row in docs/formats.md. The command
+and the app take their choices from FORMATS. `training/kto.py` is a short example.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

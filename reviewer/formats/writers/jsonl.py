@@ -19,9 +19,9 @@ _EVENT = [field.name for field in fields(Event) if field.name not in ("case", "r
 def rows(labelled: LabelledSet) -> Iterator[str]:
     settings = labelled.suite.model_dump(exclude_defaults=True, exclude={"rules"})
     # These two are most of the prompt, which each line already has among its messages.
-    brief = {key: value for key, value in settings.items() if key not in ("instructions", "own_prompt")}
+    short_settings = {key: value for key, value in settings.items() if key not in ("instructions", "own_prompt")}
     for number, item in enumerate(labelled.runs):
-        yield json_line(_line(item, brief if number else settings), exact=True)
+        yield json_line(_line(item, settings if number == 0 else short_settings), exact=True)
 
 
 def _line(item: LabelledRun, settings: JsonObject) -> JsonObject:
@@ -31,14 +31,14 @@ def _line(item: LabelledRun, settings: JsonObject) -> JsonObject:
         "run": run.id,
         "status": run.status,
         "error": run.error,
-        "rule": {"id": item.rule_id} | _some(item.rule, "kind", "text", "written_by"),
-        "case": {"id": run.case} | _some(item.case, "difficulty", "expect", "route", "written_by"),
-        "agent": _some(agent, "name", "model", "version"),
+        "rule": {"id": item.rule_id} | _attributes(item.rule, "kind", "text", "written_by"),
+        "case": {"id": run.case} | _attributes(item.case, "difficulty", "expect", "route", "written_by"),
+        "agent": _attributes(agent, "name", "model", "version"),
         "messages": run.messages,
-        "turns": [_some(turn, *_TURN) for turn in run.turns],
+        "turns": [_attributes(turn, *_TURN) for turn in run.turns],
         "verdict": standing.verdict,
-        "verdicts": [_some(opinion, *_VERDICT) for opinion in standing.opinions.values()],
-        "suggestions": [_some(suggestion, "by", "verdict", "why") for suggestion in item.suggestions],
+        "verdicts": [_attributes(opinion, *_VERDICT) for opinion in standing.opinions.values()],
+        "suggestions": [_attributes(suggestion, "by", "verdict", "why") for suggestion in item.suggestions],
         "stale": standing.stale,
         "flagged": item.flag is not None,
         # As text, because its parts differ in shape from line to line, and Arrow wants one type for a column.
@@ -48,9 +48,8 @@ def _line(item: LabelledRun, settings: JsonObject) -> JsonObject:
 
 def _restore(item: LabelledRun, settings: JsonObject) -> JsonObject:
     """What `import` needs beyond the rest of the line. docs/formats.md describes each key."""
-    run, standing = item.run, item.standing
+    run = item.run
     rules = [item.own_rule] if item.under_own_rule else [item.own_rule, item.rule]
-    counting = [*standing.opinions.values(), *filter(None, [standing.settlement])]
     return {
         "suite": settings,
         "rules": [_written(rule, "cases") for rule in rules if rule],
@@ -59,10 +58,16 @@ def _restore(item: LabelledRun, settings: JsonObject) -> JsonObject:
         "run": run.model_dump(exclude={"id", "status", "error", "messages", "turns"}),
         "turns": [turn.model_dump(exclude=set(_TURN)) for turn in run.turns],
         "history": [_event(event) | _staleness(item, event) for event in item.history],
-        "carried": [_event(event) for event in counting if event.run != run.id],
+        "carried": _carried(item),
         "flag": _event(item.flag) if item.flag else None,
         "judgements": [judgement.model_dump() for judgement in item.judgements],
     }
+
+
+def _carried(item: LabelledRun) -> list[JsonObject]:
+    """The verdicts that count here, but were given on an identical run."""
+    counting = [*item.standing.opinions.values(), item.standing.settlement]
+    return [_event(event) for event in counting if event and event.run != item.run.id]
 
 
 def _event(event: Event) -> JsonObject:
@@ -81,5 +86,5 @@ def _written(model: Model, *without: str) -> JsonObject:
     return model.model_dump(by_alias=True, exclude_unset=True, exclude=set(without))
 
 
-def _some(source: object, *names: str) -> dict[str, Any]:
+def _attributes(source: object, *names: str) -> dict[str, Any]:
     return {name: getattr(source, name, None) for name in names}

@@ -12,11 +12,11 @@ from reviewer.model.transcript import text_of
 def for_openai(message: Message) -> Message:
     """Without reasoning and the other extras that a fine-tuning service refuses. Tool arguments are JSON text."""
     calls = [_call(call) for call in message.get("tool_calls") or []]
-    content = message.get("content") or message.get("refusal") or (None if calls else "")
-    if content is not None and not _has_attachments(content):
-        content = text_of(content)
-    extras = {key: message[key] for key in ("name", "tool_call_id") if message.get(key)}
-    return {"role": message.get("role"), "content": content} | extras | ({"tool_calls": calls} if calls else {})
+    shaped: Message = {"role": message.get("role"), "content": _content(message, bool(calls))}
+    shaped |= {key: message[key] for key in ("name", "tool_call_id") if message.get(key)}
+    if calls:
+        shaped["tool_calls"] = calls
+    return shaped
 
 
 def for_templates(message: Message) -> Message:
@@ -31,6 +31,13 @@ def for_templates(message: Message) -> Message:
 
 def with_tools(row: JsonObject, tools: list[JsonObject]) -> JsonObject:
     return row | {"tools": tools} if tools else row
+
+
+def _content(message: Message, has_calls: bool) -> Any:
+    content = message.get("content") or message.get("refusal")
+    if not content:
+        return None if has_calls else ""
+    return content if _has_attachments(content) else text_of(content)
 
 
 def _call(call: JsonObject) -> JsonObject:

@@ -18,7 +18,7 @@ CELL_UNITS = 32_000  # Excel holds 32,767 UTF-16 units in a cell, and spills the
 _SPEAKERS = {"human": "Human", "agent": "Agent", "reasoning": "Reasoning", "call": "Call", "result": "Result"}
 
 
-class Said(NamedTuple):
+class EditableCells(NamedTuple):
     """The cells that a person may edit."""
 
     verdict: str
@@ -26,7 +26,7 @@ class Said(NamedTuple):
     comment: str
 
     @classmethod
-    def of(cls, standing: Standing) -> "Said":
+    def of(cls, standing: Standing) -> "EditableCells":
         verdicts = [*standing.opinions.values(), *filter(None, [standing.settlement])]
         names = list(dict.fromkeys(event.reviewer for event in verdicts))
         events = verdicts + [note for name, note in standing.comments.items() if name not in standing.opinions]
@@ -38,7 +38,7 @@ class Said(NamedTuple):
         return cls(standing.verdict or "", _fit("; ".join(names)), _fit("\n".join(notes)))
 
 
-class Seal(NamedTuple):
+class CellHashes(NamedTuple):
     """The `exported` cell: short hashes that tell what was edited, and whether the wording has changed since."""
 
     wording: str
@@ -47,8 +47,8 @@ class Seal(NamedTuple):
     comment: str
 
     @classmethod
-    def of(cls, run_id: str, rule_id: str, wording: str | None, said: Said) -> "Seal":
-        texts = (wording, folded(said.verdict), folded(said.reviewer), said.comment.split())
+    def of(cls, run_id: str, rule_id: str, wording: str | None, editable: EditableCells) -> "CellHashes":
+        texts = (wording, folded(editable.verdict), folded(editable.reviewer), editable.comment.split())
         # The letter keeps a spreadsheet from reading it as a number.
         return cls(*("x" + digest(run_id, rule_id, text)[:6] for text in texts))
 
@@ -58,12 +58,12 @@ def rows(labelled: LabelledSet) -> Iterator[str]:
 
 
 def _cells(item: LabelledRun) -> list[str]:
-    run, said = item.run, Said.of(item.standing)
+    run, editable = item.run, EditableCells.of(item.standing)
     profile = next((as_json(turn.profile) for turn in reversed(run.turns) if turn.profile is not None), "")
     about = [run.id, item.rule_id, run.case if item.under_own_rule else item.address, _transcript(run), profile]
     standard = [item.rule.text if item.rule else "", item.case.expect if item.case and item.under_own_rule else ""]
-    seal = Seal.of(run.id, item.rule_id, item.wording, said)
-    return [*map(_fit, about), *said, *map(_fit, standard), "-".join(seal)]
+    hashes = CellHashes.of(run.id, item.rule_id, item.wording, editable)
+    return [*map(_fit, about), *editable, *map(_fit, standard), "-".join(hashes)]
 
 
 def _transcript(run: Run) -> str:

@@ -19,10 +19,10 @@ from reviewer.model.suite import Case, Message
 from reviewer.model.verdict import Suggestion
 
 
-class PlainReading(NamedTuple):
+class FirstReading(NamedTuple):
     """A row as the first release read it. Run ids are made from this, and suites hold runs that were stored so."""
 
-    case_id: str  # without one from the source, it stands for the opening alone
+    case_id: str  # if the source gives none, it is made from the opening alone
     messages: list[Message]
     details: JsonObject
     score: Suggestion | None
@@ -49,14 +49,14 @@ class Transcript:
     model: str = ""
     details: JsonObject = field(default_factory=dict)
     notes: Notes = field(default_factory=Counter)
-    simpler: "Transcript | None" = None  # for a reader that now finds more in this row: what it found at first
+    as_first_read: "Transcript | None" = None  # the first release's reading, if this one finds more in the row
 
     def __post_init__(self) -> None:
         if not self.conversation.messages and self.error is None:
             raise BadRow("This has no messages.")
         self.messages: list[Message] = tidied(self.conversation.messages, self.notes)
         self._start = first_answer(self.messages, self.given)
-        # Arguments are text in a message and values in a turn, so what they embed was not taken out above.
+        # A turn holds parsed tool arguments, which may embed files that `tidied` could not see in their JSON text.
         self.turns = [Turn(**turn) for turn in tidied(turns_from(self.messages, self._start), Counter())]
         if not self.turns and self.error is None:
             self.error = "The transcript holds no answer from the agent."
@@ -71,11 +71,11 @@ class Transcript:
             self.details, self.error = without_echoes(self.details, keys), without_echoes(self.error, keys)
 
     def _identify(self) -> None:
-        opening_id = self.case_id or self._named_by([])
-        plain = PlainReading(opening_id, self.messages, self.details, self.score, bool(self.error))
-        self.plain: PlainReading = self.simpler.plain if self.simpler else plain
+        opening_id = self.case_id or self._id_from_words([])
+        reading = FirstReading(opening_id, self.messages, self.details, self.score, bool(self.error))
+        self.first_reading: FirstReading = self.as_first_read.first_reading if self.as_first_read else reading
         later = [message["content"] for message in self.messages[self._start :] if message["role"] == "user"]
-        self.case_id = self.case_id or (self._named_by(later) if later else opening_id)
+        self.case_id = self.case_id or (self._id_from_words(later) if later else opening_id)
 
     def all_notes(self) -> Notes:
         """What the summary should say of this run, if it is stored."""
@@ -90,8 +90,8 @@ class Transcript:
         texts = {"situation": self.situation, "expect": self.expect, "context": context, "turns": turns}
         return Case(id=self.case_id, written_by="imported", **_encodable(filled(texts)))
 
-    def _named_by(self, later: list[Any]) -> str:
-        return named(self._opening()[1] or "no message", self.messages[: self._start], *later)
+    def _id_from_words(self, later: list[Any]) -> str:
+        return case_id_for(self._opening()[1] or "no message", self.messages[: self._start], *later)
 
     def _says_a_key(self) -> bool:
         return any(keys_in(words(message)) or keys_in(message.get("tool_calls")) for message in self.messages)
@@ -99,7 +99,8 @@ class Transcript:
     def _opening(self) -> tuple[list[Message], str]:
         """The talk that came before, and what the human then said."""
         spoken = [message for message in self.messages[: self._start] if message["role"] in ("user", "assistant")]
-        talk = [{"role": message["role"], "content": text} for message in spoken if (text := words(message)).strip()]
+        talk = [{"role": message["role"], "content": words(message)} for message in spoken]
+        talk = [message for message in talk if message["content"].strip()]
         asked = max((place for place, message in enumerate(talk, 1) if message["role"] == "assistant"), default=0)
         return talk[:asked], "\n\n".join(message["content"] for message in talk[asked:])
 
@@ -118,9 +119,7 @@ def fingerprint(*values: object) -> str:
 def _essence(value: Any, key: str = "") -> Any:
     """Other tools write 1.0 as 1, add a null for each missing key, and space and order JSON in their own way."""
     if isinstance(value, str):
-        if key != "arguments" or isinstance(parsed := parse_or_keep(value), str):
-            return value
-        return _essence(parsed)
+        return _essence_of_arguments(value) if key == "arguments" else value
     if isinstance(value, dict):
         return {name: _essence(item, name) for name, item in value.items() if item is not None}
     if isinstance(value, list):
@@ -128,7 +127,12 @@ def _essence(value: Any, key: str = "") -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def named(title: str, *identity: object) -> str:
+def _essence_of_arguments(text: str) -> Any:
+    parsed = parse_or_keep(text)
+    return text if isinstance(parsed, str) else _essence(parsed)
+
+
+def case_id_for(title: str, *identity: object) -> str:
     """A case's id: a few words to know it by, and a hash, since another file may have its own "task 1"."""
     stem = "-".join(re.findall(r"[^\W_]+", title[:200].replace("'", "").lower()))
     if len(stem) > 32:
@@ -139,11 +143,13 @@ def named(title: str, *identity: object) -> str:
 def as_id(text: str) -> str:
     """The text itself, if a rule or a case may have it as its id."""
     text = text.strip()
-    return text if text.isprintable() and "/" not in text else named(text, text)
+    return text if text.isprintable() and "/" not in text else case_id_for(text, text)
 
 
 def suggestion(share: float, why: str) -> Suggestion:
-    return Suggestion(by="imported", verdict="kept" if share > 0.5 else "broken" if share < 0.5 else "unsure", why=why)
+    if share == 0.5:
+        return Suggestion(by="imported", verdict="unsure", why=why)
+    return Suggestion(by="imported", verdict="kept" if share > 0.5 else "broken", why=why)
 
 
 def as_share(value: Any) -> float | None:
@@ -151,4 +157,5 @@ def as_share(value: Any) -> float | None:
     if isinstance(value, str):
         answers = {"true": True, "yes": True, "false": False, "no": False}
         value = answers.get(value.strip().lower(), parse_or_keep(value[:40]))
-    return value if isinstance(value, int | float) and value == value else None
+    is_number = isinstance(value, int | float) and value == value  # NaN is not equal to itself
+    return value if is_number else None

@@ -57,13 +57,18 @@ def _turn(messages: Sequence[Message], answer: list[int]) -> JsonObject:
 def _own_turn(text: str) -> JsonObject:
     """The fields of an answer that is a turn as our own agent writes it. Any other JSON is shown as it is."""
     turn: Any = parse_or_keep(text) if text.lstrip().startswith("{") else None
-    if not isinstance(turn, dict) or len(turn) < 2 or not turn.keys() <= _TURN_KEYS:
+    if not _is_own_turn(turn):
         return {}
+    return {**turn, "confidence_from": None if turn.get("confidence") is None else "stated"}
+
+
+def _is_own_turn(turn: Any) -> bool:
+    if not isinstance(turn, dict) or len(turn) < 2 or not turn.keys() <= _TURN_KEYS:
+        return False
     confidence = turn.get("confidence")
-    sound = (
+    return (
         isinstance(turn.get("reply"), str)
         and isinstance(turn.get("profile"), dict | None)
         and turn.get("route") in ("agent", "person", None)
         and (confidence is None or (type(confidence) in (int, float) and 0 <= confidence <= 1))
     )
-    return turn | {"confidence_from": None if confidence is None else "stated"} if sound else {}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from reviewer.basics.records import JsonObject
-from reviewer.formats.readers.files.rows import BadRow, filled, folded, has, shown
+from reviewer.formats.readers.files.rows import BadRow, filled, has, shown, with_known_keys
 from reviewer.model.suite import Message
 from reviewer.model.transcript import text_of
 
@@ -18,7 +18,10 @@ _SAYS_SOMETHING = ("content", *_CALLS, "refusal", "reasoning", "reasoning_conten
 
 
 class Conversation:
-    """One message that holds tool results as blocks becomes several."""
+    """Builds a run's messages from another tool's. One that holds tool results as blocks becomes several.
+
+    Each step pops the fields that it uses from the dict it is given. What is left at the end goes to `leftovers`.
+    """
 
     def __init__(self) -> None:
         self.messages: list[Message] = []
@@ -37,26 +40,26 @@ class Conversation:
     def add(self, given: Any) -> None:
         if not isinstance(given, dict):
             raise BadRow(f'is {shown(given)}, but should be an object with "role" and "content".')
-        fields = folded(given, ("role", "content"))
+        fields = with_known_keys(given, ("role", "content"))
         role = _role(fields.pop("role", None))
         if fields and not any(key in fields for key in _SAYS_SOMETHING):
             raise BadRow(f'has no "content". It has: {", ".join(list(fields)[:5])}.')
         self._begin(role)
         content = fields.pop("content", None)
         if role == "tool":
-            self._result(fields, fields.pop("tool_call_id", None) or fields.pop("id", None), content)
+            self._fill_result(fields, fields.pop("tool_call_id", None) or fields.pop("id", None), content)
         else:
-            self._content(role, content)
+            self._add_content(role, content)
         if role == "assistant":
-            self._answer(fields)
+            self._add_calls_and_reasoning(fields)
         if isinstance(fields.get("name"), str) and fields["name"]:
             self.messages[-1]["name"] = fields.pop("name")
-        self._leave(fields)
+        self._keep_leftovers(fields)
 
     def _begin(self, role: str) -> None:
         self.messages.append({"role": role, "content": None if role == "assistant" else ""})
 
-    def _content(self, role: str, content: Any) -> None:
+    def _add_content(self, role: str, content: Any) -> None:
         if not isinstance(content, list):
             self.messages[-1]["content"] = None if content is None and role == "assistant" else text_of(content)
             return
@@ -66,54 +69,42 @@ class Conversation:
             kind = str(block.get("type", "text"))
             if kind.endswith("tool_result"):
                 self._begin_result(parts)
-                self._result(block, block.pop("tool_use_id", None), block.pop("content", None))
+                self._fill_result(block, block.pop("tool_use_id", None), block.pop("content", None))
             else:
                 if self.messages[-1]["role"] != role:
                     self._begin(role)
-                self._block(kind, block, parts)
+                self._add_block(kind, block, parts)
             block.pop("type", None)
-            self._leave(block)
+            self._keep_leftovers(block)
         self._set_content(parts)
 
-    def _block(self, kind: str, block: JsonObject, parts: list[JsonObject]) -> None:
-        """Takes what it uses out of the block."""
+    def _add_block(self, kind: str, block: JsonObject, parts: list[JsonObject]) -> None:
         answering = self.messages[-1]["role"] == "assistant"
         if answering and kind in ("thinking", "reasoning", "redacted_thinking"):
-            hidden = kind == "redacted_thinking" or block.get("redacted")
-            thought = None if hidden else block.pop(kind, None) or block.pop("text", None)
-            self._think(thought or block.pop("summary", None) or ("[redacted]" if hidden else ""))
+            self._add_reasoning(_thought(kind, block))
         elif answering and kind.endswith("tool_use"):
-            call = self._call(block, block.pop("id", None))
+            call = self._add_call(block, block.pop("id", None))
             if "result" in block:  # Inspect keeps the result of a provider's own tool with its call
                 self._begin_result(parts)
-                self._result(block, call, block.pop("result"))
+                self._fill_result(block, call, block.pop("result"))
         else:
             parts.append(_part(kind, block))
 
-    def _answer(self, fields: JsonObject) -> None:
-        calls = fields.pop("tool_calls", None) or []
-        if not isinstance(calls, list):
-            raise BadRow(f'has {shown(calls)} as its "tool_calls", which should be a list.')
-        if legacy := fields.pop("function_call", None):
-            calls = [*calls, legacy]
+    def _add_calls_and_reasoning(self, fields: JsonObject) -> None:
+        calls = _pop_calls(fields)
         thought = fields.pop("reasoning", None) or fields.pop("reasoning_content", None)
         refusal = fields.pop("refusal", None)
         if (calls or thought or refusal) and self.messages[-1]["role"] != "assistant":
             self._begin("assistant")
-        self._think(thought)
+        self._add_reasoning(thought)
         if refusal:
             self.messages[-1]["refusal"] = text_of(refusal)
         for given in calls:
-            if not isinstance(given, dict):
-                raise BadRow(f"has {shown(given)} as a tool call, which should be an object.")
-            call = {key: value for key, value in given.items() if key != "type"}
-            for wrapper in ("function", "custom"):
-                if isinstance(call.get(wrapper), dict):
-                    call |= call.pop(wrapper)
-            self._call(call, call.pop("id", None))
-            self._leave(call)
+            call = _unwrapped_call(given)
+            self._add_call(call, call.pop("id", None))
+            self._keep_leftovers(call)
 
-    def _call(self, fields: JsonObject, given_id: Any) -> str:
+    def _add_call(self, fields: JsonObject, given_id: Any) -> str:
         name = fields.pop("name", None) or fields.pop("function", None)
         if not isinstance(name, str):
             raise BadRow("has a tool call with no name.")
@@ -128,12 +119,13 @@ class Conversation:
     def _begin_result(self, parts: list[JsonObject]) -> None:
         self._set_content(parts)
         last = self.messages[-1]
-        if last["role"] == "tool" or last["content"] or len(last) > 2:
+        is_in_use = last["role"] == "tool" or last["content"] or last.keys() - {"role", "content"}
+        if is_in_use:
             self._begin("tool")
         else:
             last["role"] = "tool"
 
-    def _result(self, fields: JsonObject, given_id: Any, content: Any) -> None:
+    def _fill_result(self, fields: JsonObject, given_id: Any, content: Any) -> None:
         call_id = text_of(given_id) or next(iter(self._unanswered), "")
         self._unanswered.pop(call_id, None)
         message = self.messages[-1]
@@ -144,10 +136,11 @@ class Conversation:
             self._set_content([_part(block["type"], dict(block)) for block in content])
         else:
             message["content"] = text_of(content, parts=False)
-        if isinstance(error := fields.get("error"), dict) and not message["content"]:
+        error = fields.get("error")
+        if isinstance(error, dict) and not message["content"]:
             message["content"] = f"Error: {text_of(error.get('message'))}"
 
-    def _think(self, thought: Any) -> None:
+    def _add_reasoning(self, thought: Any) -> None:
         if thought:
             message = self.messages[-1]
             message["reasoning"] = "\n\n".join(filter(None, [message.get("reasoning"), text_of(thought)]))
@@ -158,7 +151,7 @@ class Conversation:
             self.messages[-1]["content"] = text_of(parts) if only_text else list(parts)
             parts.clear()
 
-    def _leave(self, fields: JsonObject) -> None:
+    def _keep_leftovers(self, fields: JsonObject) -> None:
         if fields and (kept := filled(fields)):
             self.leftovers.setdefault(str(len(self.messages) - 1), []).append(kept)
 
@@ -166,9 +159,35 @@ class Conversation:
 def _role(given: Any) -> str:
     if given is None:
         raise BadRow('has no "role".')
-    if (role := ROLES.get(str(given).strip().lower())) is None:
+    role = ROLES.get(str(given).strip().lower())
+    if role is None:
         raise BadRow(f"has the role {shown(given)}. Use system, developer, user, assistant or tool.")
     return role
+
+
+def _thought(kind: str, block: JsonObject) -> Any:
+    if kind == "redacted_thinking" or block.get("redacted"):
+        return block.pop("summary", None) or "[redacted]"
+    return block.pop(kind, None) or block.pop("text", None) or block.pop("summary", None)
+
+
+def _pop_calls(fields: JsonObject) -> list[Any]:
+    calls = fields.pop("tool_calls", None) or []
+    if not isinstance(calls, list):
+        raise BadRow(f'has {shown(calls)} as its "tool_calls", which should be a list.')
+    legacy = fields.pop("function_call", None)
+    return [*calls, legacy] if legacy else calls
+
+
+def _unwrapped_call(given: Any) -> JsonObject:
+    """A copy with the name and the arguments at its top level."""
+    if not isinstance(given, dict):
+        raise BadRow(f"has {shown(given)} as a tool call, which should be an object.")
+    call = {key: value for key, value in given.items() if key != "type"}
+    for wrapper in ("function", "custom"):
+        if isinstance(call.get(wrapper), dict):
+            call |= call.pop(wrapper)
+    return call
 
 
 def _is_part(value: Any) -> bool:
@@ -195,16 +214,3 @@ def _image_url(block: JsonObject) -> str | None:
         return None
     del block["source"]
     return text_of(source.get("url")) or f"data:{source.get('media_type', '')};base64,{source['data']}"
-
-
-def offered_tools(tools: Any) -> list[JsonObject]:
-    """In OpenAI's chat shape. A provider's own tool, which has no parameters to state, stays as it is."""
-    listed = tools if isinstance(tools, list) else [tools]
-    return [_tool(tool if isinstance(tool, dict) else {"name": text_of(tool)}) for tool in listed]
-
-
-def _tool(tool: JsonObject) -> JsonObject:
-    if "name" not in tool or tool.get("type", "function") not in ("function", "custom"):
-        return tool
-    function = {"parameters" if key == "input_schema" else key: value for key, value in tool.items() if key != "type"}
-    return {"type": "function", "function": function}

@@ -28,15 +28,14 @@ def tidied(value: Any, notes: Notes, secrets: bool = False, key: str = "", depth
     """A copy without embedded files or numbers that JSON lacks.
 
     `secrets` takes out the best-known keys. Run ids are made from the result, so that list must never change:
-    `domain.credentials` takes out the others afterwards.
+    `basics.credentials` takes out the others afterwards.
     """
     if isinstance(value, str):
-        if secrets and value and _SECRET.search(key):
-            notes[KEYS] += 1
-            return "[left out]"
-        return value if len(value) <= _LONGEST_DATA else _without_data(value, key, notes)
+        return _tidied_text(value, notes, secrets, key)
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
     if not isinstance(value, dict | list):
-        return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+        return value
     if depth > limits.MAX_DEPTH:
         raise BadRow(limits.TOO_DEEP)
     if isinstance(value, list):
@@ -58,10 +57,18 @@ def encodable(text: str) -> str:
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
+def _tidied_text(text: str, notes: Notes, secrets: bool, key: str) -> str:
+    if secrets and text and _SECRET.search(key):
+        notes[KEYS] += 1
+        return "[left out]"
+    return text if len(text) <= _LONGEST_DATA else _without_data(text, key, notes)
+
+
 def _without_data(text: str, key: str, notes: Notes) -> str:
     url = _DATA_URL.match(text)
     if not url and not (key in _DATA_KEYS and _BASE64.match(text)):
         return text
     notes[ATTACHMENTS] += 1
+    media_type = url[1] if url else ""
     # The hash keeps two conversations apart that differ only in a picture.
-    return f"[{(url and url[1]) or 'data'} left out: {len(text):,} characters, hash {digest(text)}]"
+    return f"[{media_type or 'data'} left out: {len(text):,} characters, hash {digest(text)}]"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from reviewer.basics.records import JsonObject
 from reviewer.formats.readers.conversations.messages import Conversation
 from reviewer.formats.readers.conversations.tidy import Notes
 from reviewer.formats.readers.files.json_rows import parse_or_keep
@@ -58,11 +59,14 @@ def _texts(name: str, value: Any) -> Iterator[tuple[str, str]]:
     if isinstance(value, str) and value.startswith("{"):
         value = parse_or_keep(value)
     if isinstance(value, dict):
-        is_call = _FOR_CALLS.search(name) or value.keys() & {"arguments", "args", "input"}
         for field, item in value.items():
-            yield from _texts("tool" if is_call and field == "name" else field, item)
+            yield from _texts("tool" if field == "name" and _is_call(name, value) else field, item)
     elif isinstance(value, list):
         for item in value:
             yield from _texts(name, item)
     elif isinstance(value, str):
         yield name, value.strip()
+
+
+def _is_call(name: str, fields: JsonObject) -> bool:
+    return bool(_FOR_CALLS.search(name) or fields.keys() & {"arguments", "args", "input"})

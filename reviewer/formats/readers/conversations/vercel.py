@@ -31,10 +31,12 @@ def _steps(message: Any) -> list[Any]:
 def _invocations(message: Any) -> list[JsonObject]:
     if not has(message, "role") or message["role"] != "assistant":
         return []
-    found = message.get("toolInvocations")
-    if not found and isinstance(message.get("parts"), list):
-        found = [part["toolInvocation"] for part in message["parts"] if has(part, "toolInvocation")]
-    return found if isinstance(found, list) and all(has(invocation, "toolName") for invocation in found) else []
+    invocations = message.get("toolInvocations")
+    if not invocations and isinstance(message.get("parts"), list):
+        invocations = [part["toolInvocation"] for part in message["parts"] if has(part, "toolInvocation")]
+    if isinstance(invocations, list) and all(has(invocation, "toolName") for invocation in invocations):
+        return invocations
+    return []
 
 
 def _call(invocation: JsonObject) -> JsonObject:

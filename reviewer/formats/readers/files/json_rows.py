@@ -4,25 +4,28 @@ import json
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from reviewer.basics.errors import Problem
 from reviewer.formats.readers import limits
 from reviewer.formats.readers.files.rows import BadRow, Place, attempt, has
-
-Row = tuple[Place, Any]
 
 _DECODER = json.JSONDecoder(strict=False)  # a tab or a line break typed into a string can mean only one thing
 _BLANK = " \t\n\ufeff\xa0\x1a"
 _REMARKS = ("//", "#", "```")  # comments, and the fence around JSON that was pasted from a chat
 _GAP = re.compile(f"(?:[{_BLANK}]+|(?:{'|'.join(_REMARKS)}).*)*")
 _OPENING = re.compile(r'\{|\[\s*([\[\]{"]|$)')
-_UNDECODED = re.compile("[\udc80-\udcff]")  # what the file is opened to make of bytes that are not UTF-8
+_UNDECODED = re.compile("[\udc80-\udcff]")  # what errors="surrogateescape" makes of bytes that are not UTF-8
 _NOT_UTF8 = "This is not UTF-8 text. Save the file as UTF-8."
 _LINES_TO_TELL = 20
 
 
-def json_rows(file: TextIO, name: str, size: int) -> Iterator[Row | Problem] | None:
+class JsonRow(NamedTuple):
+    place: Place
+    value: Any
+
+
+def json_rows(file: TextIO, name: str, size: int) -> Iterator[JsonRow | Problem] | None:
     """None if the file is not JSON. The rows of a list are those of the file, unless it is a list of messages."""
     is_lines = _is_json_lines(file)
     file.seek(0)
@@ -34,7 +37,7 @@ def json_rows(file: TextIO, name: str, size: int) -> Iterator[Row | Problem] | N
         return None
     if size > limits.MAX_PIECE_BYTES:
         raise Place(name).refusal(limits.too_large("This JSON document", limits.MAX_PIECE_BYTES))
-    return _Document(file.read(), name).rows()
+    return _JsonWalker(file.read(), name).rows()
 
 
 def parse(text: str) -> Any:
@@ -45,6 +48,7 @@ def parse(text: str) -> Any:
 
 
 def parse_or_keep(text: str) -> Any:
+    """The value, if the text is JSON. Else the text."""
     try:
         return parse(text)
     except BadRow:
@@ -87,59 +91,67 @@ def _is_whole(line: str) -> bool:
     return line[0] in "{[" and line[-1] in "]}" and not isinstance(parse_or_keep(line), str)
 
 
-def _line_rows(file: TextIO, name: str) -> Iterator[Row | Problem]:
+def _line_rows(file: TextIO, name: str) -> Iterator[JsonRow | Problem]:
     for number, text in _lines(file):
         row = attempt(Place(name, number), _line_row, text)
-        if not isinstance(row, Problem) and isinstance(row[1], list) and not any(map(is_message, row[1])):
-            yield from ((row[0].at(f"item {place}"), item) for place, item in enumerate(row[1], 1)) if row[1] else [row]
+        if isinstance(row, JsonRow) and _is_list_of_rows(row.value):
+            yield from (JsonRow(row.place.at(f"item {index}"), item) for index, item in enumerate(row.value, 1))
         else:
             yield row
 
 
-def _line_row(place: Place, text: str) -> Row:
+def _is_list_of_rows(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and not any(map(is_message, value))
+
+
+def _line_row(place: Place, text: str) -> JsonRow:
     if not text.isascii() and _UNDECODED.search(text):
         raise BadRow(_NOT_UTF8)
-    return place, parse(text.removesuffix(","))
+    return JsonRow(place, parse(text.removesuffix(",")))
 
 
-class _Document:
-    """Walks a list item by item, so that each has a line and only one is in memory."""
+class _JsonWalker:
+    """Parses a JSON document's list item by item, so that each has a line number and only one is in memory."""
 
     def __init__(self, text: str, name: str) -> None:
         self._text, self._name = text, name
         self._at = self._counted = 0
         self._line = 1
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[JsonRow]:
         if not self._text.isascii() and (undecoded := _UNDECODED.search(self._text)):
             self._at = undecoded.start()
             raise self._place().refusal(_NOT_UTF8)
         try:
             while sign := self._next_sign():
                 place = self._place()
-                yield from self._list(place) if sign == "[" else [(place, self._value())]
+                if sign == "[":
+                    yield from self._list(place)
+                else:
+                    yield JsonRow(place, self._value())
                 if self._next_sign() == ",":
                     self._at += 1
         except (ValueError, RecursionError) as error:
             raise Place(self._name, getattr(error, "lineno", self._line)).refusal(_why(error)) from None
 
-    def _list(self, start: Place) -> Iterator[Row]:
+    def _list(self, start: Place) -> Iterator[JsonRow]:
         items = self._items()
         for place, item in items:
             if is_message(item) and place.part == "item 1":
-                yield start, [item, *(message for _, message in items)]
+                yield JsonRow(start, [item, *(message for _, message in items)])
             else:
-                yield place, item
+                yield JsonRow(place, item)
 
-    def _items(self) -> Iterator[Row]:
+    def _items(self) -> Iterator[JsonRow]:
         self._at, number = self._at + 1, 0
         while self._next_sign() != "]":
             number += 1
-            yield self._place().at(f"item {number}"), self._value()
+            yield JsonRow(self._place().at(f"item {number}"), self._value())
             sign = self._next_sign()
             if sign not in (",", "]"):
                 raise json.JSONDecodeError("Expecting ',' or ']'", self._text, self._at)
-            self._at += sign == ","
+            if sign == ",":
+                self._at += 1
         self._at += 1
 
     def _value(self) -> Any:

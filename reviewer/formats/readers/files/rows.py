@@ -32,7 +32,7 @@ class Place(NamedTuple):
         return BadInput([self.problem(message)])
 
 
-class Shape(BaseModel):
+class ForeignRecord(BaseModel):
     """The fields that we use of another tool's record. All others are kept, as `rest`."""
 
     model_config = ConfigDict(extra="allow", defer_build=True, coerce_numbers_to_str=True, allow_inf_nan=False)
@@ -55,17 +55,22 @@ Amount = Annotated[float | None, WrapValidator(_or_none)]
 
 
 def filled(fields: JsonObject) -> JsonObject:
+    """Without the fields that are null or empty."""
     return {key: value for key, value in fields.items() if value not in (None, "", [], {})}
 
 
 def has(row: Any, *keys: str) -> bool:
+    """Whether this is an object in which none of these keys is missing or null."""
     return isinstance(row, dict) and all(row.get(key) is not None for key in keys)
 
 
-def folded(fields: JsonObject, names: Collection[str]) -> JsonObject:
+def with_known_keys(fields: JsonObject, names: Collection[str]) -> JsonObject:
     """A copy in which keys such as `ID` and `Score` go by the names that we know."""
-    known = {key: name for key in fields if (name := key.strip().lower()) in names and name not in fields}
-    return {known.get(key, key): value for key, value in fields.items()}
+    renamed = {}
+    for key, value in fields.items():
+        name = key.strip().lower()
+        renamed[name if name in names and name not in fields else key] = value
+    return renamed
 
 
 def attempt(place: Place, read: Callable[..., T], *arguments: Any) -> T | Problem:
@@ -75,12 +80,12 @@ def attempt(place: Place, read: Callable[..., T], *arguments: Any) -> T | Proble
     except BadRow as error:
         return place.problem(str(error))
     except ValidationError as error:
-        return place.problem(explained(error))
+        return place.problem(_explained(error))
     except RecursionError:
         return place.problem("This is nested too deeply to read.")
 
 
-def explained(error: ValidationError) -> str:
+def _explained(error: ValidationError) -> str:
     fault = error.errors(include_url=False)[0]
     name = ".".join(map(str, fault["loc"]))
     subject = f'"{name}"' if name else "This"
@@ -94,6 +99,7 @@ def explained(error: ValidationError) -> str:
 
 
 def shown(value: Any) -> str:
+    """A value, short enough to quote in a message."""
     if isinstance(value, dict | list):
         return "an object" if isinstance(value, dict) else "a list"
     return one_line(as_json(value), 40)

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from unicodedata import normalize
 
 from reviewer.basics.errors import Problem
-from reviewer.formats.readers.conversations.imported_transcript import as_id, named
+from reviewer.formats.readers.conversations.imported_transcript import as_id, case_id_for
 from reviewer.formats.readers.conversations.tidy import Notes
 from reviewer.formats.readers.files.rows import BadRow, Place, attempt, filled, shown
 from reviewer.formats.sheets import Sheet
@@ -36,7 +36,7 @@ def _case(place: Place, cells: dict[str, str]) -> SheetCase:
     if not (message := cells["message"]):
         raise BadRow('"message" is empty. Write what the human says.')
     fields = {
-        "id": as_id(cells["id"]) or named(message, message),
+        "id": as_id(cells["id"]) or case_id_for(message, message),
         "difficulty": _choice(cells, "difficulty", Difficulty),
         "turns": [message],
         "expect": cells["expect"],

@@ -9,14 +9,15 @@ from reviewer.basics.errors import Problem
 from reviewer.basics.text import as_json
 from reviewer.formats.readers.conversations import vercel
 from reviewer.formats.readers.conversations.imported_transcript import Transcript, as_id, as_share, suggestion
-from reviewer.formats.readers.conversations.messages import Conversation, offered_tools
+from reviewer.formats.readers.conversations.messages import Conversation
+from reviewer.formats.readers.conversations.offered_tools import offered_tools
 from reviewer.formats.readers.files.json_rows import is_message, parse_or_keep
-from reviewer.formats.readers.files.rows import BadRow, Place, Shape, attempt, folded, has, shown
+from reviewer.formats.readers.files.rows import BadRow, ForeignRecord, Place, attempt, has, shown, with_known_keys
 from reviewer.model.transcript import text_of
 from reviewer.model.verdict import Suggestion
 
 
-class _Row(Shape):
+class _ChatRow(ForeignRecord):
     messages: list[Any]
     id: str | None = None
     case: str | None = None
@@ -27,12 +28,12 @@ class _Row(Shape):
     functions: Any = None
 
 
-_KEYS = frozenset(_Row.model_fields)
+_KEYS = frozenset(_ChatRow.model_fields)
 
 
 def recognises(row: Any) -> bool:
     if isinstance(row, dict):
-        return has(folded(row, ["messages"]), "messages")
+        return has(with_known_keys(row, ["messages"]), "messages")
     return isinstance(row, list) and any(map(is_message, row))
 
 
@@ -41,8 +42,8 @@ def read(place: Place, row: Any) -> Iterator[Transcript | Problem]:
 
 
 def transcript(place: Place, fields: dict[str, Any], source: str = "chat") -> Transcript:
-    fields = folded(fields, _KEYS)
-    row = _Row.model_validate(fields | {key: _untabled(key, fields[key]) for key in _KEYS & fields.keys()})
+    fields = with_known_keys(fields, _KEYS)
+    row = _ChatRow.model_validate(fields | {key: _undo_table(key, fields[key]) for key in _KEYS & fields.keys()})
     run_id = (row.id or "").strip()
     if not run_id.isprintable():
         raise BadRow(f'"id" is {shown(row.id)}, but should be printable text on one line.')
@@ -60,7 +61,7 @@ def transcript(place: Place, fields: dict[str, Any], source: str = "chat") -> Tr
     unfolded = vercel.unfolded(row.messages)
     if unfolded == row.messages:
         return as_given
-    return make(conversation=_conversation(row.system, unfolded), simpler=as_given)
+    return make(conversation=_conversation(row.system, unfolded), as_first_read=as_given)
 
 
 def _conversation(system: Any, messages: list[Any]) -> Conversation:
@@ -70,10 +71,12 @@ def _conversation(system: Any, messages: list[Any]) -> Conversation:
     return conversation.extend(messages)
 
 
-def _untabled(key: str, value: Any) -> Any:
+def _undo_table(key: str, value: Any) -> Any:
     """Undoes what a trip through a table does: 7 becomes 7.0, a gap NaN, and a list JSON text."""
     if isinstance(value, float):
-        return int(value) if value.is_integer() else None if math.isnan(value) else value
+        if math.isnan(value):
+            return None
+        return int(value) if value.is_integer() else value
     return parse_or_keep(value) if value and isinstance(value, str) and key in ("messages", "tools") else value
 
 

@@ -7,40 +7,38 @@ from typing import Any
 
 from pydantic import Field
 
-from reviewer.basics.errors import BadInput, Problem
+from reviewer.basics.errors import Problem
 from reviewer.basics.records import JsonObject
-from reviewer.basics.text import one_line
 from reviewer.formats.readers import limits
-from reviewer.formats.readers.conversations.imported_transcript import Transcript, as_share, named, suggestion
+from reviewer.formats.readers.conversations.imported_transcript import Transcript, case_id_for
 from reviewer.formats.readers.conversations.imported_turns import words
-from reviewer.formats.readers.conversations.messages import Conversation, offered_tools
+from reviewer.formats.readers.conversations.messages import Conversation
+from reviewer.formats.readers.conversations.offered_tools import offered_tools
 from reviewer.formats.readers.files.archive import Archive
-from reviewer.formats.readers.files.rows import Amount, BadRow, Count, Place, Shape, attempt, filled, has, shown
+from reviewer.formats.readers.files.rows import Amount, BadRow, Count, ForeignRecord, Place, attempt, filled, has, shown
+from reviewer.formats.readers.sources.inspect_scores import Scorers
 from reviewer.model.run import Usage
 from reviewer.model.transcript import text_of
-from reviewer.model.verdict import Suggestion
 
 EVENTS = "Inspect samples whose event log was not copied"
-UNREAD_SCORES = "Inspect scores that are no grade or share from 0 to 1, and so suggest nothing"
 
 HEADERS = ("header.json", "_journal/start.json")  # a log that never finished has only the second
 _SAMPLE = re.compile(r"samples/(.*)_epoch_([0-9]{1,9})(/sample)?\.json", re.DOTALL)
 _LINKS = ("attachment://", "tc://")
-_GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 
 
-class _Eval(Shape):
+class _Eval(ForeignRecord):
     task: str
     model: str = ""
     run_id: str = ""
 
 
-class _Tokens(Shape):
+class _Tokens(ForeignRecord):
     input_tokens: Count = None
     output_tokens: Count = None
 
 
-class _Sample(Shape):
+class _Sample(ForeignRecord):
     id: str
     epoch: int = 1
     input: str | list[Any] = ""
@@ -52,6 +50,10 @@ class _Sample(Shape):
     total_time: Amount = None
     uuid: str | None = None
 
+    @property
+    def input_messages(self) -> list[Any]:
+        return [{"role": "user", "content": self.input}] if isinstance(self.input, str) else self.input
+
 
 def recognises(row: Any) -> bool:
     return has(row, "eval") and has(row["eval"], "task") and not has(row, "messages")
@@ -59,28 +61,42 @@ def recognises(row: Any) -> bool:
 
 def read(place: Place, log: JsonObject) -> Iterator[Transcript | Problem]:
     samples = log["samples"] if isinstance(log.get("samples"), list) else []
-    reader = _Reader(place, log, samples, len(samples))
+    reader = _SampleReader(place, log, samples, len(samples))
     for number, sample in enumerate(samples, 1):
         yield attempt(place.at(f"sample {number}"), reader.transcript, sample)
 
 
 def read_archive(place: Place, archive: Archive) -> Iterator[Transcript | Problem]:
-    def member(_: Place, name: str) -> Any:
-        return archive.json(name)
-
-    found = [match for name in archive.members if (match := _SAMPLE.fullmatch(name))]
-    if any(match[3] for match in found):
+    members = [match for name in archive.members if (match := _SAMPLE.fullmatch(name))]
+    if any(match[3] for match in members):
         raise place.refusal("This log's samples were converted to chunks. Import the log that it was made from.")
+    reader = _SampleReader(place, _header(place, archive), _summaries(archive), len(members))
+
+    def transcript(at: Place, name: str) -> Transcript:
+        return reader.transcript(at, archive.json(name))
+
+    for match in sorted(members, key=lambda match: (len(match[1]), match[1], int(match[2]))):  # by id, then epoch
+        yield attempt(place.at(match[0]), transcript, match[0])
+
+
+def _header(place: Place, archive: Archive) -> Any:
     name = next(name for name in HEADERS if name in archive.members)
-    if isinstance(header := attempt(place.at(name), member, name), Problem):
-        raise BadInput([header])
-    summaries = attempt(place, member, "summaries.json") if "summaries.json" in archive.members else []
-    reader = _Reader(place, header, summaries if isinstance(summaries, list) else [], len(found))
-    for match in sorted(found, key=lambda match: (len(match[1]), match[1], int(match[2]))):
-        yield attempt(place.at(match[0]), lambda at, name: reader.transcript(at, archive.json(name)), match[0])
+    try:
+        return archive.json(name)
+    except BadRow as error:
+        raise place.at(name).refusal(str(error)) from None
 
 
-class _Reader:
+def _summaries(archive: Archive) -> list[Any]:
+    """They only tell each scorer's scale, so a log is still read without them."""
+    try:
+        summaries = archive.json("summaries.json") if "summaries.json" in archive.members else []
+    except BadRow:
+        return []
+    return summaries if isinstance(summaries, list) else []
+
+
+class _SampleReader:
     def __init__(self, place: Place, header: Any, summaries: Iterable[Any], samples: int) -> None:
         spec = attempt(place, lambda _: _Eval.model_validate(header.get("eval") if isinstance(header, dict) else None))
         if isinstance(spec, Problem):
@@ -88,82 +104,73 @@ class _Reader:
         if not samples:
             raise place.refusal("This Inspect log holds no samples. Run the eval without --no-log-samples.")
         self._eval = spec
-        # A 1 is full marks only from a scorer that never gives more.
-        self._off_scale = {
-            name
-            for summary in summaries
-            for name, score in _scores(summary).items()
-            if not 0 <= (_share(score) or 0) <= 1
-        }
+        self._scorers = Scorers(summaries)
 
     def transcript(self, place: Place, given: Any) -> Transcript:
         if not isinstance(given, dict):
             raise BadRow(f"This is {shown(given)}, but should be an object.")
-        fields = dict(given)
-        older = fields.pop("transcript", None)
-        older = older if isinstance(older, dict) else {}
-        events, attachments = fields.pop("events", older.get("events")), fields.pop("attachments", older.get("content"))
-        fields.pop("events_data", None)
-        fields.pop("timelines", None)
-        links = _Attachments(attachments)
-        fields = links.put_into(fields)
+        fields, events, attachments = _split_off_events(given)
+        fields = attachments.put_into(fields)
         sample, notes = _Sample.model_validate(fields), Counter([EVENTS] if events else [])
-        asked = [{"role": "user", "content": sample.input}] if isinstance(sample.input, str) else sample.input
-        prompt = Conversation().extend(asked).messages
-        messages = sample.messages or asked
-        # A solver may set the output and leave the messages as they were.
-        choices = (sample.output or {}).get("choices")
-        if not any(map(_is_answer, messages)) and isinstance(choices, list) and choices and has(choices[0], "message"):
-            messages = [*messages, choices[0]["message"]]
-        shots = [n for n, message in enumerate(messages, 1) if has(message, "role") and _is_example(message)]
+        prompt = Conversation().extend(sample.input_messages).messages
+        messages = _whole_conversation(sample)
         usage = (sample.model_usage or {}).get(self._eval.model, _Tokens())
-        target = sample.target if isinstance(sample.target, list) else [sample.target]
-        expect = " | ".join(text_of(one).strip() for one in target)
         return Transcript(
             place=place,
             source="inspect",
             conversation=Conversation().extend(messages),
-            given=len(Conversation().extend(messages[: max(shots, default=0)]).messages),
+            given=_length_of_examples(messages),
             origin=sample.uuid or [self._eval.run_id, sample.epoch],
-            case_id=named(
+            case_id=case_id_for(
                 f"{self._eval.task.rpartition('/')[2][:20]} {sample.id[:11]}",
                 [self._eval.task, sample.id, list(map(words, prompt))],
             ),
             is_task=True,
-            expect=expect and f"Target: {expect}",
+            expect=_expectation(sample.target),
             error=_error(sample.error),
-            score=self._suggestion(_scores(fields), notes),
+            score=self._scorers.suggestion_for(fields, notes),
             usage=Usage(input_tokens=usage.input_tokens, output_tokens=usage.output_tokens, seconds=sample.total_time),
             model=self._eval.model,
             details={
-                "tools": offered_tools(links.put_into(_tools(events, self._eval.model))),
+                "tools": offered_tools(attachments.put_into(_tools(events, self._eval.model))),
                 "fields": {"task": self._eval.task, **filled(fields | {"messages": None, "input": None})},
             },
             notes=notes,
         )
 
-    def _suggestion(self, scores: JsonObject, notes: Counter[str]) -> Suggestion | None:
-        """From the first scorer that can be read, as Inspect's own headline is. The reason names them all."""
-        shares = [None if name in self._off_scale else _share(score) for name, score in scores.items()]
-        usable = [share for share in shares if share is not None and 0 <= share <= 1]
-        notes[UNREAD_SCORES] += len(shares) - len(usable)
-        reasons = (
-            f"{name} gave {text_of(score['value'], parts=False)}"
-            + (f" ({one_line(text_of(score['explanation']), 200)})" if score.get("explanation") else "")
-            for name, score in scores.items()
-        )
-        return suggestion(usable[0], "; ".join(reasons)) if usable else None
+
+def _split_off_events(sample: JsonObject) -> tuple[JsonObject, Any, "_Attachments"]:
+    """The sample's other fields, its events and its attachments. Early logs keep the last two in `transcript`."""
+    fields = dict(sample)
+    early = fields.pop("transcript", None)
+    if not isinstance(early, dict):
+        early = {}
+    events = fields.pop("events", early.get("events"))
+    attachments = _Attachments(fields.pop("attachments", early.get("content")))
+    fields.pop("events_data", None)
+    fields.pop("timelines", None)
+    return fields, events, attachments
 
 
-def _scores(sample: Any) -> JsonObject:
-    """Early logs have one `score`."""
-    scores = sample.get("scores") or {"the scorer": sample.get("score")} if isinstance(sample, dict) else None
-    return {name: score for name, score in scores.items() if has(score, "value")} if isinstance(scores, dict) else {}
+def _whole_conversation(sample: _Sample) -> list[Any]:
+    """A solver may set the output and leave the messages as they were."""
+    messages = sample.messages or sample.input_messages
+    choices = (sample.output or {}).get("choices")
+    if not any(map(_is_answer, messages)) and isinstance(choices, list) and choices and has(choices[0], "message"):
+        return [*messages, choices[0]["message"]]
+    return messages
 
 
-def _share(score: JsonObject) -> float | None:
-    value = score["value"]
-    return _GRADES[value] if isinstance(value, str) and value in _GRADES else as_share(value)
+def _length_of_examples(messages: list[Any]) -> int:
+    """How many of the run's messages there are up to the last example answer of a few-shot prompt."""
+    ends = [number for number, message in enumerate(messages, 1) if has(message, "role") and _is_example(message)]
+    return len(Conversation().extend(messages[: max(ends, default=0)]).messages)
+
+
+def _expectation(target: Any) -> str:
+    targets = target if isinstance(target, list) else [target]
+    text = " | ".join(text_of(one).strip() for one in targets)
+    return f"Target: {text}" if text else ""
 
 
 def _is_example(message: JsonObject) -> bool:

@@ -11,7 +11,7 @@ from reviewer.formats.readers.conversations.imported_transcript import Transcrip
 from reviewer.formats.readers.conversations.messages import ROLES, Conversation
 from reviewer.formats.readers.files.json_rows import parse_or_keep
 from reviewer.formats.readers.files.rows import BadRow, Place, attempt, filled
-from reviewer.formats.sheets import Row, Sheet, folded, whole_number
+from reviewer.formats.sheets import Sheet, SheetRow, folded, whole_number
 
 REORDERED = "Conversations whose rows were put in the order of their numbers or times"
 
@@ -47,7 +47,7 @@ def read(place: Place, sheet: Sheet, role: str) -> Iterator[Transcript | Problem
     if sheet.problems:  # to skip such a row would leave some conversation without one of its messages
         raise BadInput(sheet.problems)
     columns = _columns(place, sheet, role)
-    conversations: dict[str, list[Row]] = {}
+    conversations: dict[str, list[SheetRow]] = {}
     for row in sheet.rows:
         name = whole_number(row.cells.get(columns.conversation, ""))
         if not name:
@@ -61,8 +61,8 @@ def _columns(place: Place, sheet: Sheet, role: str) -> _Columns:
     conversation, text = _first_of(_CONVERSATION, sheet), _first_of(_TEXT, sheet)
     if not conversation and len({row.cells["id"] for row in sheet.rows}) < len(sheet.rows):
         conversation = _first_of(("id",), sheet)  # an id that rows share is not that of a message
-    for found, usual_name in ((conversation, "conversation_id"), (text, "message")):
-        if not found:
+    for column, usual_name in ((conversation, "conversation_id"), (text, "message")):
+        if not column:
             lacking = f"This sheet has a message in each row, but no column {usual_name!r}. Add or rename one."
             raise place.refusal(f"{lacking} {_RENAME.format(role)}")
     if twice := [name for name in (conversation, role, text) if sheet.columns.count(name) > 1]:
@@ -74,7 +74,7 @@ def _first_of(names: tuple[str, ...], sheet: Sheet) -> str:
     return next((name for name in names if name in sheet.columns), "")
 
 
-def _transcript(place: Place, name: str, rows: list[Row], columns: _Columns) -> Transcript:
+def _transcript(place: Place, name: str, rows: list[SheetRow], columns: _Columns) -> Transcript:
     conversation, ordered = Conversation(), _in_order(rows, columns.order)
     for row in ordered:
         try:
@@ -92,7 +92,7 @@ def _transcript(place: Place, name: str, rows: list[Row], columns: _Columns) -> 
     )
 
 
-def _in_order(rows: list[Row], column: str) -> list[Row]:
+def _in_order(rows: list[SheetRow], column: str) -> list[SheetRow]:
     """By numbers or ISO times. With any other cell in that column, the sheet's own order stands."""
     for read_cell in (float, datetime.fromisoformat):
         try:

@@ -14,10 +14,10 @@ from reviewer.formats.readers.conversations.imported_transcript import Transcrip
 from reviewer.formats.readers.conversations.messages import Conversation
 from reviewer.formats.readers.conversations.tidy import check_depth
 from reviewer.formats.readers.files.json_rows import parse
-from reviewer.formats.readers.files.rows import BadRow, Place, Shape, attempt, filled, has, shown
+from reviewer.formats.readers.files.rows import BadRow, ForeignRecord, Place, attempt, filled, has, shown
 from reviewer.formats.sheets import folded
 from reviewer.formats.writers.jsonl import FORMAT
-from reviewer.model.run import AgentVersion, Run, Status
+from reviewer.model.run import AgentVersion, Run, Status, Turn
 from reviewer.model.run_summary import summarise
 from reviewer.model.suite import Case, Message, Rule, Suite
 from reviewer.model.verdict import Event, Judgement, RunVerdict, Suggestion
@@ -27,8 +27,8 @@ _LAST_CLOCK = 2**53
 
 
 @dataclass
-class Exported:
-    """A run under one rule, with all that was said of it."""
+class ExportedRun:
+    """A run under one rule, with its verdicts and comments."""
 
     place: Place
     run: Run
@@ -41,18 +41,18 @@ class Exported:
     judgements: list[Judgement] = field(default_factory=list)
     suite: Suite | None = None  # None for a line without `restore`, whose case is only inferred from its run
 
-    def of_case(self, case: Case) -> "Exported":
+    def of_case(self, case: Case) -> "ExportedRun":
         """As a run of this case, for a line that does not say what its own case gave the agent."""
         wording = replace(self.wordings[0], input=case.input)
         run = self.run.model_copy(update={"input": case.input})
         return replace(self, run=run, wordings=[wording], events=[replace(e, wording=wording.id) for e in self.events])
 
 
-class _Named(Shape):
+class _Named(ForeignRecord):
     id: str
 
 
-class _Line(Shape):
+class _ExportLine(ForeignRecord):
     run: str
     status: Status = "complete"
     error: str | None = None
@@ -67,7 +67,7 @@ class _Line(Shape):
     restore: str | None = None
 
 
-class _Restore(Shape):
+class _Restore(ForeignRecord):
     suite: Suite
     rules: list[JsonObject]
     case: JsonObject | None
@@ -84,67 +84,82 @@ def recognises(row: Any) -> bool:
     return has(row, "format", "run") and isinstance(row["format"], int | float)
 
 
-def read(place: Place, row: JsonObject) -> Iterator[Exported | Problem]:
+def read(place: Place, row: JsonObject) -> Iterator[ExportedRun | Problem]:
     if row["format"] > FORMAT:
         raise place.refusal(f"This is in format {row['format']}, and this version reads {FORMAT}. Upgrade reviewer.")
     yield attempt(place, _exported, row)
 
 
-def _exported(place: Place, row: JsonObject) -> Exported:
+def _exported(place: Place, row: JsonObject) -> ExportedRun:
     check_depth(row)
-    line = _Line.model_validate(row)
-    found = _restored(place, line, parse(line.restore)) if line.restore else _inferred(place, line)
-    _check_run(found.run)
-    # A verdict that was changed in one column only would otherwise be passed over in silence.
-    given = [(folded(event.reviewer), event.verdict) for event in (*found.events, *found.carried)]
-    unlisted = any((folded(str(said.get("reviewer"))), said.get("verdict")) not in given for said in line.verdicts)
-    if unlisted or line.verdict not in (None, "disputed", *(verdict for _, verdict in given)):
-        raise BadRow("Its verdict and the record of who gave it disagree. To change verdicts, use `mark --from`.")
-    return found
+    line = _ExportLine.model_validate(row)
+    exported = _restored(place, line, parse(line.restore)) if line.restore else _inferred(place, line)
+    _check_run(exported.run)
+    _check_verdicts(line, [*exported.events, *exported.carried])
+    return exported
 
 
-def _restored(place: Place, line: _Line, given: Any) -> Exported:
+def _restored(place: Place, line: _ExportLine, given: Any) -> ExportedRun:
     check_depth(given)
-    more = _Restore.model_validate(given)
-    if len(line.turns) != len(more.turns):
-        raise BadRow('"turns" and "restore" disagree on how many turns there are. Export the run again.')
-    turns = [rest | turn for turn, rest in zip(line.turns, more.turns, strict=True)]
-    own = {"id": line.run, "status": line.status, "error": line.error, "messages": line.messages, "turns": turns}
-    run = Run.model_validate(more.run | own)
-    rules = [Rule.model_validate(r | line.rule.rest if r.get("id") == line.rule.id else r) for r in more.rules]
-    case = None if more.case is None else Case.model_validate(more.case | line.case.rest | {"id": run.case})
-    wordings = [_adapter(Wording).validate_python(event["judged"]) for event in more.history if event.get("judged")]
+    restore = _Restore.model_validate(given)
+    run = _restored_run(line, restore)
+    rules = [_restored_rule(line, fields) for fields in restore.rules]
+    case = None if restore.case is None else Case.model_validate(restore.case | line.case.rest | {"id": run.case})
+    wordings = _stale_wordings(restore)
     if case:
-        wordings += [(Wording.of if rule.id == run.rule else Wording.of_other_rule)(rule, case) for rule in rules]
+        wordings += [_wording(rule, case, run) for rule in rules]
     about = {"rule": line.rule.id, "case": run.address}
-    events = [_event(event | about) for event in more.history]
-    events += [_event(more.flag | about | {"rule": run.rule})] if more.flag else []
-    agent = AgentVersion.model_validate(more.agent | line.agent | {"version": run.agent})
-    carried = [_event(event | about) for event in more.carried]
-    return Exported(place, run, agent, rules, case, events, wordings, carried, more.judgements, more.suite)
+    events = [_event(event | about) for event in restore.history]
+    if restore.flag:
+        events.append(_event(restore.flag | about | {"rule": run.rule}))
+    agent = AgentVersion.model_validate(restore.agent | line.agent | {"version": run.agent})
+    carried = [_event(event | about) for event in restore.carried]
+    return ExportedRun(place, run, agent, rules, case, events, wordings, carried, restore.judgements, restore.suite)
 
 
-def _inferred(place: Place, line: _Line) -> Exported:
-    talk = Transcript(place=place, source="jsonl", conversation=Conversation().extend(line.messages), error=line.error)
-    turns = [turn.model_dump() for turn in talk.turns]
+def _restored_run(line: _ExportLine, restore: _Restore) -> Run:
+    if len(line.turns) != len(restore.turns):
+        raise BadRow('"turns" and "restore" disagree on how many turns there are. Export the run again.')
+    turns = [rest | turn for turn, rest in zip(line.turns, restore.turns, strict=True)]
+    columns = {"id": line.run, "status": line.status, "error": line.error, "messages": line.messages, "turns": turns}
+    return Run.model_validate(restore.run | columns)
+
+
+def _restored_rule(line: _ExportLine, fields: JsonObject) -> Rule:
+    return Rule.model_validate(fields | line.rule.rest if fields.get("id") == line.rule.id else fields)
+
+
+def _stale_wordings(restore: _Restore) -> list[Wording]:
+    return [_adapter(Wording).validate_python(event["judged"]) for event in restore.history if event.get("judged")]
+
+
+def _wording(rule: Rule, case: Case, run: Run) -> Wording:
+    return Wording.of(rule, case) if rule.id == run.rule else Wording.of_other_rule(rule, case)
+
+
+def _inferred(place: Place, line: _ExportLine) -> ExportedRun:
+    transcript = Transcript(
+        place=place, source="jsonl", conversation=Conversation().extend(line.messages), error=line.error
+    )
+    turns = [turn.model_dump() for turn in transcript.turns]
     if "turns" in line.model_fields_set and len(line.turns) <= len(turns):
         # Answers in a case's context come first and are no turns, and an answer that gave none comes last.
         answers = turns if line.status == "complete" or len(line.turns) == len(turns) else turns[:-1]
         turns = [a | t for a, t in zip(answers[len(answers) - len(line.turns) :], line.turns, strict=True)]
     rule = Rule.model_validate(line.rule.rest | {"id": line.rule.id})
-    case = Case.model_validate(talk.case().model_dump(exclude_unset=True) | line.case.rest | {"id": line.case.id})
+    case = Case.model_validate(transcript.case().model_dump(exclude_unset=True) | line.case.rest | {"id": line.case.id})
     names = {"name": "jsonl", "model": "", "version": digest("jsonl", line.agent), "source": "jsonl"}
     agent = AgentVersion.model_validate(names | filled(line.agent))
-    score = next((found for found in line.suggestions if found.by == "imported"), None)
+    score = next((each for each in line.suggestions if each.by == "imported"), None)
     fields = {"id": line.run, "rule": rule.id, "case": case.id, "input": case.input, "agent": agent.version}
-    run = Run(**fields, status=line.status, error=line.error, messages=talk.messages, turns=turns, score=score)
+    run = Run(**fields, status=line.status, error=line.error, messages=transcript.messages, turns=turns, score=score)
     wording, events = Wording.of(rule, case), []
     about = {"rule": rule.id, "case": run.address, "run": run.id, "output": summarise(run, 0).output}
-    for said in map(filled, line.verdicts):
-        key = digest(run.id, said)
-        stamp = {"id": key, "action": key, "clock": _clock(said.get("at")), "via": "import"}
-        events.append(_event(said | about | stamp | {"wording": wording.id}))
-    return Exported(place, run, agent, [rule], case, events, [wording])
+    for verdict_fields in map(filled, line.verdicts):
+        key = digest(run.id, verdict_fields)
+        stamp = {"id": key, "action": key, "clock": _clock(verdict_fields.get("at")), "via": "import"}
+        events.append(_event(verdict_fields | about | stamp | {"wording": wording.id}))
+    return ExportedRun(place, run, agent, [rule], case, events, [wording])
 
 
 def _clock(at: Any) -> int:
@@ -164,18 +179,36 @@ def _event(fields: JsonObject) -> Event:
     return event
 
 
+def _check_verdicts(line: _ExportLine, events: list[Event]) -> None:
+    """A verdict that was changed in one column only would otherwise be passed over in silence."""
+    recorded = [(folded(event.reviewer), event.verdict) for event in events]
+    listed = [(folded(str(fields.get("reviewer"))), fields.get("verdict")) for fields in line.verdicts]
+    possible = (None, "disputed", *(event.verdict for event in events))
+    if line.verdict not in possible or any(pair not in recorded for pair in listed):
+        raise BadRow("Its verdict and the record of who gave it disagree. To change verdicts, use `mark --from`.")
+
+
 def _check_run(run: Run) -> None:
     if not run.id.strip() or not run.id.isprintable():
         raise BadRow(f"{shown(run.id)} cannot be the id of a run.")
     for name in (run.rule, run.case):
         if not name or as_id(name) != name:
             raise BadRow(f"{shown(name)} cannot be the id of a rule or a case.")
-    for message in run.messages:
-        calls = message.get("tool_calls") or []
-        if not isinstance(calls, list) or not all(has(c) and isinstance(c.get("function") or {}, dict) for c in calls):
-            raise BadRow("A message's \"tool_calls\" are not in OpenAI's chat shape.")
-    if not all(0 <= turn.message < len(run.messages) and 0 <= (turn.confidence or 0) <= 1 for turn in run.turns):
+    if not all(map(_has_sound_calls, run.messages)):
+        raise BadRow("A message's \"tool_calls\" are not in OpenAI's chat shape.")
+    if not all(_is_sound(turn, run) for turn in run.turns):
         raise BadRow("A turn has no message, or a confidence that is not from 0 to 1.")
+
+
+def _has_sound_calls(message: Message) -> bool:
+    calls = message.get("tool_calls") or []
+    return isinstance(calls, list) and all(
+        isinstance(call, dict) and isinstance(call.get("function") or {}, dict) for call in calls
+    )
+
+
+def _is_sound(turn: Turn, run: Run) -> bool:
+    return 0 <= turn.message < len(run.messages) and 0 <= (turn.confidence or 0) <= 1
 
 
 @cache

@@ -9,10 +9,10 @@ from pydantic import Field
 from reviewer.basics.credentials import without_keys
 from reviewer.basics.errors import Problem
 from reviewer.basics.records import JsonObject
-from reviewer.formats.readers.conversations.imported_transcript import Transcript, named, suggestion
+from reviewer.formats.readers.conversations.imported_transcript import Transcript, case_id_for, suggestion
 from reviewer.formats.readers.conversations.messages import Conversation
 from reviewer.formats.readers.files.json_rows import parse_or_keep
-from reviewer.formats.readers.files.rows import Amount, Count, Place, Shape, attempt, filled, has
+from reviewer.formats.readers.files.rows import Amount, Count, ForeignRecord, Place, attempt, filled, has
 from reviewer.model.run import Usage
 from reviewer.model.transcript import text_of
 from reviewer.model.verdict import Suggestion
@@ -20,12 +20,12 @@ from reviewer.model.verdict import Suggestion
 _ERROR = 2  # of `failureReason`, where 1 is an assertion that failed
 
 
-class _Tokens(Shape):
+class _Tokens(ForeignRecord):
     prompt: Count = None
     completion: Count = None
 
 
-class _Response(Shape):
+class _Response(ForeignRecord):
     output: Any = None
     error: Any = None
     prompt: Any = None  # set by a provider that sent something other than the rendered prompt
@@ -33,12 +33,12 @@ class _Response(Shape):
     tokenUsage: _Tokens | None = None
 
 
-class _Test(Shape):
+class _Test(ForeignRecord):
     description: str | None = None
     vars: JsonObject | None = None
 
 
-class _Result(Shape):
+class _Result(ForeignRecord):
     success: bool
     prompt: str | JsonObject
     provider: str | JsonObject | None = None
@@ -92,12 +92,12 @@ def _transcript(place: Place, given: Any, timestamp: Any) -> Transcript:
         details=_details(given, prompt),
     )
     one_exchange = _exchange(_prompt_messages(response.prompt or prompt.get("raw")), response.output)
-    plain = make(**one_exchange, case_id=_case_id(title, values, values))
+    first_reading = make(**one_exchange, case_id=_case_id(title, values, values))
     real = _real_exchange(result, response, prompt.get("raw")) or one_exchange
     case_id = _case_id(title, values, without_keys(values))
-    if real is one_exchange and case_id in ("", plain.case_id):
-        return plain
-    return make(**real, case_id=case_id, simpler=plain)
+    if real is one_exchange and case_id in ("", first_reading.case_id):
+        return first_reading
+    return make(**real, case_id=case_id, as_first_read=first_reading)
 
 
 def _model(result: _Result) -> str:
@@ -117,18 +117,20 @@ def _variables(result: _Result) -> JsonObject:
 
 def _case_id(title: str, values: JsonObject, to_show: JsonObject) -> str:
     said = " ".join(text_of(value, parts=False) for value in to_show.values())
-    return named(title or said, title, values) if title or values else ""
+    return case_id_for(title or said, title, values) if title or values else ""
 
 
 def _error(result: _Result, response: _Response) -> str | None:
     """`error` also holds the reason of an assertion that failed, and then the answer is whole."""
-    failed = response.output is None or response.error or result.failureReason == _ERROR
-    return (text_of(result.error or response.error) or "The provider gave no output.") if failed else None
+    if response.output is None or response.error or result.failureReason == _ERROR:
+        return text_of(result.error or response.error) or "The provider gave no output."
+    return None
 
 
 def _score(result: _Result) -> Suggestion:
     reason = text_of((result.gradingResult or {}).get("reason") or result.error)
-    return suggestion(result.success, ("passed" if result.success else "failed") + (reason and f": {reason}"))
+    outcome = "passed" if result.success else "failed"
+    return suggestion(result.success, f"{outcome}: {reason}" if reason else outcome)
 
 
 def _usage(result: _Result, response: _Response) -> Usage:

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 from reviewer.basics.errors import Problem
 from reviewer.basics.records import JsonObject
-from reviewer.formats.readers.conversations.imported_transcript import Transcript, named, suggestion
+from reviewer.formats.readers.conversations.imported_transcript import Transcript, case_id_for, suggestion
 from reviewer.formats.readers.conversations.messages import Conversation
-from reviewer.formats.readers.files.rows import Place, Shape, attempt, filled, has
+from reviewer.formats.readers.files.rows import ForeignRecord, Place, attempt, filled, has
 from reviewer.model.transcript import text_of
 from reviewer.model.verdict import Suggestion
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 _SOURCE = "tau-bench"
 
 
-class _Trial(Shape):
+class _Trial(ForeignRecord):
     task_id: str
     trial: int = 0
     reward: float | None = None
@@ -61,7 +61,7 @@ def _transcript(place: Place, row: JsonObject) -> Transcript:
         source=_SOURCE,
         conversation=Conversation().extend(trial.traj),
         origin=[trial.trial],
-        case_id=named(f"task {trial.task_id}", trial.task_id, instruction),
+        case_id=case_id_for(f"task {trial.task_id}", trial.task_id, instruction),
         is_task=True,
         situation=instruction and f"The simulated user was told: {instruction}",
         error=text_of(info.get("error")) or None,

@@ -8,9 +8,9 @@ from typing import Any
 from reviewer.basics.errors import Problem
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import one_line
-from reviewer.formats.readers.conversations.imported_transcript import Transcript, named
+from reviewer.formats.readers.conversations.imported_transcript import Transcript, case_id_for
 from reviewer.formats.readers.conversations.messages import Conversation
-from reviewer.formats.readers.files.rows import Amount, BadRow, Place, Shape, attempt, filled, has
+from reviewer.formats.readers.files.rows import Amount, BadRow, ForeignRecord, Place, attempt, filled, has
 from reviewer.formats.readers.sources.tau import reward
 from reviewer.model.run import Usage
 from reviewer.model.transcript import text_of
@@ -31,11 +31,11 @@ _CHECKS = {
 _CRASHES = ("infrastructure_error", "unexpected_error")
 
 
-class _Reward(Shape):
+class _Reward(ForeignRecord):
     reward: float | None = None
 
 
-class _Simulation(Shape):
+class _Simulation(ForeignRecord):
     task_id: str
     messages: list[Any] | None = None
     reward_info: _Reward | None = None
@@ -62,11 +62,6 @@ def _transcript(place: Place, given: Any, tasks: JsonObject, info: Any) -> Trans
     if not simulation.messages and given.get("ticks"):
         raise BadRow('This voice simulation has "ticks" and no "messages", and only messages can be imported.')
     seen, unseen = _seen_and_unseen(simulation)
-    conversation = Conversation()
-    # The log leaves out the agent's system prompt, which is this policy inside a few lines of instructions.
-    policy = simulation.policy or _at(info, "environment_info", "policy")
-    if policy and seen and _at(seen[0], "role") != "system":
-        conversation.add({"role": "system", "content": text_of(policy)})
     domain, task = text_of(_at(info, "environment_info", "domain_name")), tasks.get(simulation.task_id)
     scenario = _at(task, "user_scenario", "instructions")
     ended = simulation.termination_reason
@@ -75,9 +70,9 @@ def _transcript(place: Place, given: Any, tasks: JsonObject, info: Any) -> Trans
         Transcript,
         place=place,
         source="tau2-bench",
-        conversation=conversation.extend(seen),
+        conversation=_conversation(simulation.policy or _at(info, "environment_info", "policy"), seen),
         origin=[given.get("id"), given.get("trial")],
-        case_id=named(f"{domain} {simulation.task_id}", domain, simulation.task_id),
+        case_id=case_id_for(f"{domain} {simulation.task_id}", domain, simulation.task_id),
         is_task=True,
         situation=text_of(_at(task, "ticket") or _at(scenario, "reason_for_call") or scenario),
         error=f"The simulation ended with an {ended.replace('_', ' ')}." if ended in _CRASHES else None,
@@ -88,12 +83,21 @@ def _transcript(place: Place, given: Any, tasks: JsonObject, info: Any) -> Trans
     return _scored(make, simulation.reward_info or _Reward(), Counter({USER_TOOLS: len(unseen)}))
 
 
+def _conversation(policy: Any, messages: list[Any]) -> Conversation:
+    """The log leaves out the agent's system prompt, which is the policy inside a few lines of instructions."""
+    conversation = Conversation()
+    if policy and messages and _at(messages[0], "role") != "system":
+        conversation.add({"role": "system", "content": text_of(policy)})
+    return conversation.extend(messages)
+
+
 def _seen_and_unseen(simulation: _Simulation) -> tuple[list[Any], list[Any]]:
-    """By the agent: a simulated user has tools of its own."""
+    """The messages that the agent saw, and those of the simulated user's own tool use, which it did not."""
     seen: list[Any] = []
     unseen: list[Any] = []
     for group in simulation.messages or []:
-        for message in grouped if isinstance(grouped := _at(group, "tool_messages"), list) else [group]:
+        grouped = _at(group, "tool_messages")
+        for message in grouped if isinstance(grouped, list) else [group]:
             by_user = _at(message, "requestor") == "user" or (_at(message, "role") == "user" and _only_calls(message))
             (unseen if by_user else seen).append(message)
     return seen, unseen
@@ -106,7 +110,7 @@ def _scored(make: Callable[..., Transcript], outcome: _Reward, notes: Counter[st
         return by_reward
     missed = _MISSED_HAND_OVER in failed
     score = _with_checks(by_reward.score, failed)
-    return make(score=score, notes=notes + Counter({HAND_OVERS: int(missed)}), simpler=by_reward)
+    return make(score=score, notes=notes + Counter({HAND_OVERS: int(missed)}), as_first_read=by_reward)
 
 
 def _with_checks(score: Suggestion, failed: list[str]) -> Suggestion:

@@ -53,8 +53,10 @@ def _expectation(item: LabelledRun) -> list[str]:
     case = item.case
     if case is None or not item.under_own_rule or case.input != item.run.input:
         return []
-    parts = [case.expect and f"Expected: {case.expect.strip()}", item.run.route and _ROUTES[case.route]]
-    return [part for part in parts if part]
+    lines = [f"Expected: {case.expect.strip()}"] if case.expect else []
+    if item.run.route:
+        lines.append(_ROUTES[case.route])
+    return lines
 
 
 def _metadata(item: LabelledRun) -> JsonObject:

@@ -18,10 +18,10 @@ Outline = tuple[str, ...]  # a hash of each thing that was said
 
 
 def outline(messages: Sequence[Message]) -> Outline:
-    return tuple(digest(said) for message in messages for said in _said(message))
+    return tuple(digest(said) for message in messages for said in _things_said(message))
 
 
-class Doubts:
+class DoubtfulConversations:
     def __init__(self) -> None:
         self._outlines: set[Outline] = set()
         self._lengths: dict[str, set[int]] = {}  # by the hash that they end with
@@ -40,7 +40,7 @@ class Doubts:
         )
 
 
-def _said(message: Message) -> Iterator[object]:
+def _things_said(message: Message) -> Iterator[object]:
     shaped = for_templates(message)
     role, calls = shaped["role"], shaped.get("tool_calls", [])
     if role != "system" and (shaped["content"] or not calls):

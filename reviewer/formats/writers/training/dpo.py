@@ -13,6 +13,8 @@ from reviewer.model.suite import Message
 
 
 class _Side(NamedTuple):
+    """The kept or the broken answer of a pair."""
+
     number: int  # of its run within the case
     messages: list[Message]  # up to the end of the answer
     start: int

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from reviewer.basics.records import digest
 from reviewer.formats.writers.message_shapes import for_templates
-from reviewer.formats.writers.training.doubts import Doubts, Outline, outline
+from reviewer.formats.writers.training.doubts import DoubtfulConversations, Outline, outline
 from reviewer.model.labelled import LabelledRun, LabelledSet, why_unlabelled
-from reviewer.model.run import LOST_PROMPT
+from reviewer.model.run import LOST_PROMPT, Run
 from reviewer.model.suite import Message
 
 _BOTH_WAYS = "with an answer that is kept in one run and broken in another"
@@ -34,11 +34,11 @@ class Example(NamedTuple):
 def examples(labelled: LabelledSet) -> Iterator[Example]:
     labels = _Labels(labelled.decided())
     for item in labelled.runs:
-        found = _why_unfit(item) or labels.example(item)
-        if isinstance(found, str):
-            labelled.left_out[found] += 1
+        example_or_reason = _why_unfit(item) or labels.example(item)
+        if isinstance(example_or_reason, str):
+            labelled.left_out[example_or_reason] += 1
         else:
-            yield found
+            yield example_or_reason
 
 
 def unseen(example: Example, seen: set[str], left_out: Counter[str]) -> list[Answer]:
@@ -68,7 +68,7 @@ class _Labels:
         for item in decided:
             is_fit = not _why_unfit(item)
             if item.standing.verdict != "kept":
-                doubtful.append((item.rule_id, _suspects(item)))
+                doubtful.append((item.rule_id, _possible_faults(item)))
                 if is_fit:
                     broken.append(doubtful[-1])
             elif is_fit:
@@ -80,7 +80,7 @@ class _Labels:
         self._doubts = _doubts(doubtful, kept_outlines)
 
     def example(self, item: LabelledRun) -> Example | str:
-        """Or the reason that there is none."""
+        """The example that this run gives, or the reason that it gives none."""
         good = item.standing.verdict == "kept"
         answers = self._good_answers(item) if good else self._bad_answers(item)
         if isinstance(answers, str):
@@ -97,7 +97,7 @@ class _Labels:
         return answers
 
     def _bad_answers(self, item: LabelledRun) -> list[Answer] | str:
-        suspects = _suspects(item)
+        suspects = _possible_faults(item)
         if not suspects:
             return []
         fault = self._fault(item.rule_id, suspects)
@@ -111,9 +111,9 @@ class _Labels:
         return left[0] if len(left) == 1 else None
 
 
-def _doubts(doubtful: list[tuple[str, list[Answer]]], kept_outlines: set[tuple[str, str]]) -> Doubts:
+def _doubts(doubtful: list[tuple[str, list[Answer]]], kept_outlines: set[tuple[str, str]]) -> DoubtfulConversations:
     """Each broken or disputed conversation, up to the first turn that may be at fault."""
-    doubts = Doubts()
+    doubts = DoubtfulConversations()
     for rule_id, suspects in doubtful:
         left = [answer for answer in suspects if (rule_id, digest(answer.outline)) not in kept_outlines]
         if suspects:
@@ -138,7 +138,7 @@ def _why_unfit(item: LabelledRun) -> str | None:
     return None
 
 
-def _suspects(item: LabelledRun) -> list[Answer]:
+def _possible_faults(item: LabelledRun) -> list[Answer]:
     answers = _answers(item)
     invalid = [answer for answer in answers if answer.turn > len(item.run.turns)]
     named = {event.turn for event in item.standing.opinions.values() if event.verdict == "broken"}
@@ -147,24 +147,37 @@ def _suspects(item: LabelledRun) -> list[Answer]:
 
 def _answers(item: LabelledRun) -> list[Answer]:
     run, messages = item.run, item.run.messages
-    ends = [turn.message + 1 for turn in run.turns]
-    if run.status == "invalid" and messages and messages[-1].get("role") == "assistant" and len(messages) not in ends:
-        ends.append(len(messages))
     answers, prompt, done = [], digest(item.tools), 0
     so_far: Outline = ()
-    for number, end in enumerate(ends, 1):
+    for number, end in enumerate(_answer_ends(run), 1):
         start = end - 1
         while start > done and messages[start - 1].get("role") in ("assistant", "tool", "function"):
             start -= 1
         prompt = digest(prompt, [essence(message) for message in messages[done:start]])
         said = [essence(message) for message in messages[start:end]]
-        turn = run.turns[number - 1] if number <= len(run.turns) else None
-        calls = messages[end - 1].get("tool_calls")
-        gist = [*said[:-1], turn.profile, turn.reply, turn.route] if turn and turn.route and not calls else said
+        key = digest(prompt, _without_confidence(said, run, number))
         so_far += outline(messages[done:end])
-        answers.append(Answer(number, start, end, prompt, digest(prompt, gist), so_far))
+        answers.append(Answer(number, start, end, prompt, key, so_far))
         prompt, done = digest(prompt, said), end
     return answers
+
+
+def _answer_ends(run: Run) -> list[int]:
+    """The index after each answer. The last answer of an invalid run gave no turn, and counts too."""
+    ends, messages = [turn.message + 1 for turn in run.turns], run.messages
+    if run.status == "invalid" and messages and messages[-1].get("role") == "assistant" and len(messages) not in ends:
+        ends.append(len(messages))
+    return ends
+
+
+def _without_confidence(said: list[object], run: Run, turn_number: int) -> list[object]:
+    """If the answer ends with a JSON turn, its other fields take the place of that message."""
+    if turn_number > len(run.turns):
+        return said
+    turn = run.turns[turn_number - 1]
+    if not turn.route or run.messages[turn.message].get("tool_calls"):
+        return said
+    return [*said[:-1], turn.profile, turn.reply, turn.route]
 
 
 def _was_asked(item: LabelledRun, answer: Answer) -> bool:

@@ -1,0 +1,68 @@
+"""What an import tells the user once it is stored."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from reviewer.basics.text import count
+from reviewer.exchange.import_plan import ImportPlan
+from reviewer.exchange.import_rules import GENERAL_TEXT
+from reviewer.exchange.import_runs import NewRuns
+from reviewer.suites.suite_files import shown
+
+
+def import_summary(plan: ImportPlan, new_suite: Path | None, rule_files: dict[str, Path]) -> Iterator[str]:
+    if plan.bad_rows:
+        yield from map(str, plan.bad_rows)
+        yield f"Skipped {count(len(plan.bad_rows), 'bad row')}."
+    if new_suite:
+        yield f"Made the suite {shown(new_suite)}."
+    if plan.runs:
+        yield from _new_runs(plan.runs)
+    added = _counts(
+        rule=len(plan.rules.rules),
+        case=sum(map(len, plan.rules.cases.values())),
+        verdict=sum(event.type == "verdict" for event in plan.events.values()),
+    )
+    if added:
+        yield f"Added {', '.join(added)}."
+    yield from _already_there(plan, added_anything=bool(plan.runs or added or plan.events))
+    yield from _notes(plan)
+    yield from _general_rules(plan, rule_files)
+
+
+def _new_runs(runs: NewRuns) -> Iterator[str]:
+    names = ", ".join(dict.fromkeys(agent.name for agent in runs.agents.values()))
+    failed = f" {runs.failed:,} failed, and cannot be reviewed." if runs.failed else ""
+    yield f"Imported {count(len(runs), 'run')} of {count(len(runs.cases), 'case')}, by {names}.{failed}"
+    scores = [f"{runs.suggested[word]:,} {word}" for word in ("kept", "broken", "unsure") if runs.suggested[word]]
+    if scores:
+        yield f"Their scores suggest {', '.join(scores)}. A suggestion is no verdict."
+
+
+def _already_there(plan: ImportPlan, added_anything: bool) -> Iterator[str]:
+    if known := _counts(run=len(plan.runs.known), case=plan.rules.known):
+        yield f"Already there: {' and '.join(known)}." + ("" if added_anything else " Nothing was added.")
+    if plan.runs.stored_with_less:
+        yield (
+            f"Left as an earlier release stored them: {count(len(plan.runs.stored_with_less), 'run')}. "
+            "Import into a new suite to get their whole cases, conversations and scores."
+        )
+
+
+def _notes(plan: ImportPlan) -> list[str]:
+    return [f"{note}: {number:,}." for note, number in plan.notes.items() if number]
+
+
+def _general_rules(plan: ImportPlan, rule_files: dict[str, Path]) -> Iterator[str]:
+    if plan.events:  # an export's rules may have the general text too, but rewording would make its verdicts stale
+        return
+    files = [rule_files[rule.id] for rule in plan.rules.rules.values() if rule.text == GENERAL_TEXT]
+    if len(files) == 1:
+        yield f"The new rule has a general text. Reword it before you review: {shown(files[0])}"
+    elif files:
+        yield f"New rules have a general text. Reword them before you review: {shown(files[0].parent)}"
+
+
+def _counts(**by_noun: int) -> list[str]:
+    """Such as ["2 rules", "1 case"], without the zeros."""
+    return [count(number, noun) for noun, number in by_noun.items() if number]
