@@ -85,7 +85,8 @@ class Export:
         runs = self._chosen(report.left_out, side)
         report.written[file] = 0
         yield encode(self._format.header)
-        for row in self._format.rows(LabelledSet(self._snapshot.workspace.suite, runs, self._decided, report.left_out)):
+        suite, current = self._snapshot.workspace.suite, self._snapshot.current
+        for row in self._format.rows(LabelledSet(suite, runs, self._decided, report.left_out, current)):
             report.written[file] += 1
             yield encode(row)
 

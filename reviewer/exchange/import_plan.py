@@ -16,6 +16,7 @@ from reviewer.formats.readers.files.rows import BadRow, attempt, shown
 from reviewer.formats.readers.sources.case_sheet import SheetCase
 from reviewer.formats.readers.sources.own_export import ExportedRun
 from reviewer.formats.sheets import folded, whole_number
+from reviewer.model.labelled import AgentRequest
 from reviewer.model.run import AgentVersion, Run
 from reviewer.model.suite import Case, Suite
 from reviewer.model.verdict import Event, Judgement
@@ -45,6 +46,7 @@ class ImportPlan:
     def __init__(self, rules: NewRules, runs: NewRuns, store: Store, agent_name: str | None) -> None:
         self.rules, self.runs = rules, runs
         self.settings: Suite | None = None  # of the suite that an export came from
+        self.asked_for: AgentRequest | None = None  # that suite's current agent, unless this one has its own
         self.events: dict[str, Event] = {}
         self.wordings: set[Wording] = set()
         self.judgements: dict[tuple[str, str, str], Judgement] = {}
@@ -151,6 +153,8 @@ class ImportPlan:
             self.runs.assign([run.id], line.agent, numbered=line.suite is not None)
             self.notes[_OWN_NAMES] += 1 if self._agent_name or self.rules.wanted else 0
         self.settings = self.settings or line.suite
+        if line.asked_for and not self._store.runs.versions.asked_for():
+            self.asked_for = self.asked_for or line.asked_for
         self._add_rules_and_case(line, known_case)
         self._add_verdicts(line)
         self._add_judgements(line.judgements)

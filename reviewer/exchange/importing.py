@@ -13,6 +13,7 @@ from reviewer.exchange.import_plan import ImportPlan
 from reviewer.exchange.import_rules import NewRules
 from reviewer.exchange.import_runs import NewRuns
 from reviewer.exchange.import_summary import import_summary
+from reviewer.formats.key_removal import agent_without_keys
 from reviewer.formats.readers.detect import read_file
 from reviewer.formats.readers.limits import NO_MEMORY
 from reviewer.model.suite import Suite
@@ -48,7 +49,10 @@ def import_files(
                 undo.pop_all()
         except MemoryError:
             raise UserError(f"{', '.join(map(str, files))}: {NO_MEMORY}\nNothing was imported.") from None
-    if plan.judgements:  # outside the undo: a judge can be asked again, so a failure here takes nothing back
+    # These need no undo: if either cannot be saved, importing the file again adds it.
+    if plan.asked_for:
+        store.runs.add_asked_for(plan.asked_for.request, agent_without_keys(plan.asked_for.agent))
+    if plan.judgements:
         store.judgements.add(list(plan.judgements.values()))
     warnings = [f"Warning: {problem}" for problem in store.problems]
     return [*warnings, *import_summary(plan, folder if suite is None else None, rule_files)]

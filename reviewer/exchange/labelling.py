@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from copy import copy
 from functools import partial
 
+from reviewer.formats.key_removal import agent_without_keys
 from reviewer.model.address import CaseAddress
-from reviewer.model.labelled import LabelledRun
+from reviewer.model.labelled import AgentRequest, LabelledRun
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import BY_CLOCK, UNREVIEWED, Standing, flag_of, in_force, standings
 from reviewer.model.verdict import Event
@@ -23,12 +24,21 @@ class Snapshot:
         for run in workspace.summaries.values():
             self.runs.setdefault(run.address, []).append(run)
         self.events = {address: list(workspace.events_of(address)) for address in self.runs}
+        self.current = _current_request(workspace)
 
     def cases(self) -> Iterator["CaseLabels"]:
         """In the suite's order, then those that have left it."""
         for address, runs in self.runs.items():
             if runs:
                 yield CaseLabels(self.workspace, address, runs, self.events[address])
+
+
+def _current_request(workspace: Workspace) -> AgentRequest | None:
+    if workspace.current is None:
+        return None
+    agent = workspace.current.version
+    request = next(each for each in workspace.versions.asked_for() if each.version == agent.version)
+    return AgentRequest(agent=agent_without_keys(agent), request=request)
 
 
 class CaseLabels:

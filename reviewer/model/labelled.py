@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from reviewer.basics.records import JsonObject
+from reviewer.basics.records import JsonObject, Model
 from reviewer.model.address import CaseAddress
 from reviewer.model.checking import checks
-from reviewer.model.run import AgentVersion, Run, Status
+from reviewer.model.run import AgentVersion, AskedFor, Run, Status
 from reviewer.model.suite import Case, Rule, Suite
 from reviewer.model.totals.standing import Standing
 from reviewer.model.verdict import Event, Judgement, Suggestion
@@ -64,6 +64,13 @@ class LabelledRun:
         return [suggestion for suggestion in (checked, judged, run.score) if suggestion]
 
 
+class AgentRequest(Model):
+    """An agent version with the request that made its runs count."""
+
+    agent: AgentVersion
+    request: AskedFor
+
+
 @dataclass(frozen=True)
 class LabelledSet:
     suite: Suite
@@ -72,6 +79,7 @@ class LabelledSet:
         [], Iterable[LabelledRun]
     ]  # every kept, broken or disputed run of the suite, whatever the filters
     left_out: Counter[str]  # by reason; a format counts here each run that it has no row for
+    current: AgentRequest | None  # the agent whose runs count, if `run` has been asked for one
 
 
 def why_unlabelled(status: Status, standing: Standing) -> str:

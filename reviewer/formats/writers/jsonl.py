@@ -20,11 +20,14 @@ def rows(labelled: LabelledSet) -> Iterator[str]:
     settings = labelled.suite.model_dump(exclude_defaults=True, exclude={"rules"})
     # These two are most of the prompt, which each line already has among its messages.
     short_settings = {key: value for key, value in settings.items() if key not in ("instructions", "own_prompt")}
+    first_line: JsonObject = {"suite": settings}
+    if labelled.current:
+        first_line["asked_for"] = labelled.current.model_dump()
     for number, item in enumerate(labelled.runs):
-        yield json_line(_line(item, settings if number == 0 else short_settings), exact=True)
+        yield json_line(_line(item, first_line if number == 0 else {"suite": short_settings}), exact=True)
 
 
-def _line(item: LabelledRun, settings: JsonObject) -> JsonObject:
+def _line(item: LabelledRun, of_suite: JsonObject) -> JsonObject:
     run, agent, standing = item.run, item.agent, item.standing
     return {
         "format": FORMAT,
@@ -42,16 +45,16 @@ def _line(item: LabelledRun, settings: JsonObject) -> JsonObject:
         "stale": standing.stale,
         "flagged": item.flag is not None,
         # As text, because its parts differ in shape from line to line, and Arrow wants one type for a column.
-        "restore": as_json(_restore(item, settings)),
+        "restore": as_json(_restore(item, of_suite)),
     }
 
 
-def _restore(item: LabelledRun, settings: JsonObject) -> JsonObject:
+def _restore(item: LabelledRun, of_suite: JsonObject) -> JsonObject:
     """What `import` needs beyond the rest of the line. docs/formats.md describes each key."""
     run = item.run
     rules = [item.own_rule] if item.under_own_rule else [item.own_rule, item.rule]
     return {
-        "suite": settings,
+        **of_suite,
         "rules": [_written(rule, "cases") for rule in rules if rule],
         "case": _written(item.case) if item.case else None,
         "agent": item.agent.model_dump(exclude={"name", "model", "version"}),

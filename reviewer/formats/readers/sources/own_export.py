@@ -17,6 +17,7 @@ from reviewer.formats.readers.files.json_rows import parse
 from reviewer.formats.readers.files.rows import BadRow, ForeignRecord, Place, attempt, filled, has, shown
 from reviewer.formats.sheets import folded
 from reviewer.formats.writers.jsonl import FORMAT
+from reviewer.model.labelled import AgentRequest
 from reviewer.model.run import AgentVersion, Run, Status, Turn
 from reviewer.model.run_summary import summarise
 from reviewer.model.suite import Case, Message, Rule, Suite
@@ -40,6 +41,7 @@ class ExportedRun:
     carried: list[Event] = field(default_factory=list)  # given on another run, which the file need not hold
     judgements: list[Judgement] = field(default_factory=list)
     suite: Suite | None = None  # None for a line without `restore`, whose case is only inferred from its run
+    asked_for: AgentRequest | None = None  # only on a file's first line
 
     def of_case(self, case: Case) -> "ExportedRun":
         """As a run of this case, for a line that does not say what its own case gave the agent."""
@@ -69,6 +71,7 @@ class _ExportLine(ForeignRecord):
 
 class _Restore(ForeignRecord):
     suite: Suite
+    asked_for: AgentRequest | None = None
     rules: list[JsonObject]
     case: JsonObject | None
     agent: JsonObject
@@ -114,7 +117,9 @@ def _restored(place: Place, line: _ExportLine, given: Any) -> ExportedRun:
         events.append(_event(restore.flag | about | {"rule": run.rule}))
     agent = AgentVersion.model_validate(restore.agent | line.agent | {"version": run.agent})
     carried = [_event(event | about) for event in restore.carried]
-    return ExportedRun(place, run, agent, rules, case, events, wordings, carried, restore.judgements, restore.suite)
+    return ExportedRun(
+        place, run, agent, rules, case, events, wordings, carried, restore.judgements, restore.suite, restore.asked_for
+    )
 
 
 def _restored_run(line: _ExportLine, restore: _Restore) -> Run:
