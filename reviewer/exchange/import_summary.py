@@ -1,5 +1,7 @@
 """What an import tells the user once it is stored."""
 
+import shlex
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,6 +30,14 @@ def import_summary(plan: ImportPlan, new_suite: Path | None, rule_files: dict[st
     yield from _already_there(plan, added_anything=bool(plan.runs or added or plan.events))
     yield from _notes(plan)
     yield from _general_rules(plan, rule_files)
+
+
+def not_counted(runs_by_agent: Counter[str]) -> Iterator[str]:
+    for name, runs in sorted(runs_by_agent.items()):
+        yield (
+            f"Not counted: {count(runs, 'run')} of {name}, where another agent has later runs of the same case. "
+            f"To see them, give --agent {shlex.quote(name)} to `status`, `gate`, `report` or the app."
+        )
 
 
 def _new_runs(runs: NewRuns) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,7 +13,7 @@ from reviewer.basics.text import count
 from reviewer.exchange.import_plan import ImportPlan
 from reviewer.exchange.import_rules import NewRules
 from reviewer.exchange.import_runs import NewRuns
-from reviewer.exchange.import_summary import import_summary
+from reviewer.exchange.import_summary import import_summary, not_counted
 from reviewer.formats.key_removal import agent_without_keys
 from reviewer.formats.readers.detect import read_file
 from reviewer.formats.readers.limits import NO_MEMORY
@@ -20,6 +21,7 @@ from reviewer.model.suite import Suite
 from reviewer.storage.store import Store
 from reviewer.suites.edits.extend import extend_suite, remove_if_empty, start_suite
 from reviewer.suites.suite_files import is_suite, shown
+from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
 
@@ -54,8 +56,11 @@ def import_files(
         store.runs.add_asked_for(plan.asked_for.request, agent_without_keys(plan.asked_for.agent))
     if plan.judgements:
         store.judgements.add(list(plan.judgements.values()))
-    warnings = [f"Warning: {problem}" for problem in store.problems]
-    return [*warnings, *import_summary(plan, folder if suite is None else None, rule_files)]
+    lines = [f"Warning: {problem}" for problem in store.problems]
+    lines += import_summary(plan, folder if suite is None else None, rule_files)
+    if agent_name and plan.runs.known:
+        lines += not_counted(_superseded(Workspace(folder, data), plan.runs.known))
+    return lines
 
 
 def _open(folder: Path, data: Path | None) -> tuple[Suite | None, Store]:
@@ -113,3 +118,14 @@ def _store(plan: ImportPlan, store: Store, data: Path, undo: ExitStack) -> None:
         undo.callback(store.runs.file_of(store.runs.fresh[-1].id).unlink)
     if plan.events:
         store.verdicts.add_stamped(list(plan.events.values()), plan.wordings)
+
+
+def _superseded(contents: Contents, run_ids: set[str]) -> Counter[str]:
+    """How many of these runs, by the name that they were imported under, have given way to a later agent's."""
+    runs = [contents.summaries[run_id] for run_id in run_ids]
+    runs = [run for run in runs if run.agent in contents.counting.import_names and run.address in contents.cases]
+    counting = set()
+    for address in {run.address for run in runs}:
+        _, case = contents.cases[address]
+        counting |= {run.id for run in contents.counting.runs(contents.runs_of(address), case).whole}
+    return Counter(contents.agent(run.agent).name for run in runs if run.status != "failed" and run.id not in counting)

@@ -45,3 +45,15 @@ def test_an_export_from_before_requests_were_carried_still_imports(reviewer, exp
     exported.write_text("\n".join(map(json.dumps, lines)))
     assert "Imported 4 runs" in reviewer("import", "copy", exported).stderr
     gate(reviewer, code=0)
+
+
+def test_importing_an_earlier_agent_again_says_that_its_runs_do_not_count(reviewer, shop):
+    def bring(name):
+        messages = [{"role": "user", "content": "Refund me."}, {"role": "assistant", "content": f"I am {name}."}]
+        shop.write("log.jsonl", json.dumps({"messages": messages}))
+        return reviewer("import", "logs", "log.jsonl", "--agent", name).stderr
+
+    assert "Not counted" not in bring("v1") + bring("v1") + bring("v2") + bring("v2")
+    said = bring("v1")
+    assert "Already there: 1 run." in said and "Not counted: 1 run of v1" in said and "give --agent v1 to" in said
+    assert "v1" in reviewer("status", "logs", "--agent", "v1").stdout
