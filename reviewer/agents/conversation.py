@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from reviewer.agents.answers.answer import Answer, Request
 from reviewer.agents.answers.json_text import parse
@@ -11,10 +11,11 @@ from reviewer.agents.answers.turn_reader import TurnReader
 from reviewer.agents.failures import Fatal, Invalid, NoAnswer
 from reviewer.agents.version import tools_of
 from reviewer.basics.records import JsonObject
-from reviewer.basics.text import as_json, count
+from reviewer.basics.text import count
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import ToolCall, Usage
 from reviewer.model.suite import PROMPT_ROLES, Case, Message, Suite
+from reviewer.model.transcript import text_of
 
 if TYPE_CHECKING:
     from reviewer.agents.own.project_watch import ProjectWatch
@@ -54,7 +55,8 @@ class Agent:
         self._responder = responder
         self._reader = TurnReader(suite)
         self._tools = tools_of(suite)
-        self._shape = None if suite.plain_text else turn_shape(None if suite.profile_tool else suite.profile)
+        profile_in_answer = None if suite.profile_tool else suite.profile
+        self._shape = None if suite.plain_text else turn_shape(profile_in_answer)
 
     def new_tally(self) -> Tally:
         return Tally()
@@ -77,8 +79,8 @@ class Agent:
         raise Invalid(f"it was still calling tools after {count(rounds, 'round')} (max_tool_rounds)")
 
     async def _next_message(self, live: LiveRun, tally: Tally) -> tuple[Answer, Message]:
-        told = [message for message in live.messages if not any(message is own for own in live.own_prompts)]
-        request = Request(told, self._shape, self._tools, logprobs=self._shape is not None)
+        to_send = [message for message in live.messages if not any(message is own for own in live.own_prompts)]
+        request = Request(to_send, self._shape, self._tools, logprobs=self._shape is not None)
         try:
             answer = await self._responder.answer(request, live)
             tally.add(answer)
@@ -96,7 +98,7 @@ class Agent:
         return answer, live.messages[-1]
 
     def _take_own_prompt(self, answer: Answer, live: LiveRun) -> None:
-        """It goes to the start of the conversation. One that changes in a later turn stays where it came."""
+        """An agent's own system prompt goes to the start of the conversation. A later, changed one stays in place."""
         if not answer.steps or answer.steps[0].get("role") not in PROMPT_ROLES:
             return
         if self._suite.system_prompt != "none":
@@ -113,8 +115,8 @@ class Agent:
     def _result(self, call: JsonObject, case: Case) -> Message:
         name = call["function"]["name"]
         canned = {tool.name: tool.result for tool in self._suite.tools} | case.tool_results
-        result: Any = canned.get(name, {"error": f"There is no tool named {name}."})
-        text = "ok" if result is None else result if isinstance(result, str) else as_json(result)
+        result = canned.get(name, {"error": f"There is no tool named {name}."})
+        text = "ok" if result is None else text_of(result, parts=False)
         return {"role": "tool", "tool_call_id": call["id"], "content": text}
 
 

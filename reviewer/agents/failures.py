@@ -19,20 +19,32 @@ class ServerError(Exception):
     """An error as the server sent it, in place of a stream or inside one."""
 
     def __init__(self, body: object, status: int | None = None, retry_after: float | None = None) -> None:
-        error = body[0] if isinstance(body, list) and body else body
-        if isinstance(error, dict) and isinstance(error.get("error"), dict):
-            error = error["error"]
+        error = _unwrapped(body)
         fields = error if isinstance(error, dict) else {}
         message = fields.get("message") or fields.get("error") or fields.get("detail") or error or "no reason given"
         super().__init__(str(message))
-        code = str(fields.get("code"))
-        self.status = status or (int(code) if len(code) == 3 and code.isdecimal() else None)
+        self.code = str(fields.get("code"))
+        self.status = status or _as_status(self.code)
         self.retry_after = retry_after
-        self.code = code
         self.failed_generation = fields.get("failed_generation")  # what the model wrote, where Groq turned it down
-        # Servers put the telling word in any of these.
-        clues = (message, *(fields.get(key) for key in ("code", "type", "param", "metadata")))
-        self.clues = " ".join(str(clue)[:4000] for clue in clues if clue).lower()
+        # The text to search for the cause, which each server names in a different field.
+        self.clues = _lower_text(message, *map(fields.get, ("code", "type", "param", "metadata")))
+
+
+def _unwrapped(body: object) -> object:
+    """The error itself, which may come first in a list, or under the key `error`, or both."""
+    error = body[0] if isinstance(body, list) and body else body
+    if isinstance(error, dict) and isinstance(error.get("error"), dict):
+        return error["error"]
+    return error
+
+
+def _as_status(code: str) -> int | None:
+    return int(code) if len(code) == 3 and code.isdecimal() else None
+
+
+def _lower_text(*values: object) -> str:
+    return " ".join(str(value)[:4000] for value in values if value).lower()
 
 
 class Unreachable(Exception):

@@ -22,5 +22,6 @@ async def open_agent(suite: Suite, settings: AgentSettings, store: Path, fresh: 
         with watch.watching():
             yield Agent(suite, PythonAgent(function, settings.parameters, settings.timeout or DEFAULT_TIMEOUT), watch)
     else:
-        async with open_url(settings) if settings.url else open_model(settings) as responder:
+        open_responder = open_url if settings.url else open_model
+        async with open_responder(settings) as responder:
             yield Agent(suite, responder)

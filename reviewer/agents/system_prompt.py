@@ -2,7 +2,7 @@
 
 import json
 
-from reviewer.basics.records import digest
+from reviewer.basics.records import JsonObject, digest
 from reviewer.basics.text import as_json
 from reviewer.model.suite import Suite
 
@@ -16,7 +16,11 @@ def system_prompt(suite: Suite) -> str:
     if suite.own_prompt is not None:
         return suite.own_prompt
     rules = "\n".join(f"{rule.id}. {_KINDS[rule.kind]}: {' '.join(rule.text.split())}" for rule in suite.accepted)
-    parts = [suite.instructions.strip(), rules and f"Rules:\n{rules}", "" if suite.plain_text else _shape(suite)]
+    parts = [suite.instructions.strip()]
+    if rules:
+        parts.append(f"Rules:\n{rules}")
+    if not suite.plain_text:
+        parts.append(_how_to_answer(suite))
     return "\n\n".join(part for part in parts if part)
 
 
@@ -26,7 +30,7 @@ def prompt_hash(suite: Suite) -> str:
     return digest(system_prompt(suite), suite.profile, suite.plain_text, tools, suite.handover_tool, suite.profile_tool)
 
 
-def _shape(suite: Suite) -> str:
+def _how_to_answer(suite: Suite) -> str:
     keys = [
         '- "reply": what you say to the human.',
         '- "route": "person" to hand the conversation to a person, otherwise "agent".',
@@ -36,7 +40,8 @@ def _shape(suite: Suite) -> str:
         schema = json.dumps(suite.profile, ensure_ascii=False, separators=(",", ":"))
         keys.insert(0, f'- "profile": the whole profile as it now stands, following this JSON Schema: {schema}')
         # Shown only a schema, a small model fills every field with something made up.
-        if (blank := _blank(suite.profile)) is not _NO_BLANK:
+        blank = _blank(suite.profile)
+        if blank is not _NO_BLANK:
             answer = {"profile": blank, "reply": "Gladly. What can you tell me?", "route": "agent", "confidence": 0.9}
             keys.append(f"\nExample.\nHuman: Hello, I need some help.\nYou: {as_json(answer)}")
     return "\n".join(["Answer each message with one JSON object and nothing else. Its keys, in this order:", *keys])
@@ -46,10 +51,15 @@ def _blank(schema: object) -> object:
     """The value that says nothing, where the schema plainly has one."""
     if not isinstance(schema, dict):
         return _NO_BLANK
-    kinds = kind if isinstance(kind := schema.get("type"), list) else [kind]
-    if "null" in kinds or None in schema.get("enum", ()) or {"type": "null"} in schema.get("anyOf", ()):
+    stated = schema.get("type")
+    types = stated if isinstance(stated, list) else [stated]
+    if "null" in types or None in schema.get("enum", ()) or {"type": "null"} in schema.get("anyOf", ()):
         return None
-    if "array" in kinds and not schema.get("minItems"):
+    if "array" in types and not schema.get("minItems"):
         return []
-    fields = {name: _blank(field) for name, field in schema.get("properties", {}).items()}
+    return _blank_object(schema.get("properties", {}))
+
+
+def _blank_object(properties: JsonObject) -> object:
+    fields = {name: _blank(schema) for name, schema in properties.items()}
     return fields if fields and _NO_BLANK not in fields.values() else _NO_BLANK

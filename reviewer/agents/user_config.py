@@ -1,9 +1,10 @@
 """The user's own agents. They write agents.yaml, and the app writes remembered.json, so no comment is ever lost."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from platformdirs import user_config_path
@@ -23,17 +24,22 @@ WRITTEN, REMEMBERED = "agents.yaml", "remembered.json"
 _KEYS = [field.name for field in fields(AgentSettings) if field.name != "name"]
 
 
+class _Config(NamedTuple):
+    agents: dict[str, AgentSettings]
+    default: str | None
+
+
 def folder() -> Path:
     return user_config_path("reviewer", appauthor=False)
 
 
 def named_agents() -> dict[str, AgentSettings]:
-    return _read(REMEMBERED)[0] | _read(WRITTEN)[0]
+    return _read(REMEMBERED).agents | _read(WRITTEN).agents
 
 
 def default_agent() -> AgentSettings | None:
     """The one last chosen in the app, else the one that agents.yaml names."""
-    name = _read(REMEMBERED)[1] or _read(WRITTEN)[1]
+    name = _read(REMEMBERED).default or _read(WRITTEN).default
     return named_agents().get(name) if name else None
 
 
@@ -41,16 +47,23 @@ def remember(settings: AgentSettings) -> list[str]:
     """Returns the names of the parameters that held a key, and so were not remembered, or not in full."""
     if settings.api_key_env:
         check_key_name(settings.api_key_env)
-    settings = replace(
-        settings,
-        base_url=settings.base_url and without_credentials(settings.base_url),
-        url=settings.url and without_credentials(settings.url),
-    )
+    settings = _without_url_credentials(settings)
     name = settings.name or settings.python or settings.url or settings.model or "default"
-    agents = _read(REMEMBERED)[0] | ({} if name in _read(WRITTEN)[0] else {name: settings})
+    agents = _read(REMEMBERED).agents
+    if name not in _read(WRITTEN).agents:
+        agents[name] = settings
     _write(name, agents)
-    parameters = [pair for agent in agents.values() for pair in agent.parameters.items()]
-    return sorted({field for field, value in parameters if keys_in({field: value})})
+    return _parameters_with_keys(agents.values())
+
+
+def _without_url_credentials(settings: AgentSettings) -> AgentSettings:
+    base_url = without_credentials(settings.base_url) if settings.base_url else None
+    url = without_credentials(settings.url) if settings.url else None
+    return replace(settings, base_url=base_url, url=url)
+
+
+def _parameters_with_keys(agents: Iterable[AgentSettings]) -> list[str]:
+    return sorted({name for agent in agents for name, value in agent.parameters.items() if keys_in({name: value})})
 
 
 def _write(default: str, agents: dict[str, AgentSettings]) -> None:
@@ -80,28 +93,34 @@ def _keyless(parameters: JsonObject, cleaned: JsonObject) -> JsonObject:
     return kept
 
 
-def _read(name: str) -> tuple[dict[str, AgentSettings], str | None]:
-    path = folder() / name
+def _read(file_name: str) -> _Config:
+    path = folder() / file_name
     try:
-        data = path.read_bytes()
-        text = decode(data)
-        document = _mapping(json.loads(text) if name == REMEMBERED else yaml.safe_load(text), "the file")
-        _check_keys(document, ["format", "default", "agents"], "the file")
-        if document.get("format", FORMAT) != FORMAT:
-            raise ValueError(f"it is in format {document['format']}, and this version reads {FORMAT}. Upgrade reviewer")
-        agents = {key: _agent(key, entry) for key, entry in _mapping(document.get("agents"), "`agents`").items()}
-        default = None if document.get("default") is None else str(document["default"])
-        if name == WRITTEN and default and default not in agents:
-            raise ValueError(f"the default, {default!r}, is not among the agents")
-        return agents, default
+        text = decode(path.read_bytes())
+        if file_name == REMEMBERED:
+            return _config(json.loads(text))  # its default may be an agent of the other file
+        config = _config(yaml.safe_load(text))
+        if config.default and config.default not in config.agents:
+            raise ValueError(f"the default, {config.default!r}, is not among the agents")
+        return config
     except (FileNotFoundError, NotADirectoryError):
-        return {}, None
+        return _Config({}, None)
     except yaml.MarkedYAMLError as error:
         # Only the place is given: the line itself might hold a key.
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
         raise UserError(f"{path}{line}: this is not valid YAML ({error.problem}).") from None
     except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
         raise UserError(f"{path}: {one_line(str(error), 300)}.") from None
+
+
+def _config(document: Any) -> _Config:
+    document = _mapping(document, "the file")
+    _check_keys(document, ["format", "default", "agents"], "the file")
+    if document.get("format", FORMAT) != FORMAT:
+        raise ValueError(f"it is in format {document['format']}, and this version reads {FORMAT}. Upgrade reviewer")
+    agents = {name: _agent(name, entry) for name, entry in _mapping(document.get("agents"), "`agents`").items()}
+    default = document.get("default")
+    return _Config(agents, None if default is None else str(default))
 
 
 def _agent(name: str, entry: Any) -> AgentSettings:

@@ -1,13 +1,13 @@
 import pytest
 
-from reviewer.agents.transport import server_client
+from reviewer.agents.transport import deadline, server_client
 from reviewer.workspace.workspace import Workspace
 
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
     monkeypatch.setattr(server_client, "BACKOFF_SECONDS", 0.001)
-    monkeypatch.setattr(server_client, "TAIL_SECONDS", 0.2)
+    monkeypatch.setattr(deadline, "TAIL_SECONDS", 0.2)
 
 
 @pytest.fixture

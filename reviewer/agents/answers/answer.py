@@ -24,7 +24,7 @@ _FAULTS = {
 @dataclass(frozen=True)
 class Request:
     messages: list[Message]
-    shape: JsonObject | None = None  # see strict.shape_of; None asks for plain text
+    shape: JsonObject | None = None  # see strict_schema.shape_of; None asks for plain text
     tools: list[JsonObject] = field(default_factory=list)
     logprobs: bool = False
     earlier: dict[int, "Answer"] = field(default_factory=dict)  # see sent_back.answers_in
@@ -53,8 +53,8 @@ class Answer:
         self.input_tokens: int | None = None
         self.output_tokens: int | None = None
         self.details: JsonObject = {}
-        self.size = 0
-        self._blank = 0
+        self.size = 0  # characters received
+        self._blank = 0  # characters of whitespace since the last piece with anything else in it
 
     @classmethod
     def of(cls, arriving: Arriving) -> "Answer":
@@ -79,8 +79,13 @@ class Answer:
         call = Call(call_id, name)
         self.calls.append(call)
         self.arriving.calls.append((name, call.arguments))
-        self.add([], name or "?")
+        self.add([], name or "?")  # counts toward the size, so that a new call is progress
         return call
+
+    def name_call(self, call: Call, name: str) -> None:
+        """For a name that comes after the call began."""
+        call.name = name
+        self.arriving.calls[:] = [(each.name, each.arguments) for each in self.calls]
 
     def count(self, input_tokens: object, output_tokens: object) -> None:
         """The latest count stands, since some servers repeat a running total."""
@@ -140,15 +145,20 @@ class Answer:
             message["content"] = content or None
             if self.reasoning_details:
                 message["reasoning_details"] = self.reasoning_details
-            ids = [call.id for call in calls]
-            usable = all(ids) and len(set(ids)) == len(ids)
-            message["tool_calls"] = [
-                {
-                    "id": mend(call.id) if usable else f"call_{place}_{number}",
-                    "type": "function",
-                    "function": {"name": mend(call.name), "arguments": mend("".join(call.arguments)).strip() or "{}"},
-                    **call.extra,
-                }
-                for number, call in enumerate(calls)
-            ]
+            message["tool_calls"] = _tool_calls(calls, place)
         return message
+
+
+def _tool_calls(calls: list[Call], place: int) -> list[JsonObject]:
+    ids = [call.id for call in calls]
+    if not all(ids) or len(set(ids)) < len(ids):
+        ids = [f"call_{place}_{number}" for number in range(len(calls))]
+    return [
+        {
+            "id": mend(call_id),
+            "type": "function",
+            "function": {"name": mend(call.name), "arguments": mend("".join(call.arguments)).strip() or "{}"},
+            **call.extra,
+        }
+        for call_id, call in zip(ids, calls, strict=True)
+    ]

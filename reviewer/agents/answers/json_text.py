@@ -21,7 +21,8 @@ def mend(text: str) -> str:
 
 def split_thinking(text: str) -> tuple[str, str]:
     """The reasoning in leading think tags, and the rest."""
-    if not (opening := _THINK.match(text)):
+    opening = _THINK.match(text)
+    if not opening:
         return "", text
     thought, _, rest = text[opening.end() :].partition(f"</{opening[1]}>")
     return thought.strip(), rest.lstrip()
@@ -56,4 +57,6 @@ def storable(value: Any, depth: int = 0) -> Any:
         raise ValueError("it is nested too deeply")
     if isinstance(value, dict):
         return {mend(key): storable(member, depth + 1) for key, member in value.items()}
-    return [storable(member, depth + 1) for member in value] if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [storable(member, depth + 1) for member in value]
+    return value

@@ -1,7 +1,7 @@
 """What can be shown of JSON that is still arriving."""
 
 import re
-from typing import Any
+from typing import Literal
 
 from jiter import from_json
 
@@ -15,15 +15,18 @@ _ESCAPE = re.compile(
     re.DOTALL,
 )
 _OPEN_ESCAPE = re.compile(r"(?:\\u[dD][89abAB]..)?(?:\\(?:u[0-9a-fA-F]{0,3})?)?\Z")
+_LONGEST_ESCAPE = 12  # a surrogate pair
+_NUMBER_CHARACTERS = "0123456789+-."
 
 
 def partial_turn(text: str) -> JsonObject:
     """`reply` as far as it has come, and `profile` with only its finished values. A key is absent until it starts."""
     data = _prepared(text)
+    profile, reply = _load(data, "on").get("profile"), _load(data, "trailing-strings").get("reply")
     shown: JsonObject = {}
-    if isinstance(profile := _load(data, "on").get("profile"), dict):
+    if isinstance(profile, dict):
         shown["profile"] = profile
-    if isinstance(reply := _load(data, "trailing-strings").get("reply"), str):
+    if isinstance(reply, str):
         shown["reply"] = reply
     return shown
 
@@ -35,45 +38,58 @@ def partial_object(text: str) -> JsonObject:
 
 def _prepared(text: str) -> str:
     """The object alone, less any unfinished end that could be mistaken for something else."""
-    text = split_thinking(mend(text[:-1] if "\ud800" <= text[-1:] <= "\udbff" else text))[1]
-    if not (opening := _OPENING.match(text)):
+    if "\ud800" <= text[-1:] <= "\udbff":  # the first half of a surrogate pair
+        text = text[:-1]
+    _, text = split_thinking(mend(text))
+    opening = _OPENING.match(text)
+    if not opening:
         return ""
     text = text[opening.end() :]
-    end = 0
-    open_string = False
+    after_strings = 0
+    ends_in_string = False
 
-    def repaired(string: re.Match[str]) -> str:
-        nonlocal end, open_string
-        body = string[0]
-        end, open_string = string.end(), not _is_closed(body)
-        if open_string:
-            body = _without_open_escape(body)
-        return _ESCAPE.sub(_repair, body) if "\\u" in body or not body.isprintable() else body
+    def repaired(match: re.Match[str]) -> str:
+        nonlocal after_strings, ends_in_string
+        string = match[0]
+        after_strings, ends_in_string = match.end(), not _is_closed(string)
+        if ends_in_string:
+            string = _without_open_escape(string)
+        return _ESCAPE.sub(_repair, string) if "\\u" in string or not string.isprintable() else string
 
     whole = _STRING.sub(repaired, text)
-    if open_string:
-        return whole[: len(whole) - (len(text) - end)]
-    return whole.rstrip("0123456789+-.eE") if text[end:].rstrip("eE")[-1:] in tuple("0123456789+-.") else whole
+    rest = text[after_strings:]
+    if ends_in_string:
+        return whole.removesuffix(rest)
+    ends_in_number = rest.rstrip("eE").endswith(tuple(_NUMBER_CHARACTERS))  # which may have more digits to come
+    return whole.rstrip(_NUMBER_CHARACTERS + "eE") if ends_in_number else whole
 
 
 def _is_closed(string: str) -> bool:
-    inner = string[1:-1]
-    return len(string) > 1 and string.endswith('"') and (len(inner) - len(inner.rstrip("\\"))) % 2 == 0
+    return len(string) > 1 and string.endswith('"') and not _escapes_what_follows(string[1:-1])
 
 
 def _without_open_escape(string: str) -> str:
-    for start in range(max(0, len(string) - 12), len(string)):
-        before = string[:start] if string[start] == "\\" else None
-        if before and (len(before) - len(before.rstrip("\\"))) % 2 == 0 and _OPEN_ESCAPE.match(string, start):
-            return before
+    for start in range(max(0, len(string) - _LONGEST_ESCAPE), len(string)):
+        if _OPEN_ESCAPE.match(string, start) and not _escapes_what_follows(string[:start]):
+            return string[:start]
     return string
 
 
+def _escapes_what_follows(text: str) -> bool:
+    backslashes = len(text) - len(text.rstrip("\\"))
+    return backslashes % 2 == 1
+
+
 def _repair(escape: re.Match[str]) -> str:
-    return "\\ufffd" if escape["half"] else f"\\u{ord(escape['raw']):04x}" if escape["raw"] else escape[0]
+    """The parser takes neither half a surrogate pair nor a raw control character."""
+    if escape["half"]:
+        return "\\ufffd"
+    if escape["raw"]:
+        return f"\\u{ord(escape['raw']):04x}"
+    return escape[0]
 
 
-def _load(text: str, mode: Any) -> JsonObject:
+def _load(text: str, mode: Literal["on", "trailing-strings"]) -> JsonObject:
     try:
         value = storable(from_json(text.encode(), partial_mode=mode))
     except ValueError:

@@ -30,7 +30,9 @@ class SchemaChecker:
         """
         try:
             errors = list(self._validator.iter_errors(value))
-            if errors and _drop_nulls(value := deepcopy(value), errors):
+            if errors:
+                value = deepcopy(value)
+            if _drop_nulls(value, errors):
                 errors = list(self._validator.iter_errors(value))
         except (Unresolvable, RecursionError) as cause:
             raise Invalid(f"the schema of the {self._subject} has a $ref that leads nowhere") from cause
@@ -41,6 +43,7 @@ class SchemaChecker:
 
 
 def _drop_nulls(value: Any, errors: list[ValidationError]) -> bool:
+    """Deletes each key whose null is among the errors, and returns whether there was any."""
     dropped = False
     for error in errors:
         if error.instance is not None:

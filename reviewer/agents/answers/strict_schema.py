@@ -60,14 +60,22 @@ class _Rewriter:
         if isinstance(node, dict) and "$ref" in node and "properties" not in node:
             return self._reference(node["$ref"])
         node = self._merged(node)
-        if (choices := node.get("anyOf") or node.get("oneOf")) and "properties" not in node:
-            shared = {key: value for key, value in node.items() if key not in ("anyOf", "oneOf", "description")}
-            return {"anyOf": [self._rewrite(shared | c if isinstance(c, dict) else c) for c in choices]}
-        kept = {key: node[key] for key in _KEPT if key in node and (key != "format" or node[key] in _FORMATS)}
-        if "const" in node or "enum" in node:
-            return self._enum(kept, [node["const"]] if "const" in node else node["enum"])
-        if "type" not in kept and ("properties" in node or "items" in node):
-            kept["type"] = "object" if "properties" in node else "array"
+        if _choices(node) and "properties" not in node:
+            return self._any_of(node)
+        if "const" in node:
+            return self._enum(node, [node["const"]])
+        if "enum" in node:
+            return self._enum(node, node["enum"])
+        return self._typed(node)
+
+    def _any_of(self, node: JsonObject) -> JsonObject:
+        """The keywords beside the choices move into each of them."""
+        shared = {key: value for key, value in node.items() if key not in ("anyOf", "oneOf", "description")}
+        choices = [shared | choice if isinstance(choice, dict) else choice for choice in _choices(node)]
+        return {"anyOf": [self._rewrite(choice) for choice in choices]}
+
+    def _typed(self, node: JsonObject) -> JsonObject:
+        kept = _kept_keywords(node)
         types = _types(kept)
         self._strict &= bool(types)
         if "array" in types:
@@ -99,14 +107,13 @@ class _Rewriter:
         types = _types(node)
         if "enum" in node:
             return None in node["enum"]
-        if choices := node.get("anyOf") or node.get("oneOf"):
+        if choices := _choices(node):
             return any("null" in _types(self._merged(choice)) for choice in choices)
-        if "array" in types and not node.get("minItems"):
+        if "null" in types or ("array" in types and not node.get("minItems")):
             return True
-        recursive = any("$ref" in member for member in node.get("properties", {}).values() if isinstance(member, dict))
-        return "null" in types or ("object" in types and not node.get("required") and not recursive)
+        return "object" in types and not node.get("required") and not _may_be_recursive(node)
 
-    def _enum(self, kept: JsonObject, values: list[Any]) -> JsonObject:
+    def _enum(self, node: JsonObject, values: list[Any]) -> JsonObject:
         by_type: dict[str, list[Any]] = {}
         for value in values:
             by_type.setdefault(_TYPES.get(type(value), ""), []).append(value)
@@ -114,7 +121,7 @@ class _Rewriter:
             self._strict = False
             return {"enum": values}
         choices = [{"type": name} | ({} if name == "null" else {"enum": some}) for name, some in by_type.items()]
-        described = {"description": kept["description"]} if "description" in kept else {}
+        described = {"description": node["description"]} if "description" in node else {}
         return (choices[0] if len(choices) == 1 else {"anyOf": choices}) | described
 
     def _reference(self, target: str) -> JsonObject:
@@ -137,15 +144,41 @@ class _Rewriter:
             except Unresolvable:
                 self._strict = False
         merged: JsonObject = {}
-        for part in [*(self._merged(part, seen) for part in parts), node]:
-            for key, value in part.items():
-                if key == "properties":
-                    merged[key] = merged.get(key, {}) | value
-                elif key == "required":
-                    merged[key] = [*merged.get(key, []), *(value if isinstance(value, list) else [])]
-                elif key not in ("$ref", "allOf"):
-                    merged[key] = value
+        for part in parts:
+            _fold_in(merged, self._merged(part, seen))
+        _fold_in(merged, node)
         return merged
+
+
+def _fold_in(merged: JsonObject, part: JsonObject) -> None:
+    """Properties and required keys add up. For any other keyword, the last part wins."""
+    for key, value in part.items():
+        if key == "properties":
+            merged[key] = merged.get(key, {}) | value
+        elif key == "required":
+            merged[key] = [*merged.get(key, []), *(value if isinstance(value, list) else [])]
+        elif key not in ("$ref", "allOf"):
+            merged[key] = value
+
+
+def _kept_keywords(node: JsonObject) -> JsonObject:
+    """With the type filled in, where the other keywords imply it."""
+    kept = {key: node[key] for key in _KEPT if key in node}
+    if kept.get("format") not in _FORMATS:
+        kept.pop("format", None)
+    if "properties" in node:
+        kept.setdefault("type", "object")
+    elif "items" in node:
+        kept.setdefault("type", "array")
+    return kept
+
+
+def _may_be_recursive(node: JsonObject) -> bool:
+    return any("$ref" in member for member in node.get("properties", {}).values() if isinstance(member, dict))
+
+
+def _choices(node: JsonObject) -> list[Any]:
+    return node.get("anyOf") or node.get("oneOf") or []
 
 
 def _types(node: JsonObject) -> list[str]:

@@ -30,9 +30,9 @@ class Asker:
 
     async def ask(self, messages: list[Message], schema: JsonObject) -> JsonObject:
         """An object that fits the schema. Raises NoAnswer for this call, or a UserError that holds for every call."""
-        answer = await self._model.answer(Request(_told(messages, schema), shape_of(schema)), LiveRun("", ""))
+        answer = await self._model.answer(Request(_with_schema(messages, schema), shape_of(schema)), LiveRun("", ""))
         self.details |= answer.details
-        text = _text_of(answer)
+        text = _answer_text(answer)
         try:
             value = parse_loosely(text)
             if not isinstance(value, dict):
@@ -44,7 +44,7 @@ class Asker:
             raise NoAnswer(f"The model's {error}.") from None
 
 
-def _text_of(answer: Answer) -> str:
+def _answer_text(answer: Answer) -> str:
     if answer.ending is Ending.BAD_TOOL_CALL:
         raise NoAnswer("The model tried to call a tool in place of an answer.")
     # What the server found off the schema is checked again here, where "Kept" will do for "kept".
@@ -69,12 +69,12 @@ def _words(text: str) -> list[str]:
     return text.strip(_AROUND_A_WORD).casefold().replace("-", " ").replace("_", " ").split()
 
 
-def _told(messages: list[Message], schema: JsonObject) -> list[Message]:
-    """The schema goes in the prompt too, since some servers ignore it in the request and none need show it."""
-    order = f"Answer with one JSON object and nothing else, following this JSON Schema: {as_json(schema)}"
+def _with_schema(messages: list[Message], schema: JsonObject) -> list[Message]:
+    """The schema goes in the prompt too, since a server may ignore it, or never show it to the model."""
+    instruction = f"Answer with one JSON object and nothing else, following this JSON Schema: {as_json(schema)}"
     if messages and messages[0].get("role") == "system":
-        return [{"role": "system", "content": f"{text_of(messages[0]['content'])}\n\n{order}"}, *messages[1:]]
-    return [{"role": "system", "content": order}, *messages]
+        return [{"role": "system", "content": f"{text_of(messages[0]['content'])}\n\n{instruction}"}, *messages[1:]]
+    return [{"role": "system", "content": instruction}, *messages]
 
 
 @asynccontextmanager

@@ -24,7 +24,7 @@ async def model_names(settings: AgentSettings) -> list[str]:
     except (Unreachable, Dropped) as error:
         raise diagnosis.unreachable(error, address) from None
     except ServerError as error:
-        said = diagnosis.final(error, address, None) or f"No list of models came ({diagnosis.quote(error, address)})."
-        raise Fatal(str(said)) from None
+        final = diagnosis.final_error(error, address, model=None)
+        raise Fatal(str(final or f"No list of models came ({diagnosis.quote(error, address)}).")) from None
     except (TimeoutError, ValueError, LookupError, TypeError, RecursionError):
         raise Fatal(f"{address.url} gave no list of models. Check the address, which usually ends in /v1.") from None

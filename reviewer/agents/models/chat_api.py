@@ -8,8 +8,8 @@ from reviewer.agents.failures import ServerError
 from reviewer.agents.models.dialect import Dialect
 from reviewer.agents.models.sent_back import chat_message
 from reviewer.basics.records import JsonObject
-from reviewer.basics.text import as_json
 from reviewer.model.suite import Message
+from reviewer.model.transcript import text_of
 
 PATH = "chat/completions"
 TOP_LOGPROBS = 5  # the most that every server allows
@@ -24,14 +24,20 @@ def body(model: str, parameters: JsonObject, request: Request, dialect: Dialect)
     if request.tools:
         fields["tools"] = request.tools
     if request.shape and dialect.format != "prompt":
-        schema = {"json_schema": request.shape} if dialect.format == "json_schema" else {}
-        fields["response_format"] = {"type": dialect.format, **schema}
+        fields["response_format"] = _response_format(request.shape, dialect)
     if request.logprobs and "logprobs" not in dialect.without:
         fields |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
-    fields |= {dialect.limit_key if key == "max_tokens" else key: value for key, value in parameters.items()}
+    for key, value in parameters.items():
+        fields[dialect.limit_key if key == "max_tokens" else key] = value
     if not fields.get("logprobs"):
         fields.pop("top_logprobs", None)
-    return {key: value for key, value in fields.items() if value is not None and key not in dialect.without}
+    return dialect.accepted(fields)
+
+
+def _response_format(shape: JsonObject, dialect: Dialect) -> JsonObject:
+    if dialect.format == "json_schema":
+        return {"type": "json_schema", "json_schema": shape}
+    return {"type": dialect.format}
 
 
 def _messages(request: Request, dialect: Dialect) -> list[Message]:
@@ -49,32 +55,39 @@ class ChatReader:
         self._by_index: dict[object, Call] = {}
 
     def read(self, event: JsonObject | str) -> None:
-        answer = self._answer
         if isinstance(event, str):  # a keep-alive
             return
         if event.get("error") or event.get("object") == "error":
             raise ServerError(event)
         if usage := event.get("usage"):
-            answer.count(usage.get("prompt_tokens"), usage.get("completion_tokens"))
+            self._answer.count(usage.get("prompt_tokens"), usage.get("completion_tokens"))
         for choice in event.get("choices") or ():
-            if choice.get("index"):
-                continue
-            if choice.get("error"):
-                raise ServerError(choice)
-            if delta := choice.get("delta"):
-                self._read_delta(delta)
-            elif choice.get("message") and not answer.size:
-                self.read_message(choice["message"])
-            if "message" in choice and "delta" not in choice:
-                answer.finish = answer.finish or "stop"
-            if logprobs := choice.get("logprobs"):
-                answer.tokens += logprobs.get("content") or ()
-            if finish := choice.get("finish_reason"):
-                answer.end(str(finish))
+            if not choice.get("index"):  # only the first choice is read
+                self._read_choice(choice)
 
     def read_message(self, message: Message) -> None:
         self._by_index.clear()
         self._read_delta(message, whole=True)
+
+    def _read_choice(self, choice: JsonObject) -> None:
+        if choice.get("error"):
+            raise ServerError(choice)
+        if delta := choice.get("delta"):
+            self._read_delta(delta)
+        elif "message" in choice:
+            self._read_completion(choice)
+        if logprobs := choice.get("logprobs"):
+            self._answer.tokens += logprobs.get("content") or ()
+        if finish := choice.get("finish_reason"):
+            self._answer.end(str(finish))
+
+    def _read_completion(self, choice: JsonObject) -> None:
+        """A whole message is the answer, unless it only repeats what was streamed."""
+        answer = self._answer
+        if choice["message"] and not answer.size:
+            self.read_message(choice["message"])
+        if "delta" not in choice:
+            answer.finish = answer.finish or "stop"
 
     def _read_delta(self, delta: JsonObject, whole: bool = False) -> None:
         answer = self._answer
@@ -83,15 +96,9 @@ class ChatReader:
                 answer.add(answer.arriving.content, content)
             else:
                 self._read_parts(content, answer.arriving.content)
-            if len(delta) == 1:
+            if len(delta) == 1:  # nearly every chunk holds text alone
                 return
-        for key in _REASONING_KEYS:
-            if (thought := delta.get(key)) and isinstance(thought, str):
-                answer.reasoning_key = key
-                answer.add(answer.arriving.reasoning, thought)
-                break
-        for detail in delta.get("reasoning_details") or ():
-            _add_detail(answer.reasoning_details, storable(detail))
+        self._read_reasoning(delta)
         if refusal := delta.get("refusal"):
             answer.add(answer.refusal, str(refusal))
         for place, piece in enumerate(delta.get("tool_calls") or ()):
@@ -104,25 +111,41 @@ class ChatReader:
             elif part.get("text"):
                 self._answer.add(into, str(part["text"]))
 
-    def _read_call(self, piece: JsonObject, index: object) -> None:
+    def _read_reasoning(self, delta: JsonObject) -> None:
         answer = self._answer
+        for key in _REASONING_KEYS:
+            thought = delta.get(key)
+            if thought and isinstance(thought, str):
+                answer.reasoning_key = key
+                answer.add(answer.arriving.reasoning, thought)
+                break
+        for detail in delta.get("reasoning_details") or ():
+            _add_detail(answer.reasoning_details, storable(detail))
+
+    def _read_call(self, piece: JsonObject, index: object) -> None:
         function = piece.get("function") or {}
         call_id, name = str(piece.get("id") or ""), str(function.get("name") or "")
-        arguments = function.get("arguments")
-        text = arguments if isinstance(arguments, str) else "" if arguments is None else as_json(arguments)
-        call = self._by_index.get(index) or (answer.calls[-1] if index is None and answer.calls else None)
-        if call is None or _starts_another(call, call_id, name, text):
-            echo = call is not None and call.name == name
-            call = self._by_index[index] = answer.add_call(call_id, name)
-            call.echo = echo
-        elif name and not call.name:
-            call.name = name
-            answer.arriving.calls[:] = [(each.name, each.arguments) for each in answer.calls]
+        arguments = text_of(function.get("arguments"), parts=False)
+        call = self._call_for(index, call_id, name, arguments)
         call.id = call.id or call_id
-        if text:
-            answer.add(call.arguments, text)
+        if arguments:
+            self._answer.add(call.arguments, arguments)
         if piece.get("extra_content"):
             call.extra["extra_content"] = storable(piece["extra_content"])
+
+    def _call_for(self, index: object, call_id: str, name: str, arguments: str) -> Call:
+        """The call that a piece goes on with, or a new one."""
+        answer = self._answer
+        call = self._by_index.get(index)
+        if call is None and index is None and answer.calls:
+            call = answer.calls[-1]
+        if call is None or _starts_another(call, call_id, name, arguments):
+            new = self._by_index[index] = answer.add_call(call_id, name)
+            new.echo = call is not None and call.name == name
+            return new
+        if name and not call.name:
+            answer.name_call(call, name)
+        return call
 
 
 def _add_detail(details: list[JsonObject], piece: JsonObject) -> None:
@@ -135,8 +158,8 @@ def _add_detail(details: list[JsonObject], piece: JsonObject) -> None:
         details.append(piece)
 
 
-def _starts_another(call: Call, call_id: str, name: str, text: str) -> bool:
-    """Neither the index nor the id can be trusted alone: some servers never change the one, some always the other."""
+def _starts_another(call: Call, call_id: str, name: str, arguments: str) -> bool:
+    """Some servers give every call the same index, and some give every piece a new id, so neither tells alone."""
     if not name or not call.name:
         return False
     if name != call.name:
@@ -147,4 +170,4 @@ def _starts_another(call: Call, call_id: str, name: str, text: str) -> bool:
         parse("".join(call.arguments))
     except ValueError:
         return False
-    return bool(text.strip()) or call_id not in ("", call.id)
+    return bool(arguments.strip()) or call_id not in ("", call.id)

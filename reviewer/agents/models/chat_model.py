@@ -1,7 +1,7 @@
 """A model behind an OpenAI-compatible endpoint."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -24,9 +24,9 @@ from reviewer.basics.records import JsonObject
 from reviewer.model.live_run import LiveRun
 from reviewer.model.transcript import text_of
 
-HEAD_START_SECONDS = 2
+HEAD_START_SECONDS = 2  # the longest that other calls wait for the first one
 
-_REJECTIONS = (None, 400, 403, 404, 415, 422, 500, 501)
+_REJECTIONS = (None, 400, 403, 404, 415, 422, 500, 501)  # statuses that may mean "not in this dialect"
 
 
 class ChatModel:
@@ -36,7 +36,7 @@ class ChatModel:
         self._client = client
         limit_key = "max_completion_tokens" if client.address.hosted else "max_tokens"
         self._dialect = Dialect(api=settings.api or "chat", limit_key=limit_key)
-        self._proven = False
+        self._has_answered = False
         self._calls = CallLimit()
         self._first_call: asyncio.Event | None = None
 
@@ -71,24 +71,40 @@ class ChatModel:
                 if live.arriving or error.status not in _REJECTIONS:
                     raise
                 rejected.append(self._body(request, dialect))
-                lower = dialect.after(error.clues, rejected[-1])
-                if lower and self._body(request, lower) not in rejected:
-                    self._dialect = lower if dialect is self._dialect else self._dialect
-                elif (
-                    self._proven
-                    or error.status not in (400, 422)
-                    or diagnosis.final(error, self._client.address, self._model)
-                ) or not (lower := next((g for g in guesses if self._body(request, g) not in rejected), None)):
+                simpler = self._as_complaint_asks(error, request, dialect, rejected)
+                if simpler is None:
+                    simpler = self._next_guess(error, request, guesses, rejected)
+                if simpler is None:
                     raise
-                dialect = lower
+                dialect = simpler
             else:
                 if rejected:
                     self._dialect = dialect
-                self._proven = True
+                self._has_answered = True
                 return answer
 
+    def _as_complaint_asks(
+        self, error: ServerError, request: Request, dialect: Dialect, rejected: list[JsonObject]
+    ) -> Dialect | None:
+        """Other calls take it up at once, unless `dialect` was only a guess or another call has moved on."""
+        simpler = dialect.after(error.clues, rejected[-1])
+        if simpler is None or self._body(request, simpler) in rejected:
+            return None
+        if dialect is self._dialect:
+            self._dialect = simpler
+        return simpler
+
+    def _next_guess(
+        self, error: ServerError, request: Request, guesses: Iterator[Dialect], rejected: list[JsonObject]
+    ) -> Dialect | None:
+        """Only for a bad request with no known cause, from a server that has not yet accepted any."""
+        if self._has_answered or error.status not in (400, 422):
+            return None
+        if diagnosis.final_error(error, self._client.address, self._model):
+            return None
+        return next((guess for guess in guesses if self._body(request, guess) not in rejected), None)
+
     async def _send(self, request: Request, dialect: Dialect, live: LiveRun) -> Answer:
-        protocol = chat_api if dialect.api == "chat" else responses_api
         body, answer = self._body(request, dialect), Answer()
         reader = chat_api.ChatReader(answer) if dialect.api == "chat" else responses_api.ResponsesReader(answer)
 
@@ -98,11 +114,8 @@ class ChatModel:
                 self._first_call.set()
             return EventReader()
 
-        path, address = protocol.PATH, self._client.address
-        if protocol is chat_api and "api-version" in address.query and address.url.endswith("/openai"):
-            path = f"deployments/{quote(self._model, safe='')}/{path}"
         try:
-            await self._client.receive(path, body, answer, reader.read, live, begin)
+            await self._client.receive(self._path(dialect), body, answer, reader.read, live, begin)
         except ServerError as error:
             if ending_of(error.code) not in (Ending.OFF_SCHEMA, Ending.BAD_TOOL_CALL):
                 raise
@@ -111,6 +124,14 @@ class ChatModel:
             live.arriving = answer.arriving  # even an empty answer is the last message of an invalid run
         answer.details = self._details(request, dialect, answer)
         return answer
+
+    def _path(self, dialect: Dialect) -> str:
+        if dialect.api == "responses":
+            return responses_api.PATH
+        address = self._client.address
+        if "api-version" in address.query and address.url.endswith("/openai"):  # Azure's older API
+            return f"deployments/{quote(self._model, safe='')}/{chat_api.PATH}"
+        return chat_api.PATH
 
     def _details(self, request: Request, dialect: Dialect, answer: Answer) -> JsonObject:
         """How the answer was asked for, and where that differs from what the user set."""

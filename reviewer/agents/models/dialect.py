@@ -31,11 +31,15 @@ class Dialect:
     api: Api = "chat"
     format: Format = "json_schema"
     limit_key: str = "max_tokens"  # the one that every server but OpenAI obeys
-    without: frozenset[str] = frozenset()
+    without: frozenset[str] = frozenset()  # the fields to leave out of a request
     reasoning_required: bool = False  # DeepSeek wants the field even on answers that it did not write
 
+    def accepted(self, fields: JsonObject) -> JsonObject:
+        """A request's fields, less those that the server rejected and those that the user removed with a null."""
+        return {key: value for key, value in fields.items() if value is not None and key not in self.without}
+
     def after(self, complaint: str, body: JsonObject) -> "Dialect | None":
-        """The step down that a server's complaint about this body asks for, if it names one."""
+        """The dialect to try next, if the server's complaint about this body names what it does not accept."""
         if self.api == "chat" and re.search(r"v1/responses|responses api", complaint):
             return replace(self, api="responses")
         if _WANTS_REASONING.search(complaint):

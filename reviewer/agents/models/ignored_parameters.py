@@ -13,4 +13,6 @@ _WHILE_REASONING = {
 def ignored_at(url: str, reasoned: bool) -> set[str]:
     host = urlsplit(url).hostname or ""
     ignored = _ALWAYS.get(host, set())
-    return ignored | _WHILE_REASONING.get(host, set()) if reasoned else ignored
+    if reasoned:
+        return ignored | _WHILE_REASONING.get(host, set())
+    return ignored

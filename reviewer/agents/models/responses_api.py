@@ -8,7 +8,7 @@ from reviewer.agents.answers.json_text import storable
 from reviewer.agents.failures import ServerError
 from reviewer.agents.models.chat_api import TOP_LOGPROBS
 from reviewer.agents.models.dialect import Dialect
-from reviewer.agents.models.sent_back import response_items
+from reviewer.agents.models.sent_back import items_of_type, response_items
 from reviewer.basics.records import JsonObject
 from reviewer.model.suite import Message
 from reviewer.model.transcript import text_of
@@ -24,20 +24,23 @@ def body(model: str, parameters: JsonObject, request: Request, dialect: Dialect)
         # Here a tool is strict unless it says otherwise, which would make each of its arguments required.
         fields["tools"] = [{"type": "function", "strict": False, **tool["function"]} for tool in request.tools]
     if request.shape and dialect.format != "prompt":
-        fields["text"] = {
-            "format": {"type": dialect.format, **(request.shape if dialect.format == "json_schema" else {})}
-        }
+        schema = request.shape if dialect.format == "json_schema" else {}
+        fields["text"] = {"format": {"type": dialect.format, **schema}}
     if request.logprobs and "logprobs" not in dialect.without:
         fields |= {"include": ["message.output_text.logprobs"], "top_logprobs": TOP_LOGPROBS}
     for key, value in parameters.items():
-        if key in dialect.without:
-            continue
-        if key == "reasoning_effort":
-            key, value = "reasoning", {"effort": value}
-        if isinstance(value, dict) and isinstance(fields.get(key), dict):
-            value = fields[key] | value
-        fields["max_output_tokens" if key == "max_tokens" else key] = value
-    return {key: value for key, value in fields.items() if value is not None and key not in dialect.without}
+        if key not in dialect.without:
+            _set_parameter(fields, key, value)
+    return dialect.accepted(fields)
+
+
+def _set_parameter(fields: JsonObject, key: str, value: Any) -> None:
+    """Parameters come under their Chat names. An object joins the one that is there."""
+    if key == "reasoning_effort":
+        key, value = "reasoning", {"effort": value}
+    if isinstance(value, dict) and isinstance(fields.get(key), dict):
+        value = fields[key] | value
+    fields["max_output_tokens" if key == "max_tokens" else key] = value
 
 
 def _input(request: Request, dialect: Dialect) -> list[JsonObject]:
@@ -91,18 +94,30 @@ class ResponsesReader:
                 answer.add(answer.refusal, delta)
             case "response.reasoning_text.delta" | "response.reasoning_summary_text.delta":
                 answer.add(answer.arriving.reasoning, delta)
-            case "response.output_item.added" if event["item"].get("type") == "function_call":
-                self._calls[event.get("output_index")] = self._add_call(event["item"])
-            case "response.function_call_arguments.delta" if call := self._calls.get(event.get("output_index")):
-                answer.add(call.arguments, delta)
-            case "response.output_item.done":
-                self._end_item(event["item"], self._calls.get(event.get("output_index")))
+            case "response.output_item.added" | "response.function_call_arguments.delta" | "response.output_item.done":
+                self._read_item_event(event, delta)
             case "response.completed" | "response.incomplete" | "response.failed":
                 self._finish({"status": event["type"].removeprefix("response."), **(event.get("response") or {})})
-            case kind if kind == "error" or event.get("error"):
-                raise ServerError(event)
-            case None if "output" in event:
-                self._finish(event)
+            case _:
+                self._read_other(event)
+
+    def _read_item_event(self, event: JsonObject, delta: str) -> None:
+        kind, index = event["type"], event.get("output_index")
+        if kind == "response.output_item.done":
+            self._end_item(event["item"], self._calls.get(index))
+        elif kind == "response.output_item.added" and event["item"].get("type") == "function_call":
+            self._calls[index] = self._add_call(event["item"])
+        elif kind == "response.function_call_arguments.delta" and index in self._calls:
+            self._answer.add(self._calls[index].arguments, delta)
+        else:
+            self._read_other(event)
+
+    def _read_other(self, event: JsonObject) -> None:
+        """An error, a response that was not streamed, or an event of no use here."""
+        if event.get("type") == "error" or event.get("error"):
+            raise ServerError(event)
+        if event.get("type") is None and "output" in event:
+            self._finish(event)
 
     def _add_call(self, item: JsonObject) -> Call:
         return self._answer.add_call(str(item.get("call_id") or ""), str(item.get("name") or ""))
@@ -119,25 +134,32 @@ class ResponsesReader:
         usage = response.get("usage") or {}
         answer.count(usage.get("input_tokens"), usage.get("output_tokens"))
         output = response.get("output") or []
-        self._read_output(output)
+        # The last event repeats the whole answer, which fills in whatever was not streamed.
+        self._read_messages(items_of_type(output, "message"))
+        self._read_calls(items_of_type(output, "function_call"))
         if len(output) > len(answer.output):  # not every item was streamed
             answer.output = [_to_send_back(item) for item in output]
         reason = (response.get("incomplete_details") or {}).get("reason") or status
         answer.finish = _FINISHES.get(reason, "incomplete")
 
-    def _read_output(self, items: list[JsonObject]) -> None:
-        """The last event repeats the whole answer, which fills in whatever was not streamed."""
+    def _read_messages(self, messages: list[JsonObject]) -> None:
+        """Where some are marked as the final answer, the others are the model's commentary."""
+        final = [message for message in messages if message.get("phase") == "final_answer"]
+        if final:
+            commentary = [text_of(message.get("content")) for message in messages if message not in final]
+            self._answer.arriving.reasoning += commentary
+        self._read_parts([part for message in final or messages for part in message.get("content") or ()])
+
+    def _read_parts(self, parts: list[JsonObject]) -> None:
         answer = self._answer
-        messages = [item for item in items if item.get("type") == "message"]
-        if final := [item for item in messages if item.get("phase") == "final_answer"]:
-            answer.arriving.reasoning += [text_of(item.get("content")) for item in messages if item not in final]
-        parts = [part for item in final or messages for part in item.get("content") or ()]
         for key, pieces in (("text", answer.arriving.content), ("refusal", answer.refusal)):
-            if whole := "".join(part.get(key) or "" for part in parts):
+            if whole := "".join(part[key] for part in parts if part.get(key)):
                 pieces[:] = [whole]
         answer.tokens = [token for part in parts for token in part.get("logprobs") or ()] or answer.tokens
-        if calls := [item for item in items if item.get("type") == "function_call"]:
-            answer.calls.clear()
-            answer.arriving.calls.clear()
-            for item in calls:
-                self._add_call(item).arguments.append(text_of(item.get("arguments"), parts=False))
+
+    def _read_calls(self, calls: list[JsonObject]) -> None:
+        if calls:
+            self._answer.calls.clear()
+            self._answer.arriving.calls.clear()
+        for call in calls:
+            self._add_call(call).arguments.append(text_of(call.get("arguments"), parts=False))

@@ -58,14 +58,14 @@ def response_items(translated: list[JsonObject], answer: Answer | None, dialect:
     """A message as items of the Responses API: the server's own if they hold more than the `translated` ones do."""
     if answer is None or EARLIER_REASONING in dialect.without or not _holds_more(answer.output, translated):
         return translated
-    # The ids of the calls are the ones that their results name.
-    calls = iter(_of_type(translated, "function_call"))
+    # Each call takes its id from the translated one, since that is the id that its result refers to.
+    calls = iter(items_of_type(translated, "function_call"))
     items = [item | next(calls) if item.get("type") == "function_call" else item for item in answer.output]
     return _without_empty_reasoning(items)
 
 
 def _without_empty_reasoning(items: list[JsonObject]) -> list[JsonObject]:
-    if all(item.get("encrypted_content") or item.get("content") for item in _of_type(items, "reasoning")):
+    if all(item.get("encrypted_content") or item.get("content") for item in items_of_type(items, "reasoning")):
         return items
     # Nothing is stored at the server, so it would look in vain for reasoning that is named only by an id.
     return [_without(item, "id") for item in items if item.get("type") != "reasoning"]
@@ -73,13 +73,13 @@ def _without_empty_reasoning(items: list[JsonObject]) -> list[JsonObject]:
 
 def _holds_more(output: list[JsonObject], translated: list[JsonObject]) -> bool:
     """Whether the output has the text and every call, and reasoning or a phase besides."""
-    same_calls = len(_of_type(output, "function_call")) == len(_of_type(translated, "function_call"))
-    text_missing = any("role" in item for item in translated) and not _of_type(output, "message")
+    same_calls = len(items_of_type(output, "function_call")) == len(items_of_type(translated, "function_call"))
+    text_missing = any("role" in item for item in translated) and not items_of_type(output, "message")
     extras = any(item.get("type") == "reasoning" or item.get("phase") for item in output)
     return same_calls and extras and not text_missing
 
 
-def _of_type(items: list[JsonObject], kind: str) -> list[JsonObject]:
+def items_of_type(items: list[JsonObject], kind: str) -> list[JsonObject]:
     return [item for item in items if item.get("type") == kind]
 
 

@@ -43,12 +43,12 @@ class OwnReader:
             self._read_steps(steps, data)
         if not isinstance(data, dict):
             raise TypeError(f"it gave {as_json(data)}")
-        if "choices" in data or (data.get("error") and "reply" not in data):
+        if _is_from_a_model(data):
             self._in_chunks = True
             self._chat.read(data)
         elif data.get("role") in PROMPT_ROLES and not answer.steps and not answer.size:
             answer.steps.append(data)
-        elif "reply" not in data and (data.get("role") == "assistant" or {"content", "tool_calls"} & data.keys()):
+        elif _is_assistant_message(data):
             self._chat.read_message(data)
         else:
             self._read_turn(data)
@@ -72,6 +72,15 @@ class OwnReader:
             answer.add(answer.arriving.content, turn["reply"])
         else:
             raise ValueError("it has no text under `reply`")
+
+
+def _is_from_a_model(data: JsonObject) -> bool:
+    """A completion, a chunk or an error in OpenAI's shape."""
+    return "choices" in data or (bool(data.get("error")) and "reply" not in data)
+
+
+def _is_assistant_message(data: JsonObject) -> bool:
+    return "reply" not in data and (data.get("role") == "assistant" or "content" in data or "tool_calls" in data)
 
 
 def _step(message: JsonObject, place: int) -> JsonObject:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterator
 from contextlib import aclosing, suppress
 from copy import deepcopy
-from typing import Any
+from typing import Any, Literal
 
 from reviewer.agents.answers.answer import Answer, Request
 from reviewer.agents.failures import NoAnswer, stalled
@@ -17,6 +17,9 @@ from reviewer.basics.records import JsonObject
 from reviewer.model.live_run import LiveRun
 
 _END = object()
+_MOST_PIECES_AHEAD = 256  # so that an endless generator cannot fill the memory
+
+_Kind = Literal["piece", "result", "error"]
 
 
 class PythonAgent:
@@ -46,7 +49,8 @@ class PythonAgent:
         except NoAnswer:
             raise
         except (Exception, SystemExit, asyncio.CancelledError) as error:
-            if (task := asyncio.current_task()) and task.cancelling():
+            task = asyncio.current_task()
+            if task and task.cancelling():
                 raise
             reason = stalled(self._timeout) if deadline.expired() else f"The agent raised {describe(error)}"
             raise NoAnswer(reason) from None
@@ -54,37 +58,59 @@ class PythonAgent:
         return answer
 
 
-async def _pieces(call: Callable[[], Any]) -> AsyncGenerator[Any, None]:
-    """What the call gives. Plain code runs in a thread of its own, which a stuck function can keep for ever."""
-    loop, wanted = asyncio.get_running_loop(), True
-    queue: asyncio.Queue[tuple[str, Any]] = asyncio.Queue()
-    room = threading.Semaphore(256)  # so that an endless generator cannot run far ahead
+class _CallInThread:
+    """Runs the user's function in a thread of its own, not one from a pool, since it may be stuck for ever."""
 
-    def send(kind: str, value: Any) -> None:
-        with suppress(RuntimeError):  # the loop has closed
-            loop.call_soon_threadsafe(queue.put_nowait, (kind, value))
+    def __init__(self, call: Callable[[], Any]) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._queue: asyncio.Queue[tuple[_Kind, Any]] = asyncio.Queue()
+        self._room = threading.Semaphore(_MOST_PIECES_AHEAD)
+        self._stopped = False
+        threading.Thread(target=self._work, args=[call], daemon=True).start()
 
-    def work() -> None:
+    async def receive(self) -> tuple[_Kind, Any]:
+        """Each piece of a generator, and then one result or error."""
+        received = await self._queue.get()
+        self._room.release()
+        return received
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._room.release()
+
+    def _work(self, call: Callable[[], Any]) -> None:
         try:
             result = call()
             if isinstance(result, Iterator):
-                while room.acquire() and wanted and (piece := next(result, _END)) is not _END:
-                    send("piece", piece)
+                self._send_pieces(result)
                 result = ""
-            send("result", result)
+            self._send("result", result)
         except BaseException as error:
-            send("error", error)
+            self._send("error", error)
 
-    threading.Thread(target=work, daemon=True).start()
+    def _send_pieces(self, pieces: Iterator[Any]) -> None:
+        while True:
+            self._room.acquire()
+            piece = _END if self._stopped else next(pieces, _END)
+            if piece is _END:
+                return
+            self._send("piece", piece)
+
+    def _send(self, kind: _Kind, value: Any) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self._queue.put_nowait, (kind, value))
+
+
+async def _pieces(call: Callable[[], Any]) -> AsyncGenerator[Any, None]:
+    """What the call gives, whichever kind of function it is."""
+    thread = _CallInThread(call)
     try:
-        kind, value = await queue.get()
+        kind, value = await thread.receive()
         while kind == "piece":
-            room.release()
             yield value
-            kind, value = await queue.get()
+            kind, value = await thread.receive()
     finally:
-        wanted = False
-        room.release()
+        thread.stop()
     if kind == "error":
         raise NoAnswer(f"The agent raised {describe(value)}")
     result = await value if inspect.isawaitable(value) else value

@@ -23,8 +23,8 @@ class UrlAgent:
     async def _send(self, request: Request, live: LiveRun) -> Answer:
         answer = Answer()
         reader = OwnReader(answer, plain_text=request.shape is None)
-        body = {"messages": request.messages, **({"tools": request.tools} if request.tools else {}), **self._parameters}
-
+        tools = {"tools": request.tools} if request.tools else {}
+        body = {"messages": request.messages, **tools, **self._parameters}
         events = EventReader(strict=True)
 
         def begin(content_type: str) -> EventReader | TextReader:

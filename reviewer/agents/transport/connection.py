@@ -30,19 +30,13 @@ class Connection:
         self._client = openai.AsyncOpenAI(
             base_url=address.url, api_key="unused", admin_api_key="", timeout=timeout, max_retries=0, http_client=http
         )
-        ambient = custom_headers()
-        withheld = (
-            ["Authorization"] if address.own else ["Authorization", "OpenAI-Organization", "OpenAI-Project", *ambient]
-        )
-        headers: dict[str, Any] = dict.fromkeys(withheld, openai.Omit())
-        headers |= (ambient if address.own else {}) | {"Content-Type": "application/json"} | address.headers
-        self._options: openai.RequestOptions = {"headers": headers, "params": dict(address.query)}
+        self._options: openai.RequestOptions = {"headers": _headers(address), "params": dict(address.query)}
 
     @asynccontextmanager
     async def post(self, path: str, body: JsonObject) -> AsyncIterator[httpx2.Response]:
         """The response with its body still to be read, as raw bytes: typed chunks cost eight times as much."""
         content = json.dumps(body, separators=(",", ":")).encode()
-        with _translated(self._proxy):
+        with _as_our_errors(self._proxy):
             response = await self._client.post(
                 self._url(path), cast_to=httpx2.Response, content=content, options=self._options, stream=True
             )
@@ -52,7 +46,7 @@ class Connection:
                 await response.aclose()
 
     async def get(self, path: str) -> bytes:
-        with _translated(self._proxy):
+        with _as_our_errors(self._proxy):
             return (await self._client.get(self._url(path), cast_to=httpx2.Response, options=self._options)).content
 
     async def close(self) -> None:
@@ -60,6 +54,16 @@ class Connection:
 
     def _url(self, path: str) -> str:
         return f"{self._address.url}/{path}" if path else self._address.url
+
+
+def _headers(address: ServerAddress) -> dict[str, Any]:
+    """The openai package adds headers from the user's OPENAI_* variables, unless each is marked as omitted."""
+    headers: dict[str, Any] = {"Authorization": openai.Omit()}
+    if address.takes_openai_variables:
+        headers |= custom_headers()
+    else:
+        headers |= dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *custom_headers()], openai.Omit())
+    return headers | {"Content-Type": "application/json"} | address.headers
 
 
 def _http_client(url: str, proxy: Proxy | None) -> httpx2.AsyncClient:
@@ -100,7 +104,7 @@ def _trusted_certificates() -> ssl.SSLContext:
 
 
 @contextmanager
-def _translated(proxy: Proxy | None) -> Iterator[None]:
+def _as_our_errors(proxy: Proxy | None) -> Iterator[None]:
     try:
         yield
     except openai.APIStatusError as error:

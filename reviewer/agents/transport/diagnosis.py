@@ -22,40 +22,43 @@ _FILTERED = re.compile(r"content_filter|content_policy|content management policy
 _RATE_LIMITED = re.compile(r"rate.limit|too many requests")
 
 
-def shown(error: Exception, address: ServerAddress) -> str:
-    # Hidden before it is shortened, or half a key could be left.
+def safe_text(error: Exception, address: ServerAddress) -> str:
+    """On one line and without keys. They are hidden before the text is shortened, or half of one could be left."""
     return one_line(mend(hide(str(error)[:20_000], address.secrets)), 300)
 
 
 def quote(error: Exception, address: ServerAddress) -> str:
-    words = shown(error, address).rstrip(".")
+    """The error with its status, to go in brackets in a message of ours."""
+    words = safe_text(error, address).rstrip(".")
     status = error.status if isinstance(error, ServerError) else None
     return f"{status}: {words}" if status else words
 
 
-def final(error: ServerError, address: ServerAddress, model: str | None) -> Fatal | NoAnswer | None:
+def final_error(error: ServerError, address: ServerAddress, model: str | None) -> Fatal | NoAnswer | None:
     """The error to give up with, where neither waiting nor asking differently could help."""
-    said = quote(error, address)
+    reason = quote(error, address)
     if error.status == 402 or _NO_QUOTA.search(error.clues):
-        return Fatal(f"The account has no quota left ({said}). Add credit, or use another key.")
+        return Fatal(f"The account has no quota left ({reason}). Add credit, or use another key.")
     if _TOO_LONG.search(error.clues) or is_shared_context_full(error) or error.status == 413:
-        return NoAnswer(f"The conversation is too long for the model ({said}). Shorten it, or raise the context size.")
+        return NoAnswer(
+            f"The conversation is too long for the model ({reason}). Shorten it, or raise the context size."
+        )
     if error.status != 401 and _FILTERED.search(error.clues):
-        return NoAnswer(f"The server's content filter blocked the request ({said}).")
+        return NoAnswer(f"The server's content filter blocked the request ({reason}).")
     return _wrong_setting(error, address, model)
 
 
 def _wrong_setting(error: ServerError, address: ServerAddress, model: str | None) -> Fatal | None:
-    said = quote(error, address)
+    reason = quote(error, address)
     if model and error.status != 401 and _WRONG_MODEL.search(error.clues):
-        return Fatal(f"{address.url} has no model {model} ({said}). Check --model against the server's list.")
+        return Fatal(f"{address.url} has no model {model} ({reason}). Check --model against the server's list.")
     if error.status in (401, 403) or _WRONG_KEY.search(error.clues):
         if address.key_env:
-            return Fatal(f"{address.url} refused the key in {address.key_env} ({said}). Check that key.")
-        return Fatal(f"{address.url} wants a key ({said}). Put it in a variable, and name that with --api-key-env.")
+            return Fatal(f"{address.url} refused the key in {address.key_env} ({reason}). Check that key.")
+        return Fatal(f"{address.url} wants a key ({reason}). Put it in a variable, and name that with --api-key-env.")
     if error.status in (404, 405):
         hint = "Check --model, and the address, which usually ends in /v1." if model else "Check the address."
-        return Fatal(f"Nothing answers at {address.url} ({said}). {hint}")
+        return Fatal(f"Nothing answers at {address.url} ({reason}). {hint}")
     return None
 
 
@@ -72,7 +75,7 @@ def is_rate_limit(error: ServerError) -> bool:
     return error.status == 429 or (error.status is None and bool(_RATE_LIMITED.search(error.clues)))
 
 
-def is_passing(error: ServerError, address: ServerAddress) -> bool:
+def is_temporary(error: ServerError, address: ServerAddress) -> bool:
     """A 500 from the user's own service is an exception in their agent, which a retry would only hide."""
     if error.status is None:
         return "overloaded" in error.clues or "server_error" in error.clues

@@ -6,7 +6,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
 from reviewer.basics.credentials import keys_in
 from reviewer.basics.errors import UserError
@@ -26,7 +26,7 @@ class ServerAddress:
     headers: dict[str, str] = field(repr=False)  # credentials
     secrets: tuple[str, ...] = field(repr=False)
     key_env: str | None  # the variable whose key is sent
-    own: bool  # the user's OPENAI_* variables are meant for this address
+    takes_openai_variables: bool  # the user's OPENAI_* variables are meant for this address
     hosted: bool  # OpenAI or Azure
     model_server: bool  # not the user's own service
 
@@ -36,34 +36,80 @@ class ServerAddress:
         return replace(self, secrets=tuple({*self.secrets, *keys_in(parameters)}))
 
 
+@dataclass(frozen=True)
+class _Provider:
+    openai: bool
+    azure: bool
+    versioned: bool  # Azure's older API, which has an api-version in the query
+
+    @classmethod
+    def at(cls, parts: SplitResult, model_server: bool) -> "_Provider":
+        host = parts.hostname or ""
+        versioned = model_server and "api-version" in dict(parse_qsl(parts.query))
+        openai = parts.scheme == "https" and (host == "api.openai.com" or host.endswith(".api.openai.com"))
+        return cls(openai=openai, azure=versioned or host.endswith(_AZURE_HOSTS), versioned=versioned)
+
+    def base_path(self, typed: str) -> str:
+        """People paste the address of one endpoint, or only the host."""
+        if path := typed.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses"):
+            return path
+        if self.versioned:
+            return "/openai"
+        if self.azure:
+            return "/openai/v1"
+        return "/v1" if self.openai else ""
+
+
 def locate(url: str, api_key_env: str | None, *, model_server: bool = True) -> ServerAddress:
     """OPENAI_API_KEY goes only to OpenAI or to OPENAI_BASE_URL. Any other address gets a key only by name."""
     check_url(url)
     parts = urlsplit(url.strip())
-    host, query = parts.hostname or "", dict(parse_qsl(parts.query))
-    dated = model_server and "api-version" in query  # Azure's older API
-    azure = dated or host.endswith(_AZURE_HOSTS)
-    openai = parts.scheme == "https" and (host == "api.openai.com" or host.endswith(".api.openai.com"))
-    own = model_server and (openai or same_url(url, os.environ.get("OPENAI_BASE_URL", "")))
-    key_env = api_key_env or ("OPENAI_API_KEY" if own and (openai or os.environ.get("OPENAI_API_KEY")) else None)
-    secrets = [value for name, value in query.items() if value and _is_credential(name, value)]
-    headers = {}
+    provider = _Provider.at(parts, model_server)
+    takes_openai_variables = model_server and (provider.openai or same_url(url, os.environ.get("OPENAI_BASE_URL", "")))
+    key_env = api_key_env or None
+    if key_env is None and takes_openai_variables:
+        key_env = _default_key_env(provider)
+    headers, login_secrets = _authentication(parts, key_env, provider)
+    query = dict(parse_qsl(parts.query))
+    path = provider.base_path(parts.path) if model_server else parts.path
+    return ServerAddress(
+        url=f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}",
+        query=query,
+        headers=headers,
+        secrets=(*login_secrets, *_other_secrets(query, takes_openai_variables)),
+        key_env=key_env,
+        takes_openai_variables=takes_openai_variables,
+        hosted=provider.openai or provider.azure,
+        model_server=model_server,
+    )
+
+
+def _default_key_env(provider: _Provider) -> str | None:
+    """OpenAI needs a key. A local server at OPENAI_BASE_URL can do without."""
+    return "OPENAI_API_KEY" if provider.openai or os.environ.get("OPENAI_API_KEY") else None
+
+
+def _authentication(parts: SplitResult, key_env: str | None, provider: _Provider) -> tuple[dict[str, str], list[str]]:
+    """The headers for a login in the URL and for a key, and the secrets that they hold."""
+    headers: dict[str, str] = {}
+    secrets: list[str] = []
     if parts.username or parts.password:
-        login = unquote(parts.username or ""), unquote(parts.password or "")
-        headers["Authorization"] = "Basic " + b64encode(":".join(login).encode()).decode()
-        secrets += [login[1] or login[0], headers["Authorization"].removeprefix("Basic ")]
+        user, password = unquote(parts.username or ""), unquote(parts.password or "")
+        encoded = b64encode(f"{user}:{password}".encode()).decode()
+        headers["Authorization"] = f"Basic {encoded}"
+        secrets += [password or user, encoded]
     if key_env:
         key = _key(key_env)
-        headers |= {"api-key": key} if dated else {"Authorization": f"Bearer {key}"}
+        headers |= {"api-key": key} if provider.versioned else {"Authorization": f"Bearer {key}"}
         secrets.append(key)
-    if own:
+    return headers, secrets
+
+
+def _other_secrets(query: dict[str, str], with_custom_headers: bool) -> list[str]:
+    secrets = [value for name, value in query.items() if value and _is_credential(name, value)]
+    if with_custom_headers:
         secrets += [value.split()[-1] for value in custom_headers().values() if value]
-    path = parts.path
-    if model_server:
-        path = path.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
-        path = path or ("/openai" if dated else "/openai/v1" if azure else "/v1" if openai else "")
-    shown = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"
-    return ServerAddress(shown, query, headers, tuple(secrets), key_env, own, openai or azure, model_server)
+    return secrets
 
 
 def check_url(url: str) -> None:
@@ -114,10 +160,10 @@ def keys_in_environment() -> list[str]:
 
 
 def check_key_name(name: str) -> None:
-    # The name is not repeated: it is often the key itself, given by mistake.
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) or (
-        name not in os.environ and len(name) > 24 and not name.isupper()
-    ):
+    is_a_name = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name)
+    looks_like_a_key = name not in os.environ and len(name) > 24 and not name.isupper()
+    if looks_like_a_key or not is_a_name:
+        # The message does not repeat the name, which is often the key itself.
         raise UserError("--api-key-env takes the name of an environment variable, such as MY_KEY, not the key itself.")
 
 

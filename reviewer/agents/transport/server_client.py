@@ -1,4 +1,4 @@
-"""A client to one server, shared by all the calls of a batch: deadlines, retries and rate limits."""
+"""The client of one server, shared by all the calls of a batch, with its retries and rate limits."""
 
 import asyncio
 import random
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from reviewer.agents.answers.answer import Answer
 from reviewer.agents.failures import Dropped, Fatal, NoAnswer, ServerError, Unreachable, stalled
 from reviewer.agents.transport import diagnosis
+from reviewer.agents.transport.deadline import Deadline, ServerActivity
 from reviewer.agents.transport.server_address import ServerAddress
 from reviewer.agents.transport.sse import DONE, TORN, EventReader, TextReader
 from reviewer.basics.records import JsonObject
@@ -22,8 +23,6 @@ RETRIES = 3
 BACKOFF_SECONDS = 0.5
 RATE_LIMIT_SECONDS = 600  # how long a server may refuse every call before the batch stops
 FAILURES_IN_A_ROW = 16  # after this many the server counts as down
-TAIL_SECONDS = 2  # how long to wait for the token counts that follow a finished answer
-CLOSING_SECONDS = 0.2  # and then for the body to end, so that the connection can be used again
 
 
 class ServerClient:
@@ -31,61 +30,73 @@ class ServerClient:
         self.address = address
         self.connection = connection
         self._timeout = timeout
-        self._progress_at = 0.0  # when any call last received something
+        self._activity = ServerActivity()
         self._paused_until = 0.0
-        self._limited_since: float | None = None
-        self._failures = 0
+        self._rate_limited_since: float | None = None
+        self._failures_in_a_row = 0
 
     async def with_retries(self, attempt: Callable[[], Awaitable[Answer]], live: LiveRun, model: str | None) -> Answer:
         """Tries until an answer comes. Raises NoAnswer or Fatal."""
-        retries = limits = 0
+        retries = times_limited = 0
         while True:
-            while (pause := self._paused_until - monotonic()) > 0:
-                await _wait(live, "Rate limited", pause * random.uniform(1, 1.1))
+            await self._wait_out_rate_limit(live)
             try:
                 answer = await attempt()
-            except (ServerError, Unreachable, Dropped) as error:
-                said = diagnosis.quote(error, self.address)
-                asked = error.retry_after if isinstance(error, ServerError) else None
-                if isinstance(error, ServerError):
-                    if final := diagnosis.final(error, self.address, model):
-                        raise final from None
-                    if diagnosis.is_rate_limit(error):
-                        self._slow_down(asked, limits, said)
-                        limits += 1
-                        continue
-                self._check_worth_retrying(error, said, retries, started=live.arriving is not None)
-                await _wait(live, "The server did not answer", min(asked or BACKOFF_SECONDS * 2**retries, 60))
+            except ServerError as error:
+                if final := diagnosis.final_error(error, self.address, model):
+                    raise final from None
+                if diagnosis.is_rate_limit(error):
+                    self._pause_all_calls(error, times_limited)
+                    times_limited += 1
+                else:
+                    await self._back_off(error, retries, live, error.retry_after)
+                    retries += 1
+            except (Unreachable, Dropped) as error:
+                await self._back_off(error, retries, live)
                 retries += 1
             except NoAnswer as error:
-                raise NoAnswer(diagnosis.shown(error, self.address)) from None
+                raise NoAnswer(diagnosis.safe_text(error, self.address)) from None
             else:
-                self._limited_since, self._failures = None, 0
+                self._rate_limited_since, self._failures_in_a_row = None, 0
                 return answer
 
-    def _slow_down(self, asked: float | None, earlier: int, said: str) -> None:
-        """Holds back every call, not only the one that was refused."""
+    async def _wait_out_rate_limit(self, live: LiveRun) -> None:
+        while (pause := self._paused_until - monotonic()) > 0:
+            await _wait(live, "Rate limited", pause * random.uniform(1, 1.1))
+
+    def _pause_all_calls(self, error: ServerError, times_limited: int) -> None:
+        if error.retry_after is None:
+            pause = min(BACKOFF_SECONDS * 2 ** min(times_limited, 9), 30)
+        else:
+            pause = max(error.retry_after, BACKOFF_SECONDS / 10)
         now = monotonic()
-        self._limited_since = self._limited_since or now
-        pause = (
-            max(asked, BACKOFF_SECONDS / 10) if asked is not None else min(BACKOFF_SECONDS * 2 ** min(earlier, 9), 30)
-        )
-        if not now + pause - self._limited_since <= RATE_LIMIT_SECONDS:
-            raise Fatal(f"The server's rate limit is not lifting ({said}). Run again later to go on from here.")
+        self._rate_limited_since = self._rate_limited_since or now
+        lifts_in_time = now + pause - self._rate_limited_since <= RATE_LIMIT_SECONDS
+        if not lifts_in_time:
+            reason = diagnosis.quote(error, self.address)
+            raise Fatal(f"The server's rate limit is not lifting ({reason}). Run again later to go on from here.")
         self._paused_until = max(self._paused_until, now + pause)
 
-    def _check_worth_retrying(self, error: Exception, said: str, retries: int, started: bool) -> None:
+    async def _back_off(self, error: Exception, retries: int, live: LiveRun, retry_after: float | None = None) -> None:
+        """Waits before the next try. Raises NoAnswer or Fatal if there is to be none."""
+        self._require_worth_retrying(error, retries, answer_began=live.arriving is not None)
+        await _wait(live, "The server did not answer", min(retry_after or BACKOFF_SECONDS * 2**retries, 60))
+
+    def _require_worth_retrying(self, error: Exception, retries: int, answer_began: bool) -> None:
         if isinstance(error, Unreachable):
-            # A server that has answered before may only be restarting.
-            if retries >= (RETRIES if self._progress_at else 0):
+            may_be_restarting = self._activity.last_at > 0  # it has answered before
+            if retries >= RETRIES or not may_be_restarting:
                 raise diagnosis.unreachable(error, self.address)
-        elif started:
-            raise NoAnswer(f"The answer was cut short ({said}). Run it again.")
-        elif retries >= RETRIES or (isinstance(error, ServerError) and not diagnosis.is_passing(error, self.address)):
-            self._failures += 1
-            if self._failures >= FAILURES_IN_A_ROW:
-                raise Fatal(f"{self.address.url} fails every call ({said}). Check the server, then run again.")
-            raise NoAnswer(f"The server gave no answer ({said}). Check the server and the settings, then run again.")
+            return
+        reason = diagnosis.quote(error, self.address)
+        if answer_began:
+            raise NoAnswer(f"The answer was cut short ({reason}). Run it again.")
+        lasting = isinstance(error, ServerError) and not diagnosis.is_temporary(error, self.address)
+        if lasting or retries >= RETRIES:
+            self._failures_in_a_row += 1
+            if self._failures_in_a_row >= FAILURES_IN_A_ROW:
+                raise Fatal(f"{self.address.url} fails every call ({reason}). Check the server, then run again.")
+            raise NoAnswer(f"The server gave no answer ({reason}). Check the server and the settings, then run again.")
 
     async def receive(
         self,
@@ -101,33 +112,17 @@ class ServerClient:
         `begin` is called with the content type once the request is accepted, and says how to read the body.
         """
         live.arriving = None
-        size, last, done = 0, monotonic(), False
-        loop = asyncio.get_running_loop()
-        timer: asyncio.TimerHandle
-
-        def watch() -> None:
-            # Keep-alives are no progress. A call that has not begun may be in a queue behind the ones that are moving.
-            nonlocal timer
-            left = (last if size else max(last, self._progress_at)) + self._timeout - monotonic()
-            if left > 0:
-                timer = loop.call_later(left, watch)
-            elif not deadline.expired():
-                deadline.reschedule(0)
-
-        timer = loop.call_later(self._timeout, watch)
+        deadline = Deadline(self._timeout, self._activity)
         try:
-            async with asyncio.timeout(None) as deadline, self.connection.post(path, body) as response:
+            async with deadline.timeout, self.connection.post(path, body) as response:
                 events = begin(response.headers.get("content-type", ""))
                 async for chunk in response.aiter_bytes():
-                    done = read_events(events.feed(chunk), read)
-                    if moved := answer.size != size:
-                        size, live.arriving = answer.size, answer.arriving
-                        last = self._progress_at = monotonic()
-                    if done or (answer.finish and (moved or deadline.when() is None)):
-                        deadline.reschedule(loop.time() + (CLOSING_SECONDS if done else TAIL_SECONDS))
+                    stream_is_over = read_events(events.feed(chunk), read)
+                    if deadline.follow(answer, stream_is_over):
+                        live.arriving = answer.arriving
                 read_events(events.close(), read)
         except TimeoutError:
-            if not (answer.finish or done):
+            if not (answer.finish or deadline.stream_is_over):
                 raise NoAnswer(stalled(self._timeout)) from None
         except Dropped:
             if not answer.finish:
@@ -136,12 +131,12 @@ class ServerClient:
             self.address = self.address.hiding_keys_in(body)  # the server's words may quote the request
             raise
         finally:
-            timer.cancel()
+            deadline.cancel()
             live.arriving = answer.arriving if answer.size else None
 
 
 def read_events(events: list[JsonObject], read: Callable[[JsonObject], None]) -> bool:
-    """Whether the stream said that it is over."""
+    """Hands each event to `read`, and returns whether the stream said that it is over."""
     try:
         for event in events:
             if event is TORN:

@@ -9,7 +9,7 @@ from jiter import from_json
 from reviewer.agents.failures import NoAnswer
 
 MAX_EVENT_BYTES = 64_000_000
-DONE = object()
+DONE = object()  # the stream said [DONE]
 TORN = object()  # the body ended inside an event
 
 _SSE_STARTS = (b"data:", b"event:", b"error:", b"id:", b"retry:", b":")
@@ -23,9 +23,9 @@ class EventReader:
         self._done = False
         self._line: list[bytes] = []  # the pieces of a line that has not ended yet
         self._data: list[bytes] = []  # the lines of an event that is not JSON yet
-        self._document: list[bytes] = []
+        self._document: list[bytes] = []  # the lines of a body that is no event stream
         self._streaming = False
-        self._held = 0
+        self._held = 0  # bytes since the last whole event
 
     @property
     def unfinished(self) -> bool:
@@ -67,9 +67,11 @@ class EventReader:
 
     def _read(self, line: bytes, events: list[Any]) -> None:
         if not self._streaming:
-            line = line if self._document else line.removeprefix(codecs.BOM_UTF8)
+            if not self._document:
+                line = line.removeprefix(codecs.BOM_UTF8)
             if self._document or not line.startswith(_SSE_STARTS):
-                self._document += [line] if line.strip() else []
+                if line.strip():
+                    self._document.append(line)
                 return
             self._streaming = True
         if line.startswith(b"data:"):
