@@ -6,48 +6,61 @@ from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import BY_CLOCK
 from reviewer.model.verdict import Event
 from reviewer.model.verdict_identity import Wording
-from reviewer.workspace.workspace import Workspace
+from reviewer.workspace.contents import Contents
 
 
 class HistoryEntry(NamedTuple):
     event: Event
-    state: str  # why it no longer counts, or empty
-    judged: Wording | None  # what a stale verdict was given against
+    state: str = ""  # why it no longer counts, or empty
+    judged: Wording | None = None  # what a stale verdict was given against
 
 
-def history(workspace: Workspace, run: RunSummary) -> list[HistoryEntry]:
+def history(contents: Contents, run: RunSummary) -> list[HistoryEntry]:
     """Oldest first, with the flags on its case and the verdicts that were carried to it."""
-    events = workspace.events_of(run.address)
-    undone = {action: event for event in events if event.type == "undo" for action in event.targets}
-    standings = [by_run[run.id] for by_run in workspace.standings(run.address).values() if run.id in by_run]
-    current = [event for s in standings for event in (*s.opinions.values(), *s.settlements.values())]
-    counting = {event.id for event in current}
-    overruled = {target for event in current for target in event.targets}
-    shown = [event for event in events if event.run == run.id or event.type in ("flag", "unflag")]
-    found = []
-    for event in sorted(shown + [e for e in current if e.run != run.id], key=BY_CLOCK):
-        state, judged = "", None
-        if event.action in undone:
-            state = f"undone at {undone[event.action].at}"
-        elif event.type != "comment" and event.wording != workspace.wording_id(run.address, event.rule):
-            state, judged = "stale", workspace.store.verdicts.wording(event.wording)
-        elif event.id in overruled:
-            state = "overruled"
-        elif event.verdict and event.id not in counting:
-            state = "replaced" if event.output == run.output else "stale"
-        found.append(HistoryEntry(event, state, judged))
-    return found
+    events = contents.events_of(run.address)
+    undos = {action: event for event in events if event.type == "undo" for action in event.targets}
+    counting = _counting(contents, run)
+    own = [event for event in events if event.run == run.id or event.type in ("flag", "unflag")]
+    carried = [event for event in counting if event.run != run.id]
+    return [_entry(contents, run, event, undos, counting) for event in sorted(own + carried, key=BY_CLOCK)]
+
+
+def _counting(contents: Contents, run: RunSummary) -> list[Event]:
+    """The verdicts and settlements that now count for the run, under any rule."""
+    events: list[Event] = []
+    for by_run in contents.standings(run.address).values():
+        if run.id in by_run:
+            events += [*by_run[run.id].opinions.values(), *by_run[run.id].settlements.values()]
+    return events
+
+
+def _entry(
+    contents: Contents, run: RunSummary, event: Event, undos: dict[str, Event], counting: list[Event]
+) -> HistoryEntry:
+    if event.action in undos:
+        return HistoryEntry(event, f"undone at {undos[event.action].at}")
+    if event.type != "comment" and event.wording != contents.wording_id(run.address, event.rule):
+        return HistoryEntry(event, "stale", contents.store.verdicts.wording(event.wording))
+    if any(event.id in other.targets for other in counting):
+        return HistoryEntry(event, "overruled")
+    if event.verdict and event.id not in [other.id for other in counting]:
+        return HistoryEntry(event, "replaced" if event.output == run.output else "stale")
+    return HistoryEntry(event)
 
 
 def describe(event: Event) -> str:
     """Such as "broken under rule 9, turn 2, profile.role"."""
-    said = {
+    by_type = {
         "verdict": event.verdict,
         "settle": f"settled as {event.verdict}",
-        "comment": "comment",
         "flag": "flagged the test as wrong",
         "unflag": "put the test back",
-    }.get(event.type) or event.type
+    }
+    words = by_type.get(event.type) or event.type
     if event.rule != event.address.rule:
-        said += f" under rule {event.rule}"
-    return ", ".join(filter(None, [said, f"turn {event.turn}" if event.turn else "", event.field]))
+        words += f" under rule {event.rule}"
+    if event.turn:
+        words += f", turn {event.turn}"
+    if event.field:
+        words += f", {event.field}"
+    return words

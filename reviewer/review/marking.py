@@ -9,6 +9,7 @@ from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import in_force
 from reviewer.model.verdict import Event, Verdict, Via
 from reviewer.model.verdict_identity import Wording
+from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
 
@@ -26,15 +27,15 @@ class Mark:
     at: str = ""  # if not now
 
 
-def why_not(workspace: Workspace, run: RunSummary, rule_id: str | None = None) -> str | None:
+def why_not(contents: Contents, run: RunSummary, rule_id: str | None = None) -> str | None:
     """The reason that this run cannot take a verdict, if there is one."""
     if run.status == "failed":
         return f"Run {run.id} failed before a whole answer arrived, so there is nothing to judge. Run the case again."
-    if run.address not in workspace.cases:
+    if run.address not in contents.cases:
         return f"Run {run.id} is of case {run.address}, which is no longer in the suite."
-    if not workspace.is_of_case(run):
+    if not contents.is_of_case(run):
         return f"Run {run.id} is of case {run.address} as it was written earlier. Run the case again."
-    if rule_id is not None and rule_id not in workspace.rules:
+    if rule_id is not None and rule_id not in contents.rules:
         return f"There is no rule {rule_id!r} to judge run {run.id} under."
     return None
 
@@ -53,7 +54,7 @@ def mark(workspace: Workspace, marks: Iterable[Mark]) -> list[Event]:
     """Saves all of the verdicts or none, as one action."""
     events, wordings = [], set()
     for given in marks:
-        event, wording = _about(workspace, given.run, given.rule, given.reviewer)
+        event, wording = _new_event(workspace, given.run, given.rule, given.reviewer)
         event.via, event.verdict, event.comment, event.at = given.via, given.verdict, given.comment, given.at
         event.turn, event.field, event.sampled = given.turn, given.field, given.sampled
         event.type = "verdict" if given.verdict else "comment"
@@ -75,8 +76,8 @@ def settle(workspace: Workspace, run: RunSummary, verdict: Verdict, reason: str 
     standing = workspace.standing(run)
     if standing.verdict != "disputed" and standing.settlement is None:
         raise UserError(f"Run {run.id} is not disputed, so there is nothing to settle.")
-    event, wording = _about(workspace, run)
-    overruled = tuple(said.id for said in (*standing.opinions.values(), *standing.settlements.values()))
+    event, wording = _new_event(workspace, run)
+    overruled = tuple(earlier.id for earlier in (*standing.opinions.values(), *standing.settlements.values()))
     workspace.add_events([replace(event, type="settle", verdict=verdict, comment=reason, targets=overruled)], [wording])
 
 
@@ -98,9 +99,10 @@ def undo(workspace: Workspace) -> list[Event]:
     mine = [
         event for event in workspace.events if event.reviewer == workspace.reviewer and event.via in ("app", "group")
     ]
-    if not (standing := in_force(mine)):
+    not_undone = in_force(mine)
+    if not not_undone:
         return []
-    last = standing[-1]
+    last = not_undone[-1]
     action = [event for event in mine if event.action == last.action]
     taking_back = Event(type="undo", reviewer=last.reviewer, targets=(last.action,))
     # One for each case, since a case's standings are worked out from its own events alone.
@@ -109,9 +111,10 @@ def undo(workspace: Workspace) -> list[Event]:
     return action
 
 
-def _about(
+def _new_event(
     workspace: Workspace, run: RunSummary, rule_id: str | None = None, reviewer: str | None = None
 ) -> tuple[Event, Wording]:
+    """An event about the run, with what that is judged against. Raises UserError if it cannot take a verdict."""
     if reason := why_not(workspace, run, rule_id):
         raise UserError(reason)
     rule_id, address = rule_id or run.rule, run.address

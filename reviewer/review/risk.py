@@ -1,46 +1,80 @@
 """Why a run deserves a look before the others."""
 
+from typing import NamedTuple
+
 from reviewer.basics.text import percent
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import CaseResult
+from reviewer.workspace.groups import Group
+from reviewer.workspace.suggestions import Suggestions
 from reviewer.workspace.workspace import Workspace
 
 LOW_CONFIDENCE = 0.8
-FAILED, DISAGREE = 64, 8
-
-Reasons = list[tuple[int, str]]  # each outweighs all the lighter ones together
 
 
-def case_reasons(result: CaseResult) -> Reasons:
-    found = []
+class Reason(NamedTuple):
+    weight: int  # a power of two, so that each reason outweighs all the lighter ones together
+    text: str
+
+
+NO_VALID_TURN = Reason(64, "no valid turn")
+FAILED_CHECKS = Reason(64, "failed checks")
+WRONG_ROUTE = Reason(32, "wrong route")
+IMPORTED_AS_FAILING = Reason(16, "imported as failing")
+JUDGED_BROKEN = Reason(16, "the judge suggests broken")
+REPEATS_DISAGREE = Reason(8, "repeats disagree")
+ODD_ONE_OUT = Reason(8, "the odd one out")
+LOW_CONFIDENCE_WEIGHT = 4
+HARD_CASE = Reason(2, "hard case")
+STALE_VERDICT = Reason(1, "stale verdict")
+
+
+def case_reasons(result: CaseResult) -> list[Reason]:
+    reasons = []
     if len({run.behaviour for run in result.runs}) > 1:
-        found.append((DISAGREE, "repeats disagree"))
+        reasons.append(REPEATS_DISAGREE)
     if result.case.difficulty == "hard":
-        found.append((2, "hard case"))
-    return found
+        reasons.append(HARD_CASE)
+    return reasons
 
 
-def run_reasons(workspace: Workspace, result: CaseResult, run: RunSummary, checked: bool = True) -> Reasons:
+def run_reasons(workspace: Workspace, result: CaseResult, run: RunSummary, checked: bool = True) -> list[Reason]:
     """Without `checked`, only what can be told without reading the run from disk."""
-    found = []
-    if run.status == "invalid":
-        found.append((FAILED, "no valid turn"))
-    elif checked and any(
-        failure.certain and failure.check != "route" for failure in workspace.suggestions.failures(run)
-    ):
-        found.append((FAILED, "failed checks"))
-    if workspace.suggestions.route(run) not in (None, result.case.route):
-        found.append((32, "wrong route"))
+    reasons = _faults(workspace.suggestions, result, run, checked)
     if run.score == "broken":
-        found.append((16, "imported as failing"))
+        reasons.append(IMPORTED_AS_FAILING)
     elif workspace.store.judgements.taken and workspace.suggestions.verdict(run, "judge") == "broken":
-        found.append((16, "the judge suggests broken"))
+        reasons.append(JUDGED_BROKEN)
     if run.confidence is not None and run.confidence < LOW_CONFIDENCE:
-        found.append((4, f"low confidence ({percent(run.confidence)})"))
+        reasons.append(Reason(LOW_CONFIDENCE_WEIGHT, f"low confidence ({percent(run.confidence)})"))
     if result.stale and workspace.standing(run).stale:
-        found.append((1, "stale verdict"))
-    return found
+        reasons.append(STALE_VERDICT)
+    return reasons
 
 
-def weight(reasons: Reasons) -> int:
-    return sum([points for points, _ in reasons])
+def _faults(suggestions: Suggestions, result: CaseResult, run: RunSummary, checked: bool) -> list[Reason]:
+    reasons = []
+    if run.status == "invalid":
+        reasons.append(NO_VALID_TURN)
+    elif checked and any(failure.certain and failure.check != "route" for failure in suggestions.failures(run)):
+        reasons.append(FAILED_CHECKS)
+    if suggestions.route(run) not in (None, result.case.route):
+        reasons.append(WRONG_ROUTE)
+    return reasons
+
+
+def all_reasons(workspace: Workspace, result: CaseResult, run: RunSummary) -> list[Reason]:
+    """Of the run and of its case, the weightiest first."""
+    reasons = run_reasons(workspace, result, run) + case_reasons(result)
+    if _is_odd_one_out(run, workspace.groups.of_case(result.address)):
+        reasons = [ODD_ONE_OUT if reason is REPEATS_DISAGREE else reason for reason in reasons]
+    return sorted(reasons, reverse=True)
+
+
+def _is_odd_one_out(run: RunSummary, groups: list[Group]) -> bool:
+    smallest, *others = groups
+    return bool(others) and run in smallest and len(smallest) < min(len(others[0]), len(others[-1]))
+
+
+def weight(reasons: list[Reason]) -> int:
+    return sum([reason.weight for reason in reasons])
