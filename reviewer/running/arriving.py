@@ -23,5 +23,5 @@ def said_so_far(suite: Suite, arriving: Arriving, plain_text: bool) -> AnswerSoF
             return AnswerSoFar(turn.get("reply", ""), partial_object("".join(arguments)))
     if not turn and text.lstrip()[:1] not in "{`":
         return AnswerSoFar(text)  # not JSON at all, which the reviewer may as well see now
-    whole = "reply" in turn and 0 <= text.find('"profile"') < text.rfind('"reply"')
-    return AnswerSoFar(turn.get("reply", ""), turn.get("profile"), whole)
+    reply_follows_profile = "reply" in turn and 0 <= text.find('"profile"') < text.rfind('"reply"')
+    return AnswerSoFar(turn.get("reply", ""), turn.get("profile"), whole=reply_follows_profile)

@@ -22,48 +22,75 @@ def resolve(given: AgentSettings) -> AgentSettings:
     """Flags come first, then the named agent that they choose, then the environment, then the remembered default."""
     if given.python and given.url:
         raise UserError("Give --agent-python or --agent-url, not both.")
-    named = user_config.named_agents().get(given.name) if given.name else None
-    settings = _over(given, named) if named else given
-    if not (settings.python or settings.url):
-        settings = replace(
-            settings,
-            base_url=settings.base_url or os.environ.get("OPENAI_BASE_URL", "").strip() or None,
-            model=settings.model or os.environ.get("REVIEWER_MODEL", "").strip() or None,
-        )
-        if not named and not (settings.base_url and settings.model) and (default := user_config.default_agent()):
-            settings = _over(settings, default, same_server_only=True)
+    settings = _with_gaps_filled(given)
     if settings.python:
         return settings
     if settings.url:
-        locate(settings.url, settings.api_key_env, model_server=False)
+        locate(settings.url, settings.api_key_env, model_server=False)  # refuses a bad address or key
         return settings
+    return _checked_model(settings)
+
+
+def _with_gaps_filled(given: AgentSettings) -> AgentSettings:
+    named = user_config.named_agents().get(given.name) if given.name else None
+    settings = _merged(given, named) if named else given
+    if settings.python or settings.url:
+        return settings
+    settings = _with_environment(settings)
+    return settings if named else _with_default(settings)
+
+
+def _with_environment(settings: AgentSettings) -> AgentSettings:
+    return replace(
+        settings,
+        base_url=settings.base_url or os.environ.get("OPENAI_BASE_URL", "").strip() or None,
+        model=settings.model or os.environ.get("REVIEWER_MODEL", "").strip() or None,
+    )
+
+
+def _with_default(settings: AgentSettings) -> AgentSettings:
+    """The default fills gaps only where nothing points to another server: neither an address nor a key."""
+    if settings.base_url and settings.model:
+        return settings
+    default = user_config.default_agent()
+    if default is None or _is_elsewhere(settings, default):
+        return settings
+    has_other_key = not settings.base_url and settings.api_key_env not in (None, default.api_key_env)
+    return settings if has_other_key else _merged(settings, default)
+
+
+def _checked_model(settings: AgentSettings) -> AgentSettings:
     if not settings.base_url and settings.api_key_env not in (None, "OPENAI_API_KEY"):
         raise UserError(f"That key needs an address to go to. Give --base-url, which for OpenAI is {OPENAI_URL}.")
     if not (settings.base_url or os.environ.get("OPENAI_API_KEY")):
         raise NoEndpoint("endpoint")
     if not settings.model:
         raise NoEndpoint("model")
-    settings = replace(settings, base_url=settings.base_url or OPENAI_URL)
-    locate(settings.base_url or "", settings.api_key_env)
-    return settings
+    base_url = settings.base_url or OPENAI_URL
+    locate(base_url, settings.api_key_env)  # refuses a bad address or key
+    return replace(settings, base_url=base_url)
 
 
-def _over(top: AgentSettings, saved: AgentSettings, same_server_only: bool = False) -> AgentSettings:
-    """Fills the gaps in `top`. A saved key goes only to the address that it was saved with."""
-    where, saved_where = top.python or top.url or top.base_url, saved.python or saved.url or saved.base_url
-    moved = bool(where and not same_url(where, saved_where or ""))
-    if saved.python or saved.url:
-        moved |= bool(top.model and not where)
-    other_key = not where and top.api_key_env not in (None, saved.api_key_env)
-    if same_server_only and (moved or other_key):
-        return top
-    if moved:
+def _merged(given: AgentSettings, saved: AgentSettings) -> AgentSettings:
+    """Fills the gaps in `given`. A saved key goes only to the address that it was saved with."""
+    if _is_elsewhere(given, saved):
         saved = replace(saved, base_url=None, python=None, url=None, api_key_env=None)
-    if top.model and top.model != saved.model:
+    if given.model and given.model != saved.model:
         saved = replace(saved, name=None)
-    chosen = {key: value for key, value in vars(top).items() if value is not None}
-    chosen["parameters"] = saved.parameters | top.parameters
+    chosen = {key: value for key, value in vars(given).items() if value is not None}
+    chosen["parameters"] = saved.parameters | given.parameters
     return replace(saved, **chosen)
+
+
+def _is_elsewhere(given: AgentSettings, saved: AgentSettings) -> bool:
+    """Whether `given` names another place, or names a model where the saved agent is the user's own code."""
+    if place := _place_of(given):
+        return not same_url(place, _place_of(saved))
+    return bool(given.model and (saved.python or saved.url))
+
+
+def _place_of(settings: AgentSettings) -> str:
+    return settings.python or settings.url or settings.base_url or ""
 
 
 def remember(settings: AgentSettings) -> None:

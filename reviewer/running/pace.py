@@ -30,7 +30,8 @@ async def work_through(
             if beside:
                 beside.cancel()
     except ExceptionGroup as errors:
-        if isinstance(first := errors.exceptions[0], UserError):
+        first = errors.exceptions[0]
+        if isinstance(first, UserError):
             raise first from None
         raise
 
@@ -65,7 +66,7 @@ class Pace:
 
     def __str__(self) -> str:
         left = self.seconds_left
-        return duration(self.seconds) + (f" · about {duration(left)} left" if left else "")
+        return f"{duration(self.seconds)} · about {duration(left)} left" if left else duration(self.seconds)
 
 
 def duration(seconds: float) -> str:

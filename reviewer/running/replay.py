@@ -6,7 +6,7 @@ from reviewer.model.live_run import Arriving, LiveRun
 from reviewer.model.run import Run
 from reviewer.model.transcript import text_of
 
-_TICK = 0.03
+_TICK_SECONDS = 0.03
 _MOST_TICKS = 200  # for one message, however long it is
 
 
@@ -16,14 +16,18 @@ async def replay(run: Run, live: LiveRun) -> None:
         if message.get("role") == "assistant":
             text, turn = text_of(message.get("content")), turns.get(index)
             live.plain_text = turn.reply == text if turn else not text.lstrip().startswith("{")
-            live.arriving = Arriving()
-            step = max(4, len(text) // _MOST_TICKS)
-            for start in range(0, len(text), step):
-                live.arriving.content.append(text[start : start + step])
-                await asyncio.sleep(_TICK)
-            live.arriving = None
+            await _type_out(text, live)
             if turn:
                 live.turns.append(turn)
         live.messages.append(message)
         if message.get("role") != "system":
-            await asyncio.sleep(_TICK * 10)
+            await asyncio.sleep(_TICK_SECONDS * 10)
+
+
+async def _type_out(text: str, live: LiveRun) -> None:
+    live.arriving = Arriving()
+    step = max(4, len(text) // _MOST_TICKS)
+    for start in range(0, len(text), step):
+        live.arriving.content.append(text[start : start + step])
+        await asyncio.sleep(_TICK_SECONDS)
+    live.arriving = None

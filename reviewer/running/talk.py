@@ -30,9 +30,10 @@ class Talk:
         if run and turns:
             earlier = run.messages[: turns[-1].message + 1]
             # The run's own prompt gives way to the current one. A system message in the case's context stays.
-            skipped = int(earlier[0].get("role") in PROMPT_ROLES and earlier[:1] != case.context[:1])
-            self._context = earlier[skipped:]
-            turns = [turn.model_copy(update={"message": turn.message - skipped + len(opening)}) for turn in turns]
+            starts_with_prompt = earlier[0].get("role") in PROMPT_ROLES and earlier[:1] != case.context[:1]
+            self._context = earlier[1:] if starts_with_prompt else earlier
+            shift = len(opening) + len(self._context) - len(earlier)
+            turns = [turn.model_copy(update={"message": turn.message + shift}) for turn in turns]
         else:
             self._context = case.context
         self.live = LiveRun(rule.id, case.id, 0, self._suite.plain_text, [*opening, *self._context], turns)
@@ -49,8 +50,10 @@ class Talk:
             self.said.append(text)
         except BaseException as error:
             self.live.messages, self.live.turns, self.live.own_prompts = before
-            if isinstance(error, Invalid | NoAnswer):
-                raise UserError(f"No valid turn: {error}." if isinstance(error, Invalid) else str(error)) from None
+            if isinstance(error, Invalid):
+                raise UserError(f"No valid turn: {error}.") from None
+            if isinstance(error, NoAnswer):
+                raise UserError(str(error)) from None
             raise
 
     def as_case(self, id: str, expect: str, route: Route) -> Case:

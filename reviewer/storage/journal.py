@@ -18,16 +18,19 @@ from reviewer.storage.stored_files import (
     Stamp,
     Unreadable,
     is_unchanged,
-    own_file,
-    problem,
-    stamp,
-    stamps,
+    new_file_path,
+    reading_problem,
+    stamp_of,
+    stamps_in,
     write_whole,
 )
 
 ROLL_OVER_BYTES = 20_000_000
-MOST_PROBLEMS = 5  # told of one file
+MOST_PROBLEMS = 5  # the most that are reported of one file
 LineStart = tuple[str, int]  # a file, and the offset of a line in it
+
+_EMPTY = Unreadable("empty: restore it from git or a backup")
+_TORN = "the last line is cut short, as after a crash. The rest is open. Delete that line to end this warning."
 
 
 def encode(record: object) -> bytes:
@@ -46,6 +49,14 @@ class _Reading:
     problems: list[Problem] = field(default_factory=list)
     stopped_by: Problem | None = None
 
+    def may_go_on(self, now: Stamp | None) -> bool:
+        """Whether the file is as it was or has only grown. `now` is None if it is gone."""
+        if now is None:
+            return False
+        if self.stamp is None or now == self.stamp:
+            return True
+        return now.inode == self.stamp.inode and now.size > self.stamp.size
+
     def resume(self, file: BinaryIO) -> bool:
         """Goes to where reading stopped. False if this is another file, which the inode alone does not tell."""
         length, checksum = self.last_line
@@ -56,27 +67,25 @@ class _Reading:
 class Journal:
     """Hands each line to `take` once, whoever wrote it. `take` raises Unreadable or any DAMAGE for a bad one."""
 
-    def __init__(self, folder: Path, take: Callable[[bytes, LineStart], None], also: Sequence[Path] = ()) -> None:
+    def __init__(self, folder: Path, take: Callable[[bytes, LineStart], None], read_only: Sequence[Path] = ()) -> None:
         self.anchor = Anchor(folder.parent)
-        self._folder, self._also, self._take = folder, also, take
+        self._folder, self._read_only, self._take = folder, read_only, take
         self._own: tuple[Path, Stamp] | None = None
         self._files: dict[str, _Reading] = {}
 
     @property
     def problems(self) -> list[Problem]:
-        return [found for file in self._files.values() for found in (*file.problems, file.stopped_by) if found]
+        return [problem for file in self._files.values() for problem in (*file.problems, file.stopped_by) if problem]
 
     def catch_up(self) -> bool:
         """Reads what is new. False if a file was replaced or removed, when only starting afresh will do."""
-        found = {
-            path: mark for folder in (*self._also, self._folder) for path, mark in stamps(folder, ".jsonl").items()
-        }
-        for path, reading in self._files.items():
-            old, new = reading.stamp, found.get(path)
-            if new is None or (old and new != old and (new.inode != old.inode or new.size <= old.size)):
-                return False
+        on_disk: dict[str, Stamp] = {}
+        for folder in (*self._read_only, self._folder):
+            on_disk |= stamps_in(folder, ".jsonl")
+        if not all(reading.may_go_on(on_disk.get(path)) for path, reading in self._files.items()):
+            return False
         known = {path: reading.stamp for path, reading in self._files.items()}
-        return all(self._read(path, mark) for path, mark in found.items() if known.get(path) != mark)
+        return all(self._read(path, stamp) for path, stamp in on_disk.items() if known.get(path) != stamp)
 
     def can_append(self) -> bool:
         """Whether the next lines will go into the same file as the last ones."""
@@ -87,7 +96,7 @@ class Journal:
 
         Without `sync`, appended lines outlast the process at once, and a power cut only after `sync_file`.
         """
-        path = self._own[0] if append and self._own else own_file(self._folder, ".jsonl")
+        path = self._own[0] if append and self._own else new_file_path(self._folder, ".jsonl")
         lines = (record + b"\n" for record in records)
         self._own = None
         try:
@@ -96,22 +105,23 @@ class Journal:
                 _append(path, b"".join(lines), sync)
             else:
                 write_whole(path, lines)
-            mark = stamp(path.stat())
+            stamp = stamp_of(path.stat())
         except OSError as error:
             raise NotSaved(self._folder, error) from error
-        self._read(str(path), mark)
-        self._own = (path, mark)
+        self._read(str(path), stamp)
+        self._own = (path, stamp)
 
-    def _read(self, path: str, mark: Stamp) -> bool:
+    def _read(self, path: str, stamp: Stamp) -> bool:
         reading = self._files.setdefault(path, _Reading())
         try:
             with Path(path).open("rb", buffering=1 << 18) as file:
                 if not reading.resume(file):
                     return False
-                reading.stamp, reading.stopped_by = mark, None if mark.size else problem(path, None, _EMPTY)
+                reading.stamp = stamp
+                reading.stopped_by = None if stamp.size else reading_problem(path, None, _EMPTY)
                 self._take_lines(path, file, reading)
         except OSError as error:
-            reading.stamp, reading.stopped_by = None, problem(path, None, error)
+            reading.stamp, reading.stopped_by = None, reading_problem(path, None, error)
         return True
 
     def _take_lines(self, path: str, file: BinaryIO, reading: _Reading) -> None:
@@ -127,7 +137,7 @@ class Journal:
                         reading.stopped_by = Problem(path, reading.lines + 1, _TORN)
                         break
                     if len(reading.problems) < MOST_PROBLEMS:
-                        reading.problems.append(problem(path, reading.lines + 1, error))
+                        reading.problems.append(reading_problem(path, reading.lines + 1, error))
                 reading.offset, reading.lines, last = reading.offset + len(line), reading.lines + 1, line
         finally:
             if last:
@@ -161,7 +171,3 @@ def _append(path: Path, data: bytes, sync: bool) -> None:
             with suppress(OSError):
                 file.truncate(size)
             raise
-
-
-_EMPTY = Unreadable("empty: restore it from git or a backup")
-_TORN = "the last line is cut short, as after a crash. The rest is open. Delete that line to end this warning."

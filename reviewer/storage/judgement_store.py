@@ -2,23 +2,30 @@
 
 import json
 from pathlib import Path
+from typing import NamedTuple
 
 from reviewer.model.verdict import Judgement
 from reviewer.storage.journal import Journal, LineStart, encode
 from reviewer.storage.stored_files import FORMAT, Clock, require_format
 
 
+class _Stored(NamedTuple):
+    clock: int
+    judgement: Judgement
+
+
 class JudgementStore:
     def __init__(self, folder: Path, clock: Clock) -> None:
         self.journal = Journal(folder, self._take)
-        self.taken = 0
+        self.taken = 0  # rises with each judgement that is new or replaces one
         self._clock = clock
-        self._found: dict[tuple[str, str], dict[str, tuple[int, Judgement]]] = {}
+        self._latest: dict[tuple[str, str], dict[str, _Stored]] = {}  # by wording and output, then by judge
 
     def of(self, wording: str, output: str) -> list[Judgement]:
         """The latest from each judge, newest first."""
-        by_judge = self._found.get((wording, output), {})
-        return [judgement for _, judgement in sorted(by_judge.values(), key=lambda pair: (-pair[0], pair[1].judge))]
+        by_judge = self._latest.get((wording, output), {})
+        newest_first = sorted(by_judge.values(), key=lambda stored: (-stored.clock, stored.judgement.judge))
+        return [stored.judgement for stored in newest_first]
 
     def add(self, judgements: list[Judgement]) -> None:
         if not judgements:
@@ -31,7 +38,7 @@ class JudgementStore:
         require_format(record.get("format"))
         judgement, clock = Judgement.model_validate(record["judgement"]), int(record["clock"])
         self._clock.saw(clock)
-        by_judge = self._found.setdefault((judgement.wording, judgement.output), {})
-        if judgement.judge not in by_judge or by_judge[judgement.judge][0] < clock:
-            by_judge[judgement.judge] = (clock, judgement)
+        by_judge = self._latest.setdefault((judgement.wording, judgement.output), {})
+        if judgement.judge not in by_judge or by_judge[judgement.judge].clock < clock:
+            by_judge[judgement.judge] = _Stored(clock, judgement)
             self.taken += 1

@@ -18,7 +18,7 @@ class Store:
         self.runs = RunStore(folder / "runs", clock, [] if recorded.is_symlink() else [recorded])
         self.verdicts = VerdictStore(folder / "verdicts", clock)
         self.judgements = JudgementStore(folder / "suggestions", clock)
-        # Git may take away a suite's own `review` folder at any time, so there it is the suite that must stay.
+        # Git may remove a suite's own `review` folder at any time, so then the anchor is the suite's folder.
         suite = recorded.parent
         self._anchor = Anchor(suite if folder == suite / "review" else folder)
         self.runs.journal.anchor = self.verdicts.anchor = self.judgements.journal.anchor = self._anchor

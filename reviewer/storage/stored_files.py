@@ -20,33 +20,38 @@ class Unreadable(Exception):
 
 
 class Stamp(NamedTuple):
+    """Tells whether a file has changed, without reading it."""
+
     inode: int
     size: int
     modified: int
 
 
-def problem(path: str, line: int | None, cause: Exception) -> Problem:
-    why = str(cause) if isinstance(cause, Unreadable) else "damaged: restore it from git or a backup"
+def reading_problem(path: str, line: int | None, cause: Exception) -> Problem:
     if isinstance(cause, OSError):
         why = f"cannot be read ({cause.strerror})"
+    elif isinstance(cause, Unreadable):
+        why = str(cause)
+    else:
+        why = "damaged: restore it from git or a backup"
     return Problem(path, line, f"{why}. It is left as it is, and the rest is open.")
 
 
-def require_format(found: object) -> None:
-    if isinstance(found, int) and found > FORMAT:
-        raise Unreadable(f"written in format {found}, which is newer than this version reads. Upgrade reviewer")
-    if found != FORMAT:
+def require_format(version: object) -> None:
+    if isinstance(version, int) and version > FORMAT:
+        raise Unreadable(f"written in format {version}, which is newer than this version reads. Upgrade reviewer")
+    if version != FORMAT:
         raise Unreadable("states no format version that reviewer knows")
 
 
-def own_file(folder: Path, suffix: str) -> Path:
+def new_file_path(folder: Path, suffix: str) -> Path:
     """A name that no other process, here or in another clone, will choose."""
     return folder / f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{os.urandom(5).hex()}{suffix}"
 
 
-def stamps(folder: Path, suffix: str) -> dict[str, Stamp]:
+def stamps_in(folder: Path, suffix: str) -> dict[str, Stamp]:
     """The folder's stored files. Links are passed over, as a suite must not lead us to files elsewhere."""
-    found = {}
+    stamps = {}
     try:
         with os.scandir(folder) as listing:
             for entry in listing:
@@ -54,20 +59,20 @@ def stamps(folder: Path, suffix: str) -> dict[str, Stamp]:
                 if name.endswith(suffix) and not name.startswith(".") and entry.is_file(follow_symlinks=False):
                     with suppress(FileNotFoundError):  # git took it just now, which must not end the listing
                         # Not entry.stat(): on Windows that gives the inode 0, and would differ from every other stamp.
-                        found[entry.path] = stamp(os.lstat(entry.path))
+                        stamps[entry.path] = stamp_of(os.lstat(entry.path))
     except (FileNotFoundError, NotADirectoryError):
         pass
-    return dict(sorted(found.items()))
+    return dict(sorted(stamps.items()))
 
 
-def stamp(status: os.stat_result) -> Stamp:
+def stamp_of(status: os.stat_result) -> Stamp:
     return Stamp(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
 def is_unchanged(path: Path, known: Stamp | None) -> bool:
     """A file of our own stays ours only until something else, such as git, touches it."""
     try:
-        return stamp(path.lstat()) == known
+        return stamp_of(path.lstat()) == known
     except OSError:
         return False
 

@@ -10,7 +10,7 @@ from tinydb import Storage, TinyDB
 
 from reviewer.model.verdict import Event
 from reviewer.model.verdict_identity import Wording
-from reviewer.storage.stored_files import FORMAT, Stamp, is_unchanged, stamp, write_whole
+from reviewer.storage.stored_files import FORMAT, Stamp, is_unchanged, stamp_of, write_whole
 
 Tables = dict[str, dict[str, Any]]
 _FIELDS = [field.name for field in fields(Event)]
@@ -48,16 +48,18 @@ class VerdictFile:
         return is_unchanged(self.path, self.stamp)
 
     def add(self, events: list[Event], wordings: Iterable[Wording]) -> None:
-        new = {key: wording for wording in set(wordings) if (key := wording.id) not in self._wordings}
+        by_id = {wording.id: wording for wording in set(wordings)}
+        new = {key: wording for key, wording in by_id.items() if key not in self._wordings}
         self._db.table("wordings").insert_multiple({"id": key, **asdict(wording)} for key, wording in new.items())
         self._db.table("verdicts").insert_multiple(map(_document, events))
         storage = self._db.storage
         assert isinstance(storage, AtomicStorage)
         storage.commit()
-        self.stamp = stamp(self.path.stat())
+        self.stamp = stamp_of(self.path.stat())
         self._wordings.update(new)
         self.size += len(events)
 
 
 def _document(event: Event) -> dict[str, Any]:
+    """Empty fields are left out, except the reviewer and the comment."""
     return {name: value for name in _FIELDS if (value := getattr(event, name)) or name in ("reviewer", "comment")}

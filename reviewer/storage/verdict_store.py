@@ -15,7 +15,16 @@ from reviewer.basics.records import now
 from reviewer.model.verdict import Event
 from reviewer.model.verdict_identity import Wording
 from reviewer.storage.anchor import Anchor
-from reviewer.storage.stored_files import DAMAGE, Clock, Stamp, Unreadable, own_file, problem, require_format, stamps
+from reviewer.storage.stored_files import (
+    DAMAGE,
+    Clock,
+    Stamp,
+    Unreadable,
+    new_file_path,
+    reading_problem,
+    require_format,
+    stamps_in,
+)
 
 if TYPE_CHECKING:
     from reviewer.storage.verdict_file import VerdictFile
@@ -38,7 +47,7 @@ class VerdictStore:
         self._folder, self._clock = folder, clock
         self._wordings: dict[str, dict[str, str]] = {}
         self._seen: dict[str, Stamp | None] = {}  # None after a read that failed, so that it is tried again
-        self._held: dict[str, list[Event]] = {}  # by file
+        self._events_by_file: dict[str, list[Event]] = {}
         self._problems: dict[str, Problem] = {}
         self._own: VerdictFile | None = None
 
@@ -47,18 +56,18 @@ class VerdictStore:
         return list(self._problems.values())
 
     def wording(self, key: str) -> Wording | None:
-        found = self._wordings.get(key)
-        return Wording(*(found.get(name, "") for name in Wording.__slots__)) if found else None
+        stored = self._wordings.get(key)
+        return Wording(*(stored.get(name, "") for name in Wording.__slots__)) if stored else None
 
     def catch_up(self) -> bool:
         """Reads what is new. False if an event was removed or changed, when only starting afresh will do."""
-        found = stamps(self._folder, ".json")
-        if not self._seen.keys() <= found.keys():
+        on_disk = stamps_in(self._folder, ".json")
+        if not self._seen.keys() <= on_disk.keys():
             return False
-        return all(self._read(path, mark) for path, mark in found.items() if self._seen.get(path) != mark)
+        return all(self._read(path, stamp) for path, stamp in on_disk.items() if self._seen.get(path) != stamp)
 
     def add(self, events: list[Event], wordings: Iterable[Wording]) -> None:
-        """Stamps the events as one action, and returns once all of them are on disk. Else none of them is."""
+        """Gives the events ids and times as one action. On return all of them are on disk; on an error, none is."""
         action, at = os.urandom(8).hex(), now()
         for number, event in enumerate(events):
             event.id, event.action = f"{action}.{number}", action
@@ -66,42 +75,44 @@ class VerdictStore:
         self.add_stamped(events, set(wordings))
 
     def add_stamped(self, events: list[Event], wordings: set[Wording]) -> None:
-        """Imported events keep their stamps, so they merge with ours just as a copied file of them would."""
+        """Imported events keep their ids and times, so they merge with ours just as a copied file of them would."""
         from reviewer.storage.verdict_file import VerdictFile
 
         own, self._own = self._own, None  # after a failed write, its tables hold events that are not on disk
         if own is None or own.size + len(events) > EVENTS_PER_FILE or not own.is_ours():
-            own = VerdictFile(own_file(self._folder, ".json"))
+            own = VerdictFile(new_file_path(self._folder, ".json"))
         try:
             self.anchor.prepare()
             own.add(events, wordings)
         except OSError as error:
             raise NotSaved(self._folder, error) from error
         self._own, self._seen[str(own.path)] = own, own.stamp
-        self._held.setdefault(str(own.path), []).extend(events)
+        self._events_by_file.setdefault(str(own.path), []).extend(events)
         self._wordings.update({w.id: {name: getattr(w, name) for name in Wording.__slots__} for w in wordings})
         self._take(events)
 
-    def _read(self, path: str, mark: Stamp) -> bool:
+    def _read(self, path: str, stamp: Stamp) -> bool:
         """False if the file no longer begins with the events that it held."""
-        before = self._held.get(path, [])
+        before = self._events_by_file.get(path, [])
         try:
             tables = _parse(Path(path).read_bytes())
         except (OSError, Unreadable, *DAMAGE) as error:
-            if not before:
-                self._seen[path] = None if isinstance(error, OSError) else mark
-                self._problems[path] = problem(path, None, error)
-            return not before
+            if before:
+                return False
+            self._seen[path] = None if isinstance(error, OSError) else stamp
+            self._problems[path] = reading_problem(path, None, error)
+            return True
         events = list(tables.verdicts.values())
         if events[: len(before)] != before:
             return False
-        self._seen[path], self._held[path] = mark, before + events[len(before) :]
+        self._seen[path], self._events_by_file[path] = stamp, before + events[len(before) :]
         self._problems.pop(path, None)
         self._wordings.update({wording.get("id", ""): wording for wording in tables.wordings.values()})
         self._take(events[len(before) :])
         return True
 
     def _take(self, events: Iterable[Event]) -> None:
+        """An event that is in two files, as after an import, counts once."""
         new = [event for event in events if self.events.setdefault(event.id, event) is event]
         self.fresh += new
         self._clock.saw(max([event.clock for event in new], default=0))
