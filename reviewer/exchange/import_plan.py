@@ -152,12 +152,16 @@ class ImportPlan:
             self.notes[KEYS] += len(keys_in([run.details, run.error, line.agent.parameters]))
             self.runs.assign([run.id], line.agent, numbered=line.suite is not None)
             self.notes[_OWN_NAMES] += 1 if self._agent_name or self.rules.wanted else 0
-        self.settings = self.settings or line.suite
-        if line.asked_for and not self._store.runs.versions.asked_for():
-            self.asked_for = self.asked_for or line.asked_for
+        self._add_settings(line)
         self._add_rules_and_case(line, known_case)
         self._add_verdicts(line)
         self._add_judgements(line.judgements)
+
+    def _add_settings(self, line: ExportedRun) -> None:
+        """The first line that has them decides."""
+        self.settings = self.settings or line.suite
+        if line.asked_for and not self._store.runs.versions.asked_for():
+            self.asked_for = self.asked_for or line.asked_for
 
     def _add_rules_and_case(self, line: ExportedRun, known_case: Case | None) -> None:
         for rule in line.rules:

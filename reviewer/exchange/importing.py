@@ -37,28 +37,17 @@ def import_files(
     """Makes the suite if it is missing, and returns what to tell the user."""
     folder = Path(os.path.realpath(folder))
     suite, store = _open(folder, data)
+    name = (agent_name or "").strip() or None
     with tempfile.TemporaryFile() as waiting:
-        plan = ImportPlan(
-            NewRules(suite, rule_id), NewRuns(store.runs, waiting), store, (agent_name or "").strip() or None
-        )
+        plan = ImportPlan(NewRules(suite, rule_id), NewRuns(store.runs, waiting), store, name)
         _read(plan, files, skip_bad)
         try:
-            with ExitStack() as undo:
-                if suite is None:
-                    start_suite(folder, plan.settings or _new_settings(folder, plan), undo)
-                rule_files = extend_suite(folder, plan.rules.rules.values(), plan.rules.cases, undo)
-                _store(plan, store, data or folder / "review", undo)
-                undo.pop_all()
+            rule_files = _write(plan, folder, suite is None, store, data or folder / "review")
         except MemoryError:
             raise UserError(f"{', '.join(map(str, files))}: {NO_MEMORY}\nNothing was imported.") from None
-    # These need no undo: if either cannot be saved, importing the file again adds it.
-    if plan.asked_for:
-        store.runs.add_asked_for(plan.asked_for.request, agent_without_keys(plan.asked_for.agent))
-    if plan.judgements:
-        store.judgements.add(list(plan.judgements.values()))
     lines = [f"Warning: {problem}" for problem in store.problems]
     lines += import_summary(plan, folder if suite is None else None, rule_files)
-    if agent_name and plan.runs.known:
+    if name and plan.runs.known:
         lines += not_counted(_superseded(Workspace(folder, data), plan.runs.known))
     return lines
 
@@ -109,6 +98,22 @@ def _refusal(bad_rows: list[Problem], refused_files: list[Problem], can_skip: bo
     return UserError("\n".join([*map(str, bad_rows + refused_files), f"Nothing was imported.{advice}"]))
 
 
+def _write(plan: ImportPlan, folder: Path, is_new: bool, store: Store, data: Path) -> dict[str, Path]:
+    """Returns the files of the rules, by id."""
+    with ExitStack() as undo:
+        if is_new:
+            start_suite(folder, plan.settings or _new_settings(folder, plan), undo)
+        rule_files = extend_suite(folder, plan.rules.rules.values(), plan.rules.cases, undo)
+        _store(plan, store, data, undo)
+        undo.pop_all()
+    # These need no undo: if either cannot be saved, importing the file again adds it.
+    if plan.asked_for:
+        store.runs.add_asked_for(plan.asked_for.request, agent_without_keys(plan.asked_for.agent))
+    if plan.judgements:
+        store.judgements.add(list(plan.judgements.values()))
+    return rule_files
+
+
 def _store(plan: ImportPlan, store: Store, data: Path, undo: ExitStack) -> None:
     """Verdicts come last, since nothing may ever take one away."""
     for folder in (data, data / "runs", data / "verdicts"):
@@ -122,10 +127,12 @@ def _store(plan: ImportPlan, store: Store, data: Path, undo: ExitStack) -> None:
 
 def _superseded(contents: Contents, run_ids: set[str]) -> Counter[str]:
     """How many of these runs, by the name that they were imported under, have given way to a later agent's."""
-    runs = [contents.summaries[run_id] for run_id in run_ids]
-    runs = [run for run in runs if run.agent in contents.counting.import_names and run.address in contents.cases]
-    counting = set()
-    for address in {run.address for run in runs}:
-        _, case = contents.cases[address]
-        counting |= {run.id for run in contents.counting.runs(contents.runs_of(address), case).whole}
-    return Counter(contents.agent(run.agent).name for run in runs if run.status != "failed" and run.id not in counting)
+    names: Counter[str] = Counter()
+    for address, (_, case) in contents.cases.items():
+        runs = contents.runs_of(address)
+        named = [run for run in runs if run.id in run_ids and run.agent in contents.counting.import_names]
+        counted = {run.id for run in contents.counting.runs(runs, case).whole}
+        names.update(
+            contents.agent(run.agent).name for run in named if run.status != "failed" and run.id not in counted
+        )
+    return names
