@@ -95,7 +95,7 @@ class ChatReader:
             if isinstance(content, str):
                 answer.add(answer.arriving.content, content)
             else:
-                self._read_parts(content, answer.arriving.content)
+                self._read_parts(content, whole)
             if len(delta) == 1:  # nearly every chunk holds text alone
                 return
         self._read_reasoning(delta)
@@ -104,12 +104,15 @@ class ChatReader:
         for place, piece in enumerate(delta.get("tool_calls") or ()):
             self._read_call(piece, place if whole else piece.get("index"))
 
-    def _read_parts(self, parts: Any, into: list[str]) -> None:
-        for part in parts:
-            if isinstance(part.get("thinking"), list):
-                self._read_parts(part["thinking"], self._answer.arriving.reasoning)
-            elif part.get("text"):
-                self._answer.add(into, str(part["text"]))
+    def _read_parts(self, parts: Any, whole: bool) -> None:
+        """The parts of a whole message each get a line, as in `text_of`. Those of a chunk may split a word."""
+        answer = self._answer
+        separator = "\n" if whole else ""
+        texts, thoughts = _texts_and_thoughts(parts)
+        if thoughts:
+            answer.add(answer.arriving.reasoning, separator.join(thoughts))
+        if texts:
+            answer.add(answer.arriving.content, separator.join(texts))
 
     def _read_reasoning(self, delta: JsonObject) -> None:
         answer = self._answer
@@ -146,6 +149,18 @@ class ChatReader:
         if name and not call.name:
             answer.name_call(call, name)
         return call
+
+
+def _texts_and_thoughts(parts: Any) -> tuple[list[str], list[str]]:
+    """Mistral sends reasoning as a part that holds parts of its own."""
+    texts: list[str] = []
+    thoughts: list[str] = []
+    for part in parts:
+        if isinstance(part.get("thinking"), list):
+            thoughts += [str(inner["text"]) for inner in part["thinking"] if inner.get("text")]
+        elif part.get("text"):
+            texts.append(str(part["text"]))
+    return texts, thoughts
 
 
 def _add_detail(details: list[JsonObject], piece: JsonObject) -> None:

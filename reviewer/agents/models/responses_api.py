@@ -16,6 +16,12 @@ from reviewer.model.transcript import text_of
 PATH = "responses"
 
 _FINISHES = {"completed": "stop", "max_output_tokens": "length", "content_filter": "content_filter"}
+_PART_ENDS = (
+    "response.output_text.done",
+    "response.refusal.done",
+    "response.reasoning_text.done",
+    "response.reasoning_summary_text.done",
+)
 
 
 def body(model: str, parameters: JsonObject, request: Request, dialect: Dialect) -> JsonObject:
@@ -83,23 +89,29 @@ class ResponsesReader:
     def __init__(self, answer: Answer) -> None:
         self._answer = answer
         self._calls: dict[object, Call] = {}
+        self._separator = ""  # goes before the next piece of text: a line break once a part has ended
 
     def read(self, event: JsonObject) -> None:
         answer, delta = self._answer, str(event.get("delta") or "")
         match event.get("type"):
             case "response.output_text.delta":
-                answer.add(answer.arriving.content, delta)
+                self._add_text(answer.arriving.content, delta)
                 answer.tokens += event.get("logprobs") or ()
             case "response.refusal.delta":
-                answer.add(answer.refusal, delta)
+                self._add_text(answer.refusal, delta)
             case "response.reasoning_text.delta" | "response.reasoning_summary_text.delta":
-                answer.add(answer.arriving.reasoning, delta)
+                self._add_text(answer.arriving.reasoning, delta)
             case "response.output_item.added" | "response.function_call_arguments.delta" | "response.output_item.done":
                 self._read_item_event(event, delta)
             case "response.completed" | "response.incomplete" | "response.failed":
                 self._finish({"status": event["type"].removeprefix("response."), **(event.get("response") or {})})
             case _:
                 self._read_other(event)
+
+    def _add_text(self, pieces: list[str], text: str) -> None:
+        if text:
+            self._answer.add(pieces, self._separator + text if pieces else text)
+            self._separator = ""
 
     def _read_item_event(self, event: JsonObject, delta: str) -> None:
         kind, index = event["type"], event.get("output_index")
@@ -113,10 +125,12 @@ class ResponsesReader:
             self._read_other(event)
 
     def _read_other(self, event: JsonObject) -> None:
-        """An error, a response that was not streamed, or an event of no use here."""
+        """An error, the end of a part, a response that was not streamed, or an event of no use here."""
         if event.get("type") == "error" or event.get("error"):
             raise ServerError(event)
-        if event.get("type") is None and "output" in event:
+        if event.get("type") in _PART_ENDS:
+            self._separator = "\n"
+        elif event.get("type") is None and "output" in event:
             self._finish(event)
 
     def _add_call(self, item: JsonObject) -> Call:
@@ -146,14 +160,18 @@ class ResponsesReader:
         """Where some are marked as the final answer, the others are the model's commentary."""
         final = [message for message in messages if message.get("phase") == "final_answer"]
         if final:
-            commentary = [text_of(message.get("content")) for message in messages if message not in final]
-            self._answer.arriving.reasoning += commentary
+            self._read_commentary([message for message in messages if message not in final])
         self._read_parts([part for message in final or messages for part in message.get("content") or ()])
+
+    def _read_commentary(self, messages: list[JsonObject]) -> None:
+        for message in messages:
+            self._separator = "\n"
+            self._add_text(self._answer.arriving.reasoning, text_of(message.get("content")))
 
     def _read_parts(self, parts: list[JsonObject]) -> None:
         answer = self._answer
         for key, pieces in (("text", answer.arriving.content), ("refusal", answer.refusal)):
-            if whole := "".join(part[key] for part in parts if part.get(key)):
+            if whole := "\n".join(part[key] for part in parts if part.get(key)):
                 pieces[:] = [whole]
         answer.tokens = [token for part in parts for token in part.get("logprobs") or ()] or answer.tokens
 
