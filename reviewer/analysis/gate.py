@@ -1,33 +1,36 @@
 """Holds a suite's results against what the gate requires."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from pathlib import Path
 
 from reviewer.analysis.gate_result import (
     CaseGate,
+    CaseReason,
     Gate,
+    OtherVersion,
     RuleGate,
-    least_share,
-    too_few_runs,
-    too_many_broken,
-    undecided_runs,
+    RuleReason,
+    RunState,
+    StaleBreak,
+    TooFewRuns,
+    TooManyBroken,
+    UndecidedRuns,
 )
-from reviewer.analysis.left_behind import LeftBehind, left_behind
-from reviewer.basics.text import count, listed
+from reviewer.analysis.left_behind import left_behind
+from reviewer.basics.errors import Problem, UserError
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Rule
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult
-from reviewer.model.verdict import Source
-from reviewer.presentation import phrases
-from reviewer.presentation.cautions import (
-    new_name,
-    outdated_code,
-    stale_break,
-    uncheckable_routes,
-    uncounted_notes,
-    unseen_changes,
-)
+from reviewer.model.verdict import RunVerdict, Source
+from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
+
+_THRESHOLD = re.compile(
+    r"(?P<kept>[0-9]{1,9})\s*of\s*(?P<runs>[0-9]{1,9})|(?P<percent>[0-9]{1,3}(?:\.[0-9]{1,9})?)\s*%", re.IGNORECASE
+)
 
 
 def gate(
@@ -39,26 +42,12 @@ def gate(
 ) -> Gate:
     """`threshold` is for cases that have none of their own or their rule's. `runs` replaces the suite's."""
     if threshold is not None:
-        least_share(threshold)
+        _least_share(threshold)  # refuses a bad one, even if no case comes to use it
     result = workspace.totals.of_suite(by, only)
     required = _Requirements(workspace, by, runs or workspace.suite.runs, threshold)
-    renamed = [each for each in left_behind(workspace) if each.hides_a_break]
-    stale = workspace.totals.stale_breaks()
-    rules = [
-        RuleGate(
-            rule.rule,
-            [required.of_case(case) for case in rule.cases],
-            list(_rule_reasons(rule, renamed, stale.get(rule.rule.id, []))),
-        )
-        for rule in result.rules
-    ]
-    reasons = [] if rules else ["The suite has no accepted rules."]
-    reasons += [
-        f"Results may be missing: {problem}"
-        for problem in workspace.problems
-        if by == "judge" or Path(problem.file).parent != workspace.data / "suggestions"
-    ]
-    return Gate(result.name, by, rules, reasons, list(filter(None, _notes(workspace, result, runs))))
+    rules = [required.of_rule(rule) for rule in result.rules]
+    excused = _imported_cases_short_of(runs, workspace, result) if runs else 0
+    return Gate(result, rules, _unreadable_results(workspace, by), excused, runs)
 
 
 class _Requirements:
@@ -66,22 +55,36 @@ class _Requirements:
         self._workspace, self._by, self._runs, self._threshold = workspace, by, runs, threshold
         self._is_imported = workspace.counting.is_imported
         self._version = workspace.current.version.version if workspace.current else self._newest_version()
+        self._hidden_breaks = [lost for lost in left_behind(workspace) if lost.hides_a_break]
+        self._stale_breaks = workspace.totals.stale_breaks()
 
-    def of_case(self, result: CaseResult) -> CaseGate:
+    def of_rule(self, result: RuleResult) -> RuleGate:
+        cases = [CaseGate(case, list(self._case_reasons(case))) for case in result.cases]
+        return RuleGate(result, cases, list(self._rule_reasons(result)))
+
+    def _rule_reasons(self, result: RuleResult) -> Iterator[RuleReason]:
+        if not result.counting:
+            yield "all cases flagged" if result.cases else "no cases"
+        if result.broken_elsewhere:
+            yield "broken elsewhere"
+        if runs := self._stale_breaks.get(result.rule.id):
+            yield StaleBreak(runs)
+        yield from (lost for lost in self._hidden_breaks if lost.rule_now == result.rule.id)
+
+    def _case_reasons(self, result: CaseResult) -> Iterator[CaseReason]:
         if result.flag:
-            return CaseGate(result, [])
+            return
         threshold = result.case.threshold or result.rule.threshold or self._threshold
-        made = [run for run in result.runs if not self._is_imported(run)]
+        own_runs = [run for run in result.runs if not self._is_imported(run)]
         # Good imported runs must not water down the share of the agent's own that are broken.
-        broken = too_many_broken(result, result.runs, threshold) or too_many_broken(result, made, threshold)
-        reasons = [broken, f"{count(len(result.failed), 'run')} failed" if result.failed else ""]
+        broken = _too_many_broken(result, result.runs, threshold) or _too_many_broken(result, own_runs, threshold)
+        if broken:
+            yield broken
+        if result.failed:
+            yield UndecidedRuns("failed", len(result.failed))
         if self._needs_the_agent(result):
-            failed = [run for run in result.failed if not self._is_imported(run)]
-            reasons += [
-                too_few_runs(len(made), len(failed), self._runs),
-                self._out_of_date(made[0].agent) if made else "",
-            ]
-        return CaseGate(result, [*filter(None, reasons), *undecided_runs(result, self._by)])
+            yield from self._missing_or_outdated(own_runs, result.failed)
+        yield from _undecided_runs(result, self._by)
 
     def _needs_the_agent(self, result: CaseResult) -> bool:
         """Imported runs cannot be topped up, so they are enough for a case that no agent is run on."""
@@ -92,52 +95,70 @@ class _Requirements:
         ever_run = not all(map(self._is_imported, self._workspace.runs_of(result.address)))
         return ever_run or (result.case.written_by != "imported" and self._version is not None)
 
-    def _out_of_date(self, version: str) -> str:
-        workspace = self._workspace
+    def _missing_or_outdated(self, own_runs: list[RunSummary], failed: list[RunSummary]) -> Iterator[CaseReason]:
+        # A failed run is a reason of its own, so it is not also counted as missing.
+        attempts = len(own_runs) + sum(not self._is_imported(run) for run in failed)
+        if attempts < self._runs:
+            yield TooFewRuns(len(own_runs), self._runs)
+        if not own_runs:
+            return
+        workspace, version, current = self._workspace, own_runs[0].agent, self._workspace.current
         if version != self._version:
-            return f"its runs are by {workspace.agent(version).label}, not {workspace.agent(self._version or '').label}"
-        if workspace.agent(version).brief not in (None, workspace.prompt_hash):
-            return "its runs are from before the prompt changed"
-        return "its runs may be from before the code changed" if outdated_code(workspace) else ""
+            yield OtherVersion(workspace.agent(version), workspace.agent(self._version or ""))
+        elif workspace.agent(version).brief not in (None, workspace.prompt_hash):
+            yield "prompt changed"
+        elif current and (current.code_is_missing or current.changed_files):
+            yield "code changed"
 
     def _newest_version(self) -> str | None:
-        """Where `run` has left no record of what it was asked for."""
+        """Stands in for the current version where `run` has left no record of which that is."""
         workspace, answered = self._workspace, self._workspace.store.runs.answered
         versions = [version for version in answered if workspace.pinned is None or version in workspace.pinned]
-        made = [version for version in versions if not workspace.agent(version).is_imported]
-        return max(made, key=answered.__getitem__, default=None)
+        not_imported = [version for version in versions if not workspace.agent(version).is_imported]
+        return max(not_imported, key=answered.__getitem__, default=None)
 
 
-def _rule_reasons(result: RuleResult, renamed: list[LeftBehind], stale_breaks: list[RunSummary]) -> Iterator[str]:
-    if not result.counting:
-        yield "Every case is flagged as a wrong test." if result.cases else "It has no cases."
-    if result.broken_elsewhere:
-        yield f"{phrases.also_broken(result)} See {listed(result.broken_elsewhere, 5)}"
-    if stale_breaks:
-        yield stale_break(stale_breaks)
-    for each in renamed:
-        if each.rule_now == result.rule.id:
-            old_name = f"{each.kind} {each.old_id}"
-            yield f"A person found it broken in a run of {old_name}, which seems to be {new_name(each)} now."
+def _too_many_broken(result: CaseResult, among: Sequence[RunSummary], threshold: str | None) -> TooManyBroken | None:
+    chosen = set(among)
+    verdicts = zip(result.runs, _binding_verdicts(result), result.verdicts, strict=True)
+    broken = [by_source for run, binding, by_source in verdicts if run in chosen and binding == "broken"]
+    if len(among) - len(broken) >= len(among) * _least_share(threshold or "100%"):
+        return None
+    return TooManyBroken(len(broken), len(among), len(broken) - broken.count("broken"), threshold)
 
 
-def _notes(workspace: Workspace, result: SuiteResult, runs: int | None) -> Iterator[str]:
-    yield from (*phrases.cautions(result), *uncounted_notes(workspace, result))
-    cases = [case for rule in result.rules for case in rule.counting]
-    for agent in result.agents.values():
-        yield unseen_changes(workspace, agent, (run for case in cases for run in case.runs))
-    if result.by == "checks":
-        yield from _notes_on_checks(workspace, cases)
-    imported = [case for case in cases if case.runs and all(map(workspace.counting.is_imported, case.runs))]
-    if runs and (short := sum(len(case.runs) < runs for case in imported)):
-        yield f"{runs:,} runs were not required of {count(short, 'imported case')} with fewer."
-    if flagged := sum(len(rule.cases) - rule.of for rule in result.rules):
-        yield f"Left out: {count(flagged, 'case')} flagged as wrong."
-    yield phrases.drafts(workspace.suite)
+def _least_share(threshold: str) -> Fraction:
+    if match := _THRESHOLD.fullmatch(threshold.strip()):
+        kept, runs = Fraction(match["kept"] or match["percent"]), int(match["runs"] or 100)
+        if runs and kept <= runs:
+            return kept / runs
+    raise UserError(f'The threshold {threshold!r} is not a share of runs. Write it like "4 of 5" or "80%".')
 
 
-def _notes_on_checks(workspace: Workspace, cases: list[CaseResult]) -> Iterator[str]:
-    if any(case.case.route == "person" for case in cases):
-        yield uncheckable_routes(workspace)
-    if bare := sum(not case.case.checks and any(case.routes) for case in cases):
-        yield f"Only the route was checked in {count(bare, 'case')} with no checks."
+def _undecided_runs(result: CaseResult, by: Source) -> list[UndecidedRuns]:
+    verdicts = Counter(_binding_verdicts(result))
+    stale = result.stale if by == "people" else 0
+    states: dict[RunState, int] = {
+        "unsure": verdicts["unsure"],
+        "disputed": verdicts["disputed"],
+        "stale": stale,
+        "no verdict": verdicts[None] - stale,
+    }
+    return [UndecidedRuns(state, runs) for state, runs in states.items() if runs]
+
+
+def _binding_verdicts(result: CaseResult) -> Iterator[RunVerdict | None]:
+    """What the gate goes by for each run. No machine overrules a person who found a break."""
+    for standing, by_source in zip(result.standings, result.verdicts, strict=True):
+        yield standing.verdict if standing.verdict in ("broken", "disputed") else by_source
+
+
+def _unreadable_results(workspace: Workspace, by: Source) -> list[Problem]:
+    """The judge's files matter only to a gate that goes by the judge."""
+    judges_folder = workspace.data / "suggestions"
+    return [problem for problem in workspace.problems if by == "judge" or Path(problem.file).parent != judges_folder]
+
+
+def _imported_cases_short_of(runs: int, contents: Contents, result: SuiteResult) -> int:
+    cases = (case for rule in result.rules for case in rule.counting)
+    return sum(0 < len(case.runs) < runs and all(map(contents.counting.is_imported, case.runs)) for case in cases)

@@ -17,6 +17,8 @@ from reviewer.basics.text import visible
 if TYPE_CHECKING:
     from reviewer.workspace.workspace import Workspace
 
+STANDARD_OUTPUT = Path("-")
+
 
 class Exit(IntEnum):
     DONE = 0
@@ -100,7 +102,7 @@ def open_workspace(
 
 
 def destination(path: Path) -> Path | BinaryIO:
-    return sys.stdout.buffer if path == Path("-") else path
+    return sys.stdout.buffer if path == STANDARD_OUTPUT else path
 
 
 def drop_output() -> None:

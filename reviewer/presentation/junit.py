@@ -3,27 +3,20 @@
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from reviewer.analysis.gate_result import Gate
+from reviewer.analysis.gate_result import Gate, RuleGate
 from reviewer.basics.text import visible
-from reviewer.presentation import phrases
+from reviewer.model.verdict import Source
+from reviewer.presentation import gate_text, phrases
 
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")  # `visible` deals with the others
 
 
 def junit(gate: Gate) -> bytes:
-    root = Element("testsuites", name=_text(gate.name))
-    if gate.reasons:
-        _test(SubElement(root, "testsuite", name=_text(gate.name)), "the suite as a whole", gate.reasons)
-    for found in gate.rules:
-        rule = found.rule
-        suite = SubElement(root, "testsuite", name=_text(f"Rule {rule.id}: {phrases.rule_title(rule)}"))
-        if found.reasons:
-            _test(suite, f"rule {rule.id} as a whole", found.reasons, rule.text)
-        for case in found.cases:
-            detail = f"{rule.text.strip()}\n{phrases.expectation(case.result.case)}"
-            test = _test(suite, case.result.address, case.reasons, detail)
-            if case.result.flag:
-                SubElement(test, "skipped", message=_text(phrases.flagged(case.result)))
+    name = _text(gate.result.name)
+    root = Element("testsuites", name=name)
+    if reasons := "; ".join(gate_text.suite_reasons(gate)):
+        _add_test(SubElement(root, "testsuite", name=name), "the suite as a whole", reasons)
+    root.extend([_test_suite(rule, gate.result.by) for rule in gate.rules])
     for element in (root, *root):
         for total, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
             element.set(total, str(sum(1 for _ in element.iter(tag))))
@@ -32,14 +25,26 @@ def junit(gate: Gate) -> bytes:
     return document + b"\n"
 
 
-def _test(suite: Element, name: str, reasons: list[str], detail: str = "") -> Element:
+def _test_suite(gated: RuleGate, by: Source) -> Element:
+    rule = gated.result.rule
+    suite = Element("testsuite", name=_text(gate_text.title(gated)))
+    if reasons := "; ".join(gate_text.rule_reasons(gated)):
+        _add_test(suite, f"rule {rule.id} as a whole", reasons, rule.text)
+    for case in gated.cases:
+        detail = f"{rule.text.strip()}\n{phrases.expectation(case.result.case)}"
+        test = _add_test(suite, case.result.address, gate_text.case_reasons(case, by), detail)
+        if case.result.flag:
+            SubElement(test, "skipped", message=_text(phrases.flagged(case.result)))
+    return suite
+
+
+def _add_test(suite: Element, name: str, failure: str, detail: str = "") -> Element:
     test = SubElement(suite, "testcase", classname=suite.attrib["name"], name=_text(name))
-    if reasons:
+    if failure:
         # Some CI systems show only the message, and others only the body.
-        message = "; ".join(reasons)
-        SubElement(test, "failure", message=_text(message)).text = _text(f"{message}\n\n{detail}".strip())
+        SubElement(test, "failure", message=_text(failure)).text = _text(f"{failure}\n\n{detail}".strip())
     return test
 
 
 def _text(text: str) -> str:
-    return _NOT_IN_XML.sub(lambda found: f"<U+{ord(found[0]):04X}>", visible(text))
+    return _NOT_IN_XML.sub(lambda match: f"<U+{ord(match[0]):04X}>", visible(text))

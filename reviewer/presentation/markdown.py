@@ -4,23 +4,23 @@ import re
 
 from reviewer.analysis.gate_result import Gate
 from reviewer.basics.text import visible
-from reviewer.presentation import phrases
+from reviewer.presentation import gate_text
 
 MAX_CASES = 10  # listed for each rule, since GitHub drops a summary that is over 1 MiB
 _PLAIN_WORD = re.compile(r"""[("']?[^\W_]+(?:[-'][^\W\d_]+|,\d{3})*%?[.,:;?)"'…]*""")
 
 
-def markdown(gate: Gate) -> bytes:
+def markdown(gate: Gate, notes: list[str]) -> bytes:
     """Lists and no table, because readers differ on what a `|` inside a cell means."""
-    lines = [f"## {_text(gate.name)}", "", f"**{gate.headline()}**", ""]
-    for remark in (*gate.reasons, *(f"Note: {note}" for note in gate.notes)):
+    lines = [f"## {_text(gate.result.name)}", "", f"**{gate_text.headline(gate)}**", ""]
+    for remark in (*gate_text.suite_reasons(gate), *(f"Note: {note}" for note in notes)):
         lines += [_text(remark), ""]
-    for found in sorted(gate.rules, key=lambda rule: rule.passed):
-        title = _text(f"Rule {found.rule.id}: {phrases.rule_title(found.rule)}")
-        lines.append(f"- {found.mark} {title} · {found.tally()}")
-        lines += [f"  - {_text(reason)}" for reason in found.reasons]
-        failing = found.failing
-        lines += [f"  - {_code(case.result.address)}: {'; '.join(case.reasons)}" for case in failing[:MAX_CASES]]
+    for rule in sorted(gate.rules, key=lambda rule: rule.passed):
+        lines.append(f"- {gate_text.mark(rule)} {_text(gate_text.title(rule))} · {gate_text.tally(rule)}")
+        lines += [f"  - {_text(reason)}" for reason in gate_text.rule_reasons(rule)]
+        failing = rule.failing
+        for case in failing[:MAX_CASES]:
+            lines.append(f"  - {_code(case.result.address)}: {gate_text.case_reasons(case, gate.result.by)}")
         if len(failing) > MAX_CASES:
             lines.append(f"  - and {len(failing) - MAX_CASES:,} more")
     return "\n".join([*lines, ""]).encode()

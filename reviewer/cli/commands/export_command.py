@@ -54,7 +54,7 @@ def command(
     format_name = format_name or ("csv" if output and output.suffix.lower() == ".csv" else "jsonl")
     workspace = options.open_workspace(suite, data, agent=agent)
     export = Export(workspace, ExportOptions(format_name, everything, rule_ids, verdicts, split, seed))
-    place = options.destination(output or Path("-"))
+    place = options.destination(output or options.STANDARD_OUTPUT)
     report = export.to_file(place) if isinstance(place, Path) else export.to_stream(place)
     options.tell("\n".join(report.lines()))
     ending = FORMATS[format_name].ending

@@ -1,7 +1,6 @@
 """`reviewer gate`"""
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,10 +8,8 @@ import click
 
 from reviewer.basics.errors import UserError
 from reviewer.cli import options
-from reviewer.presentation import phrases
 
 if TYPE_CHECKING:
-    from reviewer.analysis.gate_result import Gate
     from reviewer.model.verdict import Source
 
 _FILE = options.UserPath(dir_okay=False)
@@ -49,6 +46,7 @@ def command(
     """
     from reviewer.analysis.gate import gate
     from reviewer.exchange.output_files import write_to
+    from reviewer.presentation import gate_text
     from reviewer.presentation.junit import junit
     from reviewer.presentation.markdown import markdown
     from reviewer.workspace.lookup import find_rules
@@ -56,24 +54,19 @@ def command(
     if junit_file and markdown_file and junit_file.resolve() == markdown_file.resolve():
         raise UserError("--junit and --markdown name the same file. Give each its own.")
     workspace = options.open_workspace(suite, data, agent=agent)
-    rules = find_rules(workspace, rule_ids)
-    result = gate(workspace, by, rules, runs, threshold)
-    reports = ((junit_file, junit), (markdown_file, markdown))
+    result = gate(workspace, by, find_rules(workspace, rule_ids), runs, threshold)
+    notes = gate_text.notes(workspace, result)
+    reports = {}
+    if junit_file:
+        reports[options.destination(junit_file)] = [junit(result)]
+    if markdown_file:
+        reports[options.destination(markdown_file)] = [markdown(result, notes)]
+    say = options.tell if options.STANDARD_OUTPUT in (junit_file, markdown_file) else options.show
     try:
-        write_to(workspace, {options.destination(path): [render(result)] for path, render in reports if path})
-        say = options.tell if Path("-") in (junit_file, markdown_file) else options.show
-        say("\n".join(_lines(result)))
+        write_to(workspace, reports)
+        say(gate_text.as_text(result, notes))
     except BrokenPipeError:
         # Other commands end with 0 when their reader leaves. That must not turn a failed gate into a pass.
         options.drop_output()
     if not result.passed:
         sys.exit(options.Exit.GATE_FAILED)
-
-
-def _lines(result: "Gate") -> Iterator[str]:
-    for found in result.rules:
-        yield f"{found.mark} Rule {found.rule.id}: {phrases.rule_title(found.rule)} · {found.tally()}"
-        yield from (f"    {reason}" for reason in found.reasons)
-        yield from (f"    {case.result.address}: {'; '.join(case.reasons)}" for case in found.failing)
-    yield from (f"Note: {note}" for note in result.notes)
-    yield from (*result.reasons, result.headline())

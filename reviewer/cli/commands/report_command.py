@@ -30,5 +30,5 @@ def command(
     from reviewer.presentation.report.reporting import write_report
 
     result = write_report(options.open_workspace(suite, data, agent=agent), options.destination(output), by, rule_ids)
-    where = "" if output == Path("-") else f" to {output}"
+    where = "" if output == options.STANDARD_OUTPUT else f" to {output}"
     options.tell(f"Wrote {count(len(result.rules), 'rule')} and {count(result.runs, 'run')}{where}.")
