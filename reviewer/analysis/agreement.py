@@ -1,6 +1,6 @@
 """How far people agree with each other, and how far each machine agrees with them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -74,22 +74,23 @@ class Agreement:
 
 def agreement(workspace: Workspace, cases: Sequence[CaseAddress] | None = None) -> Agreement:
     """Over the runs of every agent version, unless the workspace pins some."""
-    addresses = workspace.cases if cases is None else cases
-    runs = {address: _runs(workspace, address) for address in addresses if workspace.flag(address) is None}
+    runs = _runs_by_case(workspace, workspace.cases if cases is None else cases)
     judgements = _judgements(workspace.suggestions, runs)
-    examples = {address for judgement in judgements for address in judgement.learned_from}
     reviewed = {address: _reviewed(workspace, of_case) for address, of_case in runs.items()}
-    scores = [_score(workspace, by, reviewed, examples if by == "judge" else set()) for by in MACHINES]
     return Agreement(
         people=_people(workspace, reviewed),
-        machines=[score for score in scores if score.cases or score.learned_from],
+        machines=list(_scores(workspace, reviewed, judgements)),
         judge_models=sorted({judgement.model for judgement in judgements}),
     )
 
 
-def _runs(workspace: Workspace, address: CaseAddress) -> list[RunSummary]:
+def _runs_by_case(workspace: Workspace, addresses: Iterable[CaseAddress]) -> _RunsByCase:
     pinned = workspace.pinned
-    return [run for run in workspace.runs_of(address) if pinned is None or run.agent in pinned]
+    return {
+        address: [run for run in workspace.runs_of(address) if pinned is None or run.agent in pinned]
+        for address in addresses
+        if workspace.flag(address) is None
+    }
 
 
 def _judgements(suggestions: Suggestions, runs: _RunsByCase) -> list[Judgement]:
@@ -119,6 +120,15 @@ def _people(contents: Contents, reviewed: _RunsByCase) -> People:
         if shared_runs:
             cases.append(shared_runs)
     return People(len(reviewers), sum(map(len, cases)), len(cases), disputed, statistics.alpha(cases))
+
+
+def _scores(workspace: Workspace, reviewed: _RunsByCase, judgements: list[Judgement]) -> Iterator[Score]:
+    """Of each machine that has something to be scored on."""
+    judges_examples = {address for judgement in judgements for address in judgement.learned_from}
+    for by in MACHINES:
+        score = _score(workspace, by, reviewed, judges_examples if by == "judge" else set())
+        if score.cases or score.learned_from:
+            yield score
 
 
 def _score(workspace: Workspace, by: Machine, reviewed: _RunsByCase, examples: set[str]) -> Score:

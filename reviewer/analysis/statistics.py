@@ -52,13 +52,16 @@ def alpha(cases: Sequence[Sequence[Collection[Hashable]]]) -> Figure | None:
 
     None if no run has two answers, or if all such answers are the same.
     """
-    tallies = [[Counter(answers) for answers in runs if len(answers) > 1] for runs in cases]
     overall: Counter[Hashable] = Counter()
-    for runs in tallies:
-        for tally in runs:
+    unlike_pairs = []  # for each case: how many pairs of answers differ, and how many pairs there are
+    for runs in cases:
+        tallies = [Counter(answers) for answers in runs if len(answers) > 1]
+        for tally in tallies:
             overall.update(tally)
-    # A run with m answers weighs as m / 2 pairs of them.
-    seen = rate([(sum(_unlike(t) * t.total() for t in runs) / 2, sum(t.total() for t in runs) / 2) for runs in tallies])
+        # A run with m answers weighs as m / 2 pairs of them.
+        pairs = sum(tally.total() for tally in tallies) / 2
+        unlike_pairs.append((sum(_unlike(tally) * tally.total() for tally in tallies) / 2, pairs))
+    seen = rate(unlike_pairs)
     return _beyond_chance(seen, _unlike(overall)) if seen and len(overall) > 1 else None
 
 

@@ -13,7 +13,7 @@ from reviewer.agents.settings import DEFAULT_TIMEOUT, AgentSettings
 from reviewer.cli.options import Decorator
 
 _PARAMETERS = ("temperature", "seed", "max_tokens", "reasoning_effort")
-_OURS = ("model", "messages", "input", "stream", "tools")
+_RESERVED_FIELDS = ("model", "messages", "input", "stream", "tools")
 
 
 def _finite(_context: object, _option: object, number: float | None) -> float | None:
@@ -25,17 +25,17 @@ def _finite(_context: object, _option: object, number: float | None) -> float | 
 def _extra_body(_context: object, _option: object, text: str | None) -> dict[str, Any]:
     try:
         extra = json.loads(text or "{}")
-        json.dumps(extra, allow_nan=False)
+        json.dumps(extra, allow_nan=False)  # refuses NaN and Infinity, which json.loads lets through
     except (ValueError, RecursionError):
         extra = None
     if not isinstance(extra, dict):
         raise click.BadParameter("""give a JSON object, such as '{"top_p": 0.9}'.""")
-    if taken := [key for key in _OURS if key in extra]:
+    if taken := [key for key in _RESERVED_FIELDS if key in extra]:
         raise click.BadParameter(f"`{taken[0]}` cannot be set here.")
     return extra
 
 
-_MODEL: list[Decorator] = [
+_MODEL_FLAGS: list[Decorator] = [
     click.option("--base-url", metavar="URL", help="An OpenAI-compatible server.  [default: OPENAI_BASE_URL]"),
     click.option("--model", metavar="NAME", help="The model to call.  [default: REVIEWER_MODEL]"),
     click.option("--api-key-env", metavar="NAME", help="The environment variable that holds the key."),
@@ -53,7 +53,7 @@ _MODEL: list[Decorator] = [
         help=f"Give up on an answer that makes no progress for this long.  [default: {DEFAULT_TIMEOUT:g}]",
     ),
 ]
-_AGENT: list[Decorator] = [
+_AGENT_FLAGS: list[Decorator] = [
     click.option("--agent", "name", metavar="NAME", help="An agent from your config, or a name for this one."),
     click.option("--agent-python", "python", metavar="MODULE:FUNCTION", help="Your own agent, as a Python function."),
     click.option("--agent-url", "url", metavar="URL", help="Your own agent, as an HTTP service."),
@@ -62,19 +62,24 @@ _AGENT: list[Decorator] = [
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:
     """For commands that only ask a model."""
-    return _gathering(command, _MODEL, ["base_url", "model", "api_key_env", "api", "timeout"])
+    return _with_settings_flags(command, _MODEL_FLAGS, ["base_url", "model", "api_key_env", "api", "timeout"])
 
 
 def agent_options(command: Callable[..., None]) -> Callable[..., None]:
     names = [field.name for field in fields(AgentSettings) if field.name not in ("parameters", "concurrency")]
-    return _gathering(command, [*_MODEL, *_AGENT], names)
+    return _with_settings_flags(command, [*_MODEL_FLAGS, *_AGENT_FLAGS], names)
 
 
-def _gathering(command: Callable[..., None], flags: list[Decorator], names: list[str]) -> Callable[..., None]:
+def _with_settings_flags(command: Callable[..., None], flags: list[Decorator], names: list[str]) -> Callable[..., None]:
+    """Adds the flags, and hands the command one AgentSettings in place of their values. `names` are its fields."""
+
     @wraps(command)
     def with_settings(*arguments: Any, **values: Any) -> None:
         parameters = values.pop("extra_body")
-        parameters |= {name: value for name in _PARAMETERS if (value := values.pop(name)) is not None}
+        for name in _PARAMETERS:
+            value = values.pop(name)
+            if value is not None:
+                parameters[name] = value
         given = AgentSettings(parameters=parameters, **{name: values.pop(name) or None for name in names})
         command(*arguments, given=given, **values)
 

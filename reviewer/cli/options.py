@@ -75,16 +75,16 @@ by_option: Decorator = click.option(
 def choose_suite(given: Path | None) -> Path:
     from reviewer.suites.locate import find_suites
 
-    found = find_suites(given)
-    if len(found) == 1:
-        return found[0]
-    names = [f"cases/{folder.name}" for folder in found]
+    suites = find_suites(given)
+    if len(suites) == 1:
+        return suites[0]
+    names = [f"cases/{folder.name}" for folder in suites]
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise UserError(f"There are several suites here. Name one: {', '.join(names)}.")
     for number, name in enumerate(names, 1):
         tell(f"{number}  {name}")
-    choice: int = click.prompt("Which suite", type=click.IntRange(1, len(found)), default=1, err=True)
-    return found[choice - 1]
+    choice: int = click.prompt("Which suite", type=click.IntRange(1, len(suites)), default=1, err=True)
+    return suites[choice - 1]
 
 
 def open_workspace(

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _REDRAW_SECONDS = 0.2
 _LINE_SECONDS = 10
+_ERASE_TO_END = "\x1b[K"
 
 
 class Progress:
@@ -30,14 +31,15 @@ class Progress:
         finally:
             ticking.cancel()
 
-    def once(self, text: str, lead: str) -> None:
+    def tell_once(self, text: str, lead: str) -> None:
+        """Says nothing if this text was told before, whatever led it then."""
         if text not in self._told:
             self._told.add(text)
             self.tell(lead + text)
 
     def tell(self, text: str) -> None:
         if self._terminal:
-            click.echo("\r\x1b[K", nl=False, err=True)
+            click.echo(f"\r{_ERASE_TO_END}", nl=False, err=True)
         options.tell(text)
 
     async def _tick(self) -> None:
@@ -47,20 +49,20 @@ class Progress:
         while True:
             await asyncio.sleep(_REDRAW_SECONDS if self._terminal else _LINE_SECONDS)
             if self._terminal:
-                click.echo(f"\r{self._text()[: get_terminal_size().columns - 1]}\x1b[K", nl=False, err=True)
+                click.echo(f"\r{self._text()[: get_terminal_size().columns - 1]}{_ERASE_TO_END}", nl=False, err=True)
             else:
                 self.tell(self._text())
 
 
 def ask_all(questions: "Questions[Any]") -> None:
-    """Works through them in sight of the user, and says what came of it however it ends."""
+    """Asks the questions with a progress line, and prints their summary even if they are interrupted."""
     import asyncio
 
     progress = Progress(questions.progress)
 
     def tell_failure() -> None:
-        for reason in questions.failures[-1:]:
-            progress.once(reason, "A call failed: ")
+        if questions.failures:
+            progress.tell_once(questions.failures[-1], "A call failed: ")
 
     try:
         asyncio.run(progress.follow(questions.run(tell_failure)))

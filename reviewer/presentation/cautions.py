@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from reviewer.analysis.left_behind import LeftBehind, left_behind, verdicts_without_a_run
 from reviewer.basics.text import count, listed
+from reviewer.model.address import CaseAddress
 from reviewer.model.run import AgentVersion
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import SuiteResult
@@ -39,27 +40,27 @@ def outdated_code(workspace: Workspace) -> str:
     return ""
 
 
-def unseen_changes(workspace: Workspace, agent: AgentVersion, runs: Iterable[RunSummary]) -> str:
+def unseen_changes(contents: Contents, agent: AgentVersion, runs: Iterable[RunSummary]) -> str:
     """For an agent that may have changed without our knowing: that this is so, and how old its runs are."""
     oldest = min((run for run in runs if run.agent == agent.version), key=BY_CLOCK, default=None)
     if oldest is None or agent.source not in ("python", "url"):
         return ""
-    if workspace.versions.file_hashes(agent.version):
-        unseen = listed(sorted(workspace.versions.unseen(agent.version)), 4)
+    if contents.versions.file_hashes(agent.version):
+        unseen = listed(sorted(contents.versions.unseen(agent.version)), 4)
     else:
         unseen = "the service behind that address" if agent.source == "url" else "its code"
     if not unseen:
         return ""
     return (
-        f"The runs of {agent.name} are up to {_age(workspace.run(oldest.id).at)} old, and reviewer cannot see changes "
+        f"The runs of {agent.name} are up to {_age(contents.run(oldest.id).at)} old, and reviewer cannot see changes "
         f"to {unseen}. After a change, start a new version with `reviewer run --fresh`."
     )
 
 
-def uncheckable_routes(workspace: Workspace) -> str:
+def uncheckable_routes(contents: Contents) -> str:
     """An agent that answers in plain text can show a hand-over only by calling a tool."""
-    suite = workspace.suite
-    handed_over = [address for address, (_, case) in workspace.cases.items() if case.route == "person"]
+    suite = contents.suite
+    handed_over = [address for address, (_, case) in contents.cases.items() if case.route == "person"]
     if not handed_over or not suite.plain_text or suite.handover_tool:
         return ""
     return (
@@ -102,19 +103,18 @@ def _stand_in(workspace: Workspace) -> str:
     return f"{current.version.label} has no whole run yet, so the runs of {shown} are shown in its place."
 
 
-def _other_versions(workspace: Workspace, result: SuiteResult) -> str:
+def _other_versions(contents: Contents, result: SuiteResult) -> str:
     unrun = (case for rule in result.rules for case in rule.counting if not case.runs)
-    earlier = [
-        [run for run in workspace.runs_of(case.address) if run.status != "failed" and workspace.is_of_case(run)]
-        for case in unrun
-    ]
-    latest = max((run for runs in earlier for run in runs), key=BY_CLOCK, default=None)
-    if latest is None:
+    earlier = [run for case in unrun for run in _whole_runs_by_any_version(contents, case.address)]
+    if not earlier:
         return ""
-    cases = count(sum(map(bool, earlier)), "case has", "cases have")
-    return (
-        f"{cases} only runs of other agent versions, which do not count. `--agent {latest.agent[:7]}` shows the last."
-    )
+    cases = count(len({run.address for run in earlier}), "case has", "cases have")
+    latest = max(earlier, key=BY_CLOCK).agent[:7]
+    return f"{cases} only runs of other agent versions, which do not count. `--agent {latest}` shows the last."
+
+
+def _whole_runs_by_any_version(contents: Contents, address: CaseAddress) -> list[RunSummary]:
+    return [run for run in contents.runs_of(address) if run.status != "failed" and contents.is_of_case(run)]
 
 
 def _age(stamp: str) -> str:

@@ -19,6 +19,7 @@ from reviewer.analysis.left_behind import LeftBehind
 from reviewer.basics.text import count, listed
 from reviewer.model.verdict import Source
 from reviewer.presentation import cautions, phrases
+from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
 _SOURCES = {"people": "people's verdicts", "checks": "the checks", "judge": "the judge", "imported": "imported scores"}
@@ -132,8 +133,8 @@ def notes(workspace: Workspace, gate: Gate) -> list[str]:
     return list(filter(None, lines))
 
 
-def _notes_on_checks(workspace: Workspace, gate: Gate) -> Iterator[str]:
+def _notes_on_checks(contents: Contents, gate: Gate) -> Iterator[str]:
     if any(case.case.route == "person" for case in gate.counting):
-        yield cautions.uncheckable_routes(workspace)
+        yield cautions.uncheckable_routes(contents)
     if cases := gate.cases_with_only_a_route_to_check:
         yield f"Only the route was checked in {count(cases, 'case')} with no checks."

@@ -4,9 +4,8 @@ Only a hint: "three years ago" holds a 3 without asking for three years, and "Be
 """
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from reviewer.model.checking.matching import occurrences
 
@@ -36,28 +35,31 @@ def can_trace(value: Any) -> bool:
 
 def sources(value: Any, words: str) -> list[Span]:
     """The stretches of `words` that hold the value."""
-    if isinstance(value, str):
-        number = value.isdecimal() and len(value) < 19
-        return _text_sources(value, words) or (sources(int(value), words) if number else [])
-    return [span for span, readings in _numbers(words) if value in readings or -value in readings]
+    if not isinstance(value, str):
+        return [(start, end) for start, end, readings in _numbers(words) if value in readings or -value in readings]
+    spans = _text_sources(value, words)
+    if not spans and value.isdecimal() and len(value) < 19:
+        return sources(int(value), words)
+    return spans
 
 
 def _text_sources(value: str, words: str) -> list[Span]:
     if not value.strip() or len(value) > 500:
-        return [(start, start + len(value))] if (start := words.find(value)) >= 0 else []
+        start = words.find(value)
+        return [(start, start + len(value))] if start >= 0 else []
     if whole := list(occurrences(value, words)):
         return whole
     spans: list[Span] = []
     for word in re.findall(r"[^\W_]+[+#]*", value.lower()):
         if word not in _FILLER:
-            found = _loosely(word, words)
-            if not found:
+            forms = _forms_of(word, words)
+            if not forms:
                 return []
-            spans += found
+            spans += forms
     return spans
 
 
-def _loosely(word: str, text: str) -> list[Span]:
+def _forms_of(word: str, text: str) -> list[Span]:
     """Finds "on-site" for onsite, and "manages" for managing."""
     if len(word) < 5:
         return list(occurrences(word, text))
@@ -66,31 +68,45 @@ def _loosely(word: str, text: str) -> list[Span]:
     return [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]
 
 
+class _Number(NamedTuple):
+    start: int
+    end: int
+    readings: set[float]  # all that it could mean: "1.500" is 1.5 or 1500
+
+
 @lru_cache(maxsize=1024)
-def _numbers(words: str) -> list[tuple[Span, set[float]]]:
-    """Each number in the text, with all that it could mean."""
-    found: list[tuple[Span, set[float]]] = []
+def _numbers(words: str) -> list[_Number]:
+    numbers: list[_Number] = []
     for match in _NUMBER.finditer(words):
-        last = (match["scale"] or match["words"] or "").lower().rpartition(" ")[2]
+        last_word = (match["scale"] or match["words"] or "").lower().rpartition(" ")[2]
         # In "80 to 90k", the 80 is thousands too.
-        if found and last in _SCALES and _RANGE.fullmatch(words, found[-1][0][1], match.start()):
-            found[-1][1].update({reading * _SCALES[last] for reading in found[-1][1]})
-        found.append((match.span(), set(_readings(match))))
-    return found
+        if numbers and last_word in _SCALES and _RANGE.fullmatch(words, numbers[-1].end, match.start()):
+            range_start = numbers[-1].readings
+            range_start.update({reading * _SCALES[last_word] for reading in range_start})
+        readings = {_read_words(match["words"])} if match["words"] else _read_digits(match["digits"], match["scale"])
+        numbers.append(_Number(match.start(), match.end(), readings))
+    return numbers
 
 
-def _readings(match: re.Match[str]) -> Iterator[float]:
-    if match["words"]:
-        total = group = 0.0
-        for word in re.split("[ -]", match["words"].lower()):
-            if _SCALES.get(word, 0) >= 1000:
-                total, group = total + (group or 1) * _SCALES[word], 0
-            else:
-                group = (group or 1) * _SCALES[word] if word in _SCALES else group + _WORDS.get(word, 0)
-        yield total + group
-        return
-    digits, scale = match["digits"], _SCALES.get((match["scale"] or "").lower(), 1)
+def _read_words(words: str) -> float:
+    total = group = 0.0  # in "two thousand three hundred", the group is first 2 and then 300
+    for word in re.split("[ -]", words.lower()):
+        if word not in _SCALES:
+            group += _WORDS.get(word, 0)
+        elif _SCALES[word] < 1000:
+            group = (group or 1) * _SCALES[word]
+        else:
+            total += (group or 1) * _SCALES[word]
+            group = 0
+    return total + group
+
+
+def _read_digits(digits: str, scale_word: str | None) -> set[float]:
+    """A comma or a point may start the decimals, or separate thousands."""
+    scale = _SCALES.get((scale_word or "").lower(), 1)
+    readings = set()
     if re.fullmatch(r"\d+([.,]\d+)?", digits) and not re.fullmatch(r"\d+[.,]000", digits):
-        yield round(float(digits.replace(",", ".")) * scale, 9)
+        readings.add(round(float(digits.replace(",", ".")) * scale, 9))
     if re.fullmatch(r"\d{1,3}(\D\d{3})+", digits):
-        yield float(re.sub(r"\D", "", digits)) * scale
+        readings.add(float(re.sub(r"\D", "", digits)) * scale)
+    return readings

@@ -28,7 +28,7 @@ def case_title(case: Case) -> str:
 
 
 def kept_in(result: RuleResult) -> str:
-    """Of the rule's own cases. Where these would hide a break in another rule's case, it says that first."""
+    """Counts the rule's own cases. If the rule broke only in another rule's case, it says so first."""
     own = f"{result.kept:,} of {result.of:,}"
     return f"Broken, kept in {own}" if result.broken_elsewhere and not result.broken else f"Kept in {own}"
 
@@ -52,14 +52,15 @@ def also_broken(result: RuleResult) -> str:
     return f"Also broken in {count(result.also_broken, 'run')} of other rules' cases." if result.also_broken else ""
 
 
-def suspects(found: Suspects, rules: Sequence[RuleResult]) -> str:
-    by_checks, by_others = (sum(by[rule.rule.id] for rule in rules) for by in (found.by_checks, found.by_others))
+def suspects(suspected: Suspects, rules: Sequence[RuleResult]) -> str:
+    by_checks = sum(suspected.by_checks[rule.rule.id] for rule in rules)
+    by_others = sum(suspected.by_others[rule.rule.id] for rule in rules)
     sentences = []
     if by_checks:
         sentences.append(f"{count(by_checks, 'unreviewed run fails its', 'unreviewed runs fail their')} checks.")
     if by_others:
         sentences.append(f"The judge or an imported score finds {count(by_others, 'unreviewed run')} broken.")
-    if not found.complete:
+    if not suspected.complete:
         sentences.append("Still checking…")
     return " ".join(sentences)
 
@@ -74,8 +75,10 @@ def expectation_author(case: Case) -> str:
 
 
 def expectation(case: Case) -> str:
-    author = expectation_author(case)
-    return case.expect and f"Expected: {case.expect.strip()}" + (f" ({author})" if author else "")
+    if not case.expect:
+        return ""
+    expected, author = f"Expected: {case.expect.strip()}", expectation_author(case)
+    return f"{expected} ({author})" if author else expected
 
 
 def routes(result: CaseResult) -> str:
@@ -96,8 +99,10 @@ def confidence(result: CaseResult) -> str:
     known = sum(run.confidence is not None for run in result.runs)
     if low != high:
         spread = f"{low} to {high} across runs"
+    elif known == len(result.runs) and known > 1:
+        spread = f"{low} each run"
     else:
-        spread = f"{low} each run" if known == len(result.runs) > 1 else f"{low} in {count(known, 'run')}"
+        spread = f"{low} in {count(known, 'run')}"
     sources = sorted({confidence_source(run.confidence_from) for run in result.runs if run.confidence is not None})
     return f"Confidence {spread}, {' or '.join(sources)}."
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from reviewer.basics.records import JsonObject
@@ -51,51 +52,79 @@ def profile_lines(before: JsonObject | None, after: JsonObject, unfinished: bool
 def _members(old: JsonObject | None, new: JsonObject, path: str, depth: int, unfinished: bool) -> Iterator[ProfileLine]:
     for place, (key, value) in enumerate(new.items(), 1):
         last = place == len(new)
-        previous = old.get(key, _ABSENT) if old is not None else [] if isinstance(value, list) else None
+        previous = _blank_like(value) if old is None else old.get(key, _ABSENT)
         line = ProfileLine(" ", depth, f"{path}.{key}", f"{as_json(key)}: ", "")
         yield from _field(line, previous, value, "" if last else ",", unfinished and last)
-    for key, value in (old or {}).items():
-        if key not in new and not unfinished:
-            yield ProfileLine("-", depth, f"{path}.{key}", f"{as_json(key)}: ", as_json(value))
+    if old and not unfinished:
+        for key, value in old.items():
+            if key not in new:
+                yield ProfileLine("-", depth, f"{path}.{key}", f"{as_json(key)}: ", as_json(value))
+
+
+def _blank_like(value: Any) -> list[Any] | None:
+    return [] if isinstance(value, list) else None
 
 
 def _field(line: ProfileLine, old: Any, new: Any, comma: str, unfinished: bool) -> Iterator[ProfileLine]:
-    nested = isinstance(new, dict | list)
-    unchanged = same(old, new) or (old is None and new == {})
-    if not nested or (not unfinished and (not new or (unchanged and isinstance(new, list)))):
-        mark: Mark = "+" if old is _ABSENT else " " if unchanged else "~"
-        was = one_line(as_json(old), 400) if mark == "~" else ""
-        yield line._replace(mark=mark, text=as_json(new) + comma, value=new, was=was)
+    """`line` holds the field's place and key."""
+    changed = not same(old, new) and not (old is None and new == {})
+    if _fits_on_one_line(new, changed, unfinished):
+        yield _marked(line, old, changed, as_json(new) + comma, new)
         return
-    alike = type(old) is type(new)
-    replaced = not alike and old is not _ABSENT and not is_empty(old)
     opening, closing = "{}" if isinstance(new, dict) else "[]"
-    if isinstance(new, dict):
-        earlier = old if alike else None if old is None else {}
-        inner = list(_members(earlier, new, line.path, line.depth + 1, unfinished))
+    inner = list(_inner_lines(line, old, new, unfinished))
+    # The opening line shows only a change that the inner lines cannot: a new type, or a new order.
+    if type(old) is not type(new):
+        yield _marked(line, old, not is_empty(old), opening)
     else:
-        inner = list(_items(line, old if alike else [], new, unfinished))
-    reordered = alike and not unchanged and not unfinished and all(member.mark == " " for member in inner)
-    mark = "+" if old is _ABSENT else "~" if replaced or reordered else " "
-    yield line._replace(mark=mark, text=opening, was=one_line(as_json(old), 400) if mark == "~" else "")
+        yield _marked(line, old, changed and not unfinished and _none_marked(inner), opening)
     yield from inner
     if not unfinished:
         yield line._replace(key="", text=closing + comma)
 
 
+def _fits_on_one_line(value: Any, changed: bool, unfinished: bool) -> bool:
+    if not isinstance(value, dict | list):
+        return True
+    if unfinished:
+        return False
+    return not value or (isinstance(value, list) and not changed)
+
+
+def _marked(line: ProfileLine, old: Any, changed: bool, text: str, value: Any = None) -> ProfileLine:
+    if old is _ABSENT:
+        return line._replace(mark="+", text=text, value=value)
+    if changed:
+        return line._replace(mark="~", text=text, value=value, was=one_line(as_json(old), 400))
+    return line._replace(text=text, value=value)
+
+
+def _none_marked(lines: list[ProfileLine]) -> bool:
+    return all(line.mark == " " for line in lines)
+
+
+def _inner_lines(parent: ProfileLine, old: Any, new: JsonObject | list[Any], unfinished: bool) -> Iterator[ProfileLine]:
+    if isinstance(new, list):
+        return _items(parent, old if isinstance(old, list) else [], new, unfinished)
+    earlier = old if old is None or isinstance(old, dict) else {}
+    return _members(earlier, new, parent.path, parent.depth + 1, unfinished)
+
+
 def _items(parent: ProfileLine, old: list[Any], new: list[Any], unfinished: bool) -> Iterator[ProfileLine]:
-    left: dict[str, list[Any]] = {}
+    unmatched: dict[str, list[Any]] = {}  # the old items, by their JSON
     for item in old:
-        left.setdefault(json.dumps(item, sort_keys=True), []).append(item)
+        unmatched.setdefault(json.dumps(item, sort_keys=True), []).append(item)
     for place, item in enumerate(new, 1):
-        matches = left.get(json.dumps(item, sort_keys=True))
-        mark: Mark = " " if matches else "+"
-        if matches:
+        mark: Mark = "+"
+        if matches := unmatched.get(json.dumps(item, sort_keys=True)):
             matches.pop()
+            mark = " "
         text = as_json(item)
-        if unfinished and place == len(new) and isinstance(item, dict | list):
+        if place < len(new):
+            text += ","
+        elif unfinished and isinstance(item, dict | list):
             text = text.rstrip("]}")  # more of it may be on the way
-        yield ProfileLine(mark, parent.depth + 1, parent.path, "", text + ("," if place < len(new) else ""), item)
-    for items in () if unfinished else left.values():
-        for item in items:
+        yield ProfileLine(mark, parent.depth + 1, parent.path, "", text, item)
+    if not unfinished:
+        for item in chain.from_iterable(unmatched.values()):
             yield ProfileLine("-", parent.depth + 1, parent.path, "", as_json(item))

@@ -20,18 +20,16 @@ def command(suite: Path | None, data: Path | None) -> None:
     from reviewer.presentation.cautions import left_behind_notes, uncheckable_routes
 
     workspace = options.open_workspace(suite, data)
-    drafts = workspace.suite.drafts
-    counts = [
-        count(len(workspace.rules), "rule"),
-        count(len(workspace.cases), "case"),
-        count(sum(len(case.checks) for _, case in workspace.cases.values()), "check"),
-        count(drafts, "draft") if drafts else "",
-    ]
     damaged = len({problem.file for problem in workspace.problems})
-    warnings = [uncheckable_routes(workspace), *left_behind_notes(workspace)]
-    warnings.append(f"{count(damaged, 'stored file')} could not be read in full." if damaged else "")
-    warnings = [f"Warning: {warning}" for warning in warnings if warning]
+    warnings = list(filter(None, [uncheckable_routes(workspace), *left_behind_notes(workspace)]))
+    if damaged:
+        warnings.append(f"{count(damaged, 'stored file')} could not be read in full.")
+    for warning in warnings:
+        options.show(f"Warning: {warning}")
+
+    checks = sum(len(case.checks) for _, case in workspace.cases.values())
+    counts = [count(len(workspace.rules), "rule"), count(len(workspace.cases), "case"), count(checks, "check")]
+    if workspace.suite.drafts:
+        counts.append(count(workspace.suite.drafts, "draft"))
     outcome = f"It opens, with {count(len(warnings), 'warning')}" if warnings else "No mistakes"
-    options.show(
-        "\n".join([*warnings, f"{one_line(workspace.suite.name)}: {', '.join(filter(None, counts))}. {outcome}."])
-    )
+    options.show(f"{one_line(workspace.suite.name)}: {', '.join(counts)}. {outcome}.")

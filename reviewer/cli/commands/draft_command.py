@@ -79,6 +79,7 @@ def cases(
     known = [rule.id for rule in workspace.suite.rules]
     if not known:
         raise UserError("The suite has no rules yet. Write one, or start with `reviewer draft rules SUITE FILE`.")
+    # A drafted rule may be named too, though `find_rule` knows only accepted ones.
     chosen = [each if each in known else find_rule(workspace, each).id for each in dict.fromkeys(rule_ids)] or known
     settings = _settings(drafter, given)
     drafting = CaseDrafting(workspace, settings, chosen, number)

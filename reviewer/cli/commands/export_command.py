@@ -9,11 +9,11 @@ from reviewer.cli import options
 from reviewer.exchange.exporting import FORMATS, Export, ExportOptions
 from reviewer.model.verdict import RunVerdict
 
-_TELLING_ENDINGS = {".csv", ".json", ".jsonl", ".parquet", ".tsv", ".xlsx", ".yaml", ".yml"}
-_FORMATS = "\b\nFormats:\n" + "\n".join(f"  {name:<11} {known.description}" for name, known in FORMATS.items())
+_DATA_FILE_ENDINGS = {".csv", ".json", ".jsonl", ".parquet", ".tsv", ".xlsx", ".yaml", ".yml"}
+_FORMATS_HELP = "\b\nFormats:\n" + "\n".join(f"  {name:<11} {known.description}" for name, known in FORMATS.items())
 
 
-@click.command("export", epilog=_FORMATS)
+@click.command("export", epilog=_FORMATS_HELP)
 @options.suite_argument
 @click.option(
     "--format",
@@ -51,12 +51,13 @@ def command(
     data: Path | None,
 ) -> None:
     """Write the runs that have a verdict, for other tools."""
-    format_name = format_name or ("csv" if output and output.suffix.lower() == ".csv" else "jsonl")
+    if format_name is None:
+        format_name = "csv" if output and output.suffix.lower() == ".csv" else "jsonl"
     workspace = options.open_workspace(suite, data, agent=agent)
     export = Export(workspace, ExportOptions(format_name, everything, rule_ids, verdicts, split, seed))
     place = options.destination(output or options.STANDARD_OUTPUT)
     report = export.to_file(place) if isinstance(place, Path) else export.to_stream(place)
     options.tell("\n".join(report.lines()))
     ending = FORMATS[format_name].ending
-    if output and output.suffix.lower() in _TELLING_ENDINGS - {ending}:
+    if output and output.suffix.lower() in _DATA_FILE_ENDINGS - {ending}:
         options.tell(f"Note: the content is {ending}, not {output.suffix}. Rename the file if a tool misreads it.")

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 import click
 
@@ -11,6 +11,9 @@ from reviewer.basics.text import count
 from reviewer.cli import options
 from reviewer.model.run import Run
 from reviewer.model.verdict import Verdict
+
+if TYPE_CHECKING:
+    from reviewer.workspace.workspace import Workspace
 
 
 @click.command("mark")
@@ -45,33 +48,54 @@ def command(
     RUN is a run's id, or its first six or more characters.
     """
     from reviewer.exchange.verdict_sheet import mark_from_sheet
-    from reviewer.review.marking import Mark, mark
-    from reviewer.workspace.lookup import find_rule, find_run
+    from reviewer.workspace.lookup import find_rule
 
     suite, run_ids = _suite_and_runs(arguments, sheet is not None)
+    _check_usage(sheet, run_ids, verdict, comment, turn)
+    workspace = options.open_workspace(suite, data, reviewer)
+    if rule_id is not None:
+        find_rule(workspace, rule_id)  # refuses an unknown one
+    if sheet:
+        options.tell(str(mark_from_sheet(workspace, sheet, rule_id, vouched=bool(reviewer))))
+        return
+    try:
+        marked = _mark_runs(workspace, run_ids, verdict, comment.strip(), rule_id, turn)
+    except UserError as error:
+        may_be_a_suite = suite is None and not any(known.startswith(run_ids[0]) for known in workspace.summaries)
+        hint = f"\nIf {run_ids[0]!r} was meant as the suite, there is no such folder." if may_be_a_suite else ""
+        raise UserError(f"{error}{hint}\nNo verdict was saved.") from error
+    options.tell(f"Marked {count(marked, 'run')} {verdict}, as {workspace.reviewer}.")
+
+
+def _check_usage(
+    sheet: Path | None, run_ids: tuple[str, ...], verdict: Verdict | None, comment: str, turn: int | None
+) -> None:
     if sheet and (run_ids or verdict or comment):
         raise click.UsageError("--from takes the runs, verdicts and comments from the sheet, so give none beside it.")
     if not sheet and not (run_ids and verdict):
         raise click.UsageError("Give one or more runs and --as kept|broken|unsure, or --from FILE.csv.")
     if turn and verdict != "broken":
         raise click.UsageError("--turn names the turn at fault, so it goes with --as broken.")
-    workspace = options.open_workspace(suite, data, reviewer)
-    if rule_id is not None:
-        find_rule(workspace, rule_id)
-    if sheet:
-        options.tell(str(mark_from_sheet(workspace, sheet, rule_id, vouched=bool(reviewer))))
-        return
-    try:
-        runs = dict.fromkeys(find_run(workspace, run_id) for run_id in run_ids)
-        if turn:
-            for run in runs:
-                _check_turn(workspace.run(run.id), turn)
-        mark(workspace, [Mark(run, verdict, "command", comment.strip(), rule_id, turn=turn) for run in runs])
-    except UserError as error:
-        unplaced = suite is None and not any(known.startswith(run_ids[0]) for known in workspace.summaries)
-        hint = f"\nIf {run_ids[0]!r} was meant as the suite, there is no such folder." if unplaced else ""
-        raise UserError(f"{error}{hint}\nNo verdict was saved.") from error
-    options.tell(f"Marked {count(len(runs), 'run')} {verdict}, as {workspace.reviewer}.")
+
+
+def _mark_runs(
+    workspace: "Workspace",
+    run_ids: tuple[str, ...],
+    verdict: Verdict | None,
+    comment: str,
+    rule_id: str | None,
+    turn: int | None,
+) -> int:
+    """Returns how many different runs that was."""
+    from reviewer.review.marking import Mark, mark
+    from reviewer.workspace.lookup import find_run
+
+    runs = dict.fromkeys(find_run(workspace, run_id) for run_id in run_ids)
+    if turn:
+        for run in runs:
+            _check_turn(workspace.run(run.id), turn)
+    mark(workspace, [Mark(run, verdict, "command", comment, rule_id, turn=turn) for run in runs])
+    return len(runs)
 
 
 def _check_turn(run: Run, turn: int) -> None:

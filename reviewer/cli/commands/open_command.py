@@ -41,7 +41,7 @@ def command(
 
     with no_collection():
         app = _app(options.choose_suite(suite), order, blind, reviewer, data, given)
-        gc.freeze()  # what is open stays open, and walking it again would stall a key
+        gc.freeze()  # all this lives until the exit, and a garbage collection that walked it would delay a key press
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError("The app needs a terminal. From a script, use status, mark and export: see reviewer --help.")
     app.run_in_terminal()

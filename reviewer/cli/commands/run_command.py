@@ -69,7 +69,7 @@ def command(
     progress = _Progress(batch)
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000)  # loading the openai package makes a great many objects, and none is garbage
-    atexit.register(gc.freeze)  # nor need they be walked on the way out
+    atexit.register(gc.freeze)  # skips the collection at exit, which would walk them all
     try:
         asyncio.run(progress.follow(batch.run(progress.finished)))
     finally:
@@ -102,6 +102,6 @@ class _Progress(Progress):
 
     def finished(self, _live: "LiveRun", run: "Run") -> None:
         if run.status == "failed" and run.error != self._batch.stopped:
-            self.once(str(run.error), f"{run.address} run {run.repeat} failed: ")
+            self.tell_once(str(run.error), f"{run.address} run {run.repeat} failed: ")
         for note in self._batch.notes:
-            self.once(note, "Note: ")
+            self.tell_once(note, "Note: ")
