@@ -102,3 +102,9 @@ def test_time_left_is_told_only_while_there_is_some(monkeypatch):
     assert at(102) == "2 s"
     steps.advance()
     assert [at(102.5), at(107.96), at(300)] == ["2.5 s · about 5 s left", "8 s", "3 min"]
+
+
+def test_an_agent_that_cannot_start_gets_its_error_and_no_advice_to_go_on(reviewer, suite, home):
+    (home / "bot_without_it.py").write_text("def answer(messages): ...\n")
+    plan, error = reviewer("run", suite, "--agent-python", "bot_without_it:nope", code=2).stderr.splitlines()[-2:]
+    assert "in at least" in plan and "nope" in error

@@ -38,9 +38,12 @@ class Progress:
             self.tell(lead + text)
 
     def tell(self, text: str) -> None:
+        self.erase()
+        options.tell(text)
+
+    def erase(self) -> None:
         if self._terminal:
             click.echo(f"\r{_ERASE_TO_END}", nl=False, err=True)
-        options.tell(text)
 
     async def _tick(self) -> None:
         import asyncio

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from reviewer.agents.settings import AgentSettings
+from reviewer.basics.errors import UserError
 from reviewer.basics.text import count
 from reviewer.cli import options
 from reviewer.cli.agent_options import agent_options
@@ -70,11 +71,18 @@ def command(
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000)  # loading the openai package makes a great many objects, and none is garbage
     atexit.register(gc.freeze)  # skips the collection at exit, which would walk them all
+    could_start = True
     try:
         asyncio.run(progress.follow(batch.run(progress.finished)))
+    except UserError:
+        could_start = batch.done > 0
+        raise
     finally:
         gc.set_threshold(*thresholds)
-        progress.conclude(fresh)
+        if could_start:
+            progress.conclude(fresh)
+        else:
+            progress.erase()  # the error says all that there is to say
     if batch.failed or batch.stopped:
         sys.exit(options.Exit.RUNS_FAILED)
 
