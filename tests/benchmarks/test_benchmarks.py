@@ -1,20 +1,26 @@
 """The benchmarks still run. Nothing here looks at a time."""
 
+import math
 import sys
 
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.__main__ import main
-from benchmarks.support.figure import Figure
+from benchmarks.__main__ import PARTS, main
+from benchmarks.support.figure import HEADER, Figure
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="they read memory from /proc")
-def test_every_part_prints_its_figures():
-    result = CliRunner().invoke(main, ["--quick"], catch_exceptions=False)
-    rows = result.output.splitlines()[2:]
-    assert result.exit_code == 0 and len(rows) == 22
-    assert all(row.count("|") == 7 for row in rows)
+@pytest.mark.parametrize("part", [name for name in PARTS if name != "peers"])
+def test_every_part_prints_its_figures(part):
+    result = CliRunner().invoke(main, [part, "--quick"], catch_exceptions=False)
+    assert result.exit_code == 0 and result.output.startswith(HEADER)
+    rows = result.output.removeprefix(HEADER).strip().splitlines()
+    assert rows
+    for row in rows:
+        work, measured, baseline, ratio, _target, _goal = (cell.strip() for cell in row.split("|")[1:-1])
+        assert work and measured.split()[1] == baseline.split()[1], "both amounts are in one unit"
+        assert 0 < float(ratio.removesuffix("x")) < math.inf, "both sides measured something"
 
 
 def test_a_miss_is_called_one():
