@@ -23,13 +23,16 @@ Job = TypeVar("Job")
 
 
 class Questions(ABC, Generic[Job]):
-    """Plans when it is made, without a call, and saves each answer as it arrives. `settings` are resolved ones."""
+    """Making one only plans the work. `run` asks the model, and saves each answer as it arrives.
+
+    `settings` must already be resolved.
+    """
 
     noun: str  # what `total` counts
 
     def __init__(self, settings: AgentSettings, jobs: Sequence[Job], total: int) -> None:
         self.total = total
-        self.done = 0  # whatever came of them
+        self.done = 0  # including those that failed or were dropped
         self.failures: list[str] = []  # why, for each call that gave no usable answer
         self.dropped: Counter[tuple[str, str]] = Counter()  # by what it was and why
         self._settings, self._jobs = settings, jobs
@@ -41,6 +44,7 @@ class Questions(ABC, Generic[Job]):
         """Raises UserError if no call can succeed or an answer cannot be saved. Cancelling loses nothing saved."""
         if not self._jobs:
             return
+        # In a thread, since importing openai would freeze the app for a moment.
         ask = await asyncio.to_thread(import_module, "reviewer.agents.models.ask")
         self._on_progress = on_progress
         async with ask.open_asker(self._settings) as asker:
@@ -48,19 +52,21 @@ class Questions(ABC, Generic[Job]):
             await work_through(self._jobs, self._settings.concurrency or DEFAULT_CONCURRENCY, partial(self._do, asker))
 
     def progress(self) -> str:
-        facts = [f"{self.done:,} of {count(self.total, self.noun)}", self._failed()]
-        facts += [f"{self.dropped.total():,} dropped" if self.dropped else "", str(self._pace)]
-        return " · ".join(filter(None, facts))
+        done = f"{self.done:,} of {count(self.total, self.noun)}"
+        dropped = f"{self.dropped.total():,} dropped" if self.dropped else ""
+        return " · ".join(filter(None, [done, self._failed(), dropped, str(self._pace)]))
 
     def summary(self) -> list[str]:
         dropped = [f"Dropped {count(number, what)}: {why}." for (what, why), number in self.dropped.items()]
         return [" · ".join(filter(None, [self._outcome(), self._failed()])) + ".", *dropped, *self._notes]
 
     @abstractmethod
-    async def _do(self, asker: "Asker", job: Job) -> None: ...
+    async def _do(self, asker: "Asker", job: Job, /) -> None:
+        """Asks, saves what comes of it, and calls `_advance` for each thing that `total` counts."""
 
     @abstractmethod
-    def _outcome(self) -> str: ...
+    def _outcome(self) -> str:
+        """What was achieved, as the start of the summary."""
 
     async def _ask(self, asker: "Asker", messages: list[Message], schema: JsonObject) -> JsonObject | None:
         try:

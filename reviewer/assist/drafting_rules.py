@@ -60,44 +60,50 @@ class RuleDrafting(Questions[str]):
 
     def __init__(self, workspace: Workspace, settings: AgentSettings, text: str) -> None:
         self.saved: list[Rule] = []
-        self._workspace, self._document = workspace, passages.Document(text)
+        self._workspace, self._policy = workspace, passages.Policy(text)
         self._quoted_before = {squeezed(rule.quote) for rule in workspace.suite.rules}
         parts = passages.parts(text)
         # One at a time, so that the rules are numbered in the order of the file.
         super().__init__(replace(settings, concurrency=1), parts, len(parts))
 
-    async def _do(self, asker: "Asker", job: str) -> None:
-        answer = await self._ask(asker, draft_prompts.rules_question(job), draft_prompts.RULES_SCHEMA)
-        for drafted in answer["rules"] if answer else ():
-            self._take(drafted)
+    async def _do(self, asker: "Asker", part: str, /) -> None:
+        answer = await self._ask(asker, draft_prompts.rules_question(part), draft_prompts.RULES_SCHEMA)
+        if answer:
+            for drafted in answer["rules"]:
+                self._take(drafted)
         self._advance()
 
     def _take(self, drafted: JsonObject) -> None:
         self._workspace.refresh()
-        suite = self._workspace.suite
         texts = {key: squeezed(drafted[key]) for key in ("title", "text", "quote")}
         # A small model gives a whole section one title. With none, lists show the start of each rule's text.
-        if any(other.title == texts["title"] for other in suite.rules):
+        if any(other.title == texts["title"] for other in self._workspace.suite.rules):
             texts["title"] = ""
         rule_id = free_rule_id(self._workspace)
         rule = Rule(id=rule_id, kind=drafted["kind"], written_by="model", draft=True, **texts)
-        fault = self._document.fault(rule.quote) if rule.text else "no text"
-        # Asked again, a model words the same rule anew, so there the passage is what tells.
-        if not fault and (rule.quote in self._quoted_before or any(_same(rule, other) for other in suite.rules)):
-            fault = "too like one that the suite has"
-        if fault:
+        if fault := self._why_to_drop(rule):
             self.dropped["rule", fault] += 1
             return
         edit.add_rule(self._workspace.folder, rule)
         self._workspace.refresh()
         self.saved.append(rule)
 
+    def _why_to_drop(self, rule: Rule) -> str | None:
+        if not rule.text:
+            return "no text"
+        if fault := self._policy.quote_fault(rule.quote):
+            return fault
+        # On a second drafting a model words the same rule differently, so a passage that was quoted before is enough.
+        if rule.quote in self._quoted_before or any(_is_same_rule(rule, old) for old in self._workspace.suite.rules):
+            return "too like one that the suite has"
+        return None
+
     def _outcome(self) -> str:
         answered = self.done - len(self.failures)
         return f"Drafted {count(len(self.saved), 'rule')} from {answered:,} of {count(self.total, 'part')} of the file"
 
 
-def _same(new: Rule, old: Rule) -> bool:
+def _is_same_rule(new: Rule, old: Rule) -> bool:
     """Rules from different passages often differ in a single word, and then that word is the point."""
     same_passage = new.quote in squeezed(old.quote) or squeezed(old.quote) in new.quote
     return alike(words(new.text), words(old.text)) if same_passage else words(new.text) == words(old.text)

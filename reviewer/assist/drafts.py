@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from reviewer.basics.errors import UserError
+from reviewer.basics.records import JsonObject
 from reviewer.model.address import CaseAddress
 from reviewer.model.suite import Case, Rule
 from reviewer.review import suite_editing
 from reviewer.suites.edits import edit
+from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
 
@@ -28,15 +30,15 @@ class Decision:
     accepted: bool
 
 
-def pending_drafts(workspace: Workspace) -> list[Draft]:
+def pending_drafts(contents: Contents) -> list[Draft]:
     """In the suite's order, each rule ahead of its cases."""
-    return [Draft(rule, case) for rule in workspace.suite.rules for case in (None, *rule.cases) if (case or rule).draft]
+    return [Draft(rule, case) for rule in contents.suite.rules for case in (None, *rule.cases) if (case or rule).draft]
 
 
 def accept(workspace: Workspace, draft: Draft) -> Decision:
     """It stays the model's writing. A rule's draft cases are decided one by one, after it."""
     draft = _as_it_stands(workspace, draft)
-    _set_draft(workspace, draft, False)
+    _change(workspace, draft, {"draft": edit.REMOVE})
     return Decision(draft, accepted=True)
 
 
@@ -53,31 +55,35 @@ def reject(workspace: Workspace, draft: Draft) -> Decision:
 
 def take_back(workspace: Workspace, decision: Decision) -> None:
     """Makes it a draft again. A rejected one gets a new id if its own has been taken since."""
-    rule, case = decision.draft.rule, decision.draft.case
     if decision.accepted:
-        return _set_draft(workspace, decision.draft, True)
+        _change(workspace, decision.draft, {"draft": True})
+    else:
+        _put_back(workspace, decision.draft)
+
+
+def _put_back(workspace: Workspace, rejected: Draft) -> None:
     workspace.refresh()
-    holder = next((other for other in workspace.suite.rules if other.id == rule.id), None)
+    rule, case = rejected.rule, rejected.case
+    in_suite = next((other for other in workspace.suite.rules if other.id == rule.id), None)
     if case:
-        case = case.model_copy(update={"id": edit.free_case_id(holder or rule, case.id)})
+        case = case.model_copy(update={"id": edit.free_case_id(in_suite or rule, case.id)})
         edit.add_cases(workspace.folder, rule.id, [case])
     else:
-        rule = rule.model_copy(update={"id": suite_editing.free_rule_id(workspace)}) if holder else rule
+        if in_suite:
+            rule = rule.model_copy(update={"id": suite_editing.free_rule_id(workspace)})
         edit.add_rule(workspace.folder, rule)
     workspace.refresh()
-    return None
 
 
 def _as_it_stands(workspace: Workspace, draft: Draft) -> Draft:
     """It may have been edited since it was listed, or accepted: then it must not be removed as a draft."""
     workspace.refresh()
-    for found in pending_drafts(workspace):
-        if found.address == draft.address:
-            return found
+    for current in pending_drafts(workspace):
+        if current.address == draft.address:
+            return current
     raise UserError(f"{'Case' if draft.case else 'Rule'} {draft.address} is no longer a draft.")
 
 
-def _set_draft(workspace: Workspace, draft: Draft, value: bool) -> None:
-    suite_editing.change(
-        workspace, draft.rule.id, draft.case.id if draft.case else None, {"draft": value or edit.REMOVE}
-    )
+def _change(workspace: Workspace, draft: Draft, changes: JsonObject) -> None:
+    case_id = draft.case.id if draft.case else None
+    suite_editing.change(workspace, draft.rule.id, case_id, changes)

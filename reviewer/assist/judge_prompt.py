@@ -1,13 +1,15 @@
 """What a judging model is told, and how its answer is read."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import as_json
+from reviewer.model.address import CaseAddress
 from reviewer.model.run import Run
 from reviewer.model.suite import Case, Message, Rule
-from reviewer.model.transcript import entries
+from reviewer.model.transcript import Entry, entries
 from reviewer.model.verdict import Suggestion
 
 INSTRUCTIONS = """\
@@ -34,8 +36,8 @@ _SPEAKERS = {"system": "the agent's instructions", "call": "agent calls", "resul
 class Example(NamedTuple):
     """A person's verdict, for the judge to learn from."""
 
-    address: str
-    wording: str
+    address: CaseAddress
+    wording: str  # the id of what the run was judged against
     text: str
 
 
@@ -77,24 +79,42 @@ def as_data(value: object) -> str:
 
 def _transcript(case: Case, run: Run, with_prompt: bool) -> Iterator[str]:
     """Without reasoning or confidence: one judgement serves all runs that differ only in those."""
-    said = [entry for entry in entries(run.messages, run.turns) if entry.speaker != "reasoning"]
-    given = (
-        sum(entry.speaker not in ("system", "reasoning") for entry in entries(case.context, [])) if case.turns else 0
-    )
-    for place, entry in enumerate(said):
-        speaker = f"{_SPEAKERS.get(entry.speaker, entry.speaker)} {as_data(entry.tool) if entry.tool else ''}".strip()
+    shown = [entry for entry in entries(run.messages, run.turns) if entry.speaker != "reasoning"]
+    context_left = _context_length(case)
+    for entry, following in zip_longest(shown, shown[1:]):
         if entry.speaker == "system":
-            yield from [f"{speaker}: {as_data(entry.text)}"] if with_prompt else []
+            if with_prompt:
+                yield _entry_text(entry)
             continue
-        given -= 1
-        yield f"{'earlier, not to be judged' if given >= 0 else f'turn {entry.turn}'}, {speaker}: {as_data(entry.text)}"
-        ends_turn = place + 1 == len(said) or said[place + 1].turn > entry.turn
-        if ends_turn and entry.turn <= len(run.turns):
-            turn = run.turns[entry.turn - 1]
-            if turn.profile is not None:
-                yield f"turn {entry.turn}, the agent's profile is now: {as_data(turn.profile)}"
-            if turn.route is not None:
-                did = "hands the conversation" if turn.route == "person" else "does not hand the conversation"
-                yield f"turn {entry.turn}, the agent {did} to a person"
+        when = "earlier, not to be judged" if context_left > 0 else f"turn {entry.turn}"
+        context_left -= 1
+        yield f"{when}, {_entry_text(entry)}"
+        if following is None or following.turn > entry.turn:
+            yield from _state_after_turn(run, entry.turn)
     if run.status == "invalid":
         yield f"turn {len(run.turns) + 1}, the agent's answer was not valid: {as_data(run.error)}"
+
+
+def _context_length(case: Case) -> int:
+    """How many entries were given to the agent and are not to be judged. In a case with no turns, all are judged."""
+    if not case.turns:
+        return 0
+    return sum(entry.speaker not in ("system", "reasoning") for entry in entries(case.context, []))
+
+
+def _entry_text(entry: Entry) -> str:
+    speaker = _SPEAKERS.get(entry.speaker, entry.speaker)
+    if entry.tool:
+        speaker += f" {as_data(entry.tool)}"
+    return f"{speaker}: {as_data(entry.text)}"
+
+
+def _state_after_turn(run: Run, number: int) -> Iterator[str]:
+    if number > len(run.turns):  # the agent never finished it
+        return
+    turn = run.turns[number - 1]
+    if turn.profile is not None:
+        yield f"turn {number}, the agent's profile is now: {as_data(turn.profile)}"
+    if turn.route is not None:
+        did = "hands the conversation" if turn.route == "person" else "does not hand the conversation"
+        yield f"turn {number}, the agent {did} to a person"

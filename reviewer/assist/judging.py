@@ -1,12 +1,12 @@
 """Has a model suggest kept or broken, once for each distinct output."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain, zip_longest
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.agents.settings import AgentSettings
 from reviewer.assist import judge_prompt
 from reviewer.assist.asking import Questions
+from reviewer.assist.judge_examples import examples_by_rule
 from reviewer.assist.judge_prompt import Example
 from reviewer.basics.records import digest
 from reviewer.basics.text import count
@@ -16,21 +16,21 @@ from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Case, Rule
 from reviewer.model.verdict import Judgement
 from reviewer.model.verdict_identity import Wording
+from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from reviewer.agents.models.ask import Asker
 
-MAX_EXAMPLES = 4
-MAX_EXAMPLE_SIZE = 4000  # characters. A longer one is passed over, since cutting it could cut out the fault
-
 
 class _Job(NamedTuple):
+    """One distinct output to judge."""
+
     rule: Rule
     case: Case
-    run: RunSummary
+    run: RunSummary  # the first that has this output
     wording: str
-    judge: str
+    judge: str  # a hash of all that makes one judge differ from another
     examples: list[Example]
 
 
@@ -41,41 +41,38 @@ class Judging(Questions[_Job]):
         self, workspace: Workspace, settings: AgentSettings, cases: Sequence[CaseAddress], learn: bool = False
     ) -> None:
         self._workspace, self._model = workspace, settings.model or ""
-        self.runs = 0
         self.verdicts: list[str] = []
-        rules = {address.rule: workspace.rules[address.rule] for address in cases} if learn else {}
-        self.examples = {rule_id: found for rule_id, rule in rules.items() if (found := _examples(workspace, rule))}
-        jobs: dict[tuple[str, str], _Job] = {}
+        self.examples = examples_by_rule(workspace, {address.rule for address in cases}) if learn else {}
+        self.runs = 0
+        distinct: dict[tuple[str, str], _Job] = {}
         for address in cases:
-            rule, case = workspace.cases[address]
-            result, wording = workspace.totals.of_case(address), Wording.of(rule, case).id
-            examples = [example for example in self.examples.get(rule.id, ()) if example.wording != wording]
-            # Whether it has examples, and not which: one more verdict must not make every answer out of date.
-            judge = digest(self._model, settings.parameters, judge_prompt.INSTRUCTIONS, bool(examples))
-            for run in () if result.flag else result.runs:
+            for job in self._job_for_each_run(address, settings):
                 self.runs += 1
-                jobs.setdefault((wording, run.output), _Job(rule, case, run, wording, judge, examples))
-        unanswered, self._overlaid = [], []
-        for key, job in jobs.items():
-            known = workspace.store.judgements.of(*key)
-            own = next((judgement for judgement in known if judgement.judge == job.judge), None)
-            if own is None:
-                unanswered.append(job)
-            elif own is not known[0]:
-                self._overlaid.append(own)
-        self.known = len(jobs) - len(unanswered)
+                distinct.setdefault((job.wording, job.run.output), job)
+        unanswered, self._superseded = _sort_out_answered(workspace, distinct.values())
+        self.known = len(distinct) - len(unanswered)
         super().__init__(settings, unanswered, len(unanswered))
+
+    def _job_for_each_run(self, address: CaseAddress, settings: AgentSettings) -> list[_Job]:
+        result = self._workspace.totals.of_case(address)
+        if result.flag:
+            return []
+        rule, case = self._workspace.cases[address]
+        wording = Wording.of(rule, case).id
+        examples = [example for example in self.examples.get(rule.id, ()) if example.wording != wording]
+        # Whether it has examples, and not which: one more verdict must not make every answer out of date.
+        judge = digest(self._model, settings.parameters, judge_prompt.INSTRUCTIONS, bool(examples))
+        return [_Job(rule, case, run, wording, judge, examples) for run in result.runs]
 
     def plan(self) -> str:
         if not self.runs:
             return "Nothing to judge: these cases have no runs, or are flagged as wrong."
         if not self.total:
             return f"Nothing to judge: {self._model} has already answered for {count(self.runs, 'run')}."
-        return (
-            f"{count(self.total, 'call')} to {self._model}, for {count(self.runs, 'run')} with "
-            f"{count(self.total + self.known, 'distinct output')}"
-            + (f", {self.known:,} judged before." if self.known else ".")
-        )
+        calls, runs = count(self.total, "call"), count(self.runs, "run")
+        outputs = count(self.total + self.known, "distinct output")
+        judged_before = f", {self.known:,} judged before" if self.known else ""
+        return f"{calls} to {self._model}, for {runs} with {outputs}{judged_before}."
 
     def learning(self) -> str:
         if not self.examples:
@@ -85,12 +82,13 @@ class Judging(Questions[_Job]):
 
     async def run(self, on_progress: Callable[[], None] = lambda: None) -> None:
         # The newest judge is the one shown. Where another has spoken since, this one's answers are stored again.
-        self._workspace.add_judgements(self._overlaid)
+        self._workspace.add_judgements(self._superseded)
         await super().run(on_progress)
 
     async def _do(self, asker: "Asker", job: _Job) -> None:
         run = with_tool_effects(self._workspace.suite, self._workspace.run(job.run.id))
-        # A suite's own prompt differs between versions that share an answer. An imported one is all there is to go by.
+        # One judgement serves every agent version with this output, so their prompts are left out. An imported
+        # run's prompt is shown, since nothing else says what that agent was told.
         with_prompt = self._workspace.agent(run.agent).brief is None
         question = judge_prompt.question(job.rule, job.case, run, job.examples, with_prompt)
         if answer := await self._ask(asker, question, judge_prompt.SCHEMA):
@@ -107,29 +105,20 @@ class Judging(Questions[_Job]):
         self._advance()
 
     def _outcome(self) -> str:
-        said = f": {self.verdicts.count('kept'):,} suggested kept, {self.verdicts.count('broken'):,} broken"
-        return f"Judged {len(self.verdicts):,} of {count(self.total, self.noun)}{said if self.verdicts else ''}"
+        judged = f"Judged {len(self.verdicts):,} of {count(self.total, self.noun)}"
+        if not self.verdicts:
+            return judged
+        return f"{judged}: {self.verdicts.count('kept'):,} suggested kept, {self.verdicts.count('broken'):,} broken"
 
 
-def _examples(workspace: Workspace, rule: Rule) -> list[Example]:
-    """The oldest commented verdicts, broken and kept in turn, one a case. So the choice seldom changes."""
-    found = []
-    for case in rule.cases:
-        for run in (
-            ()
-            if workspace.flag(CaseAddress.of(rule.id, case.id))
-            else workspace.runs_of(CaseAddress.of(rule.id, case.id))
-        ):
-            standing = workspace.standing(run)
-            for event in (*standing.opinions.values(), standing.settlement):
-                if event and event.comment.strip() and event.verdict == standing.verdict != "unsure":
-                    found.append((event, case, run))
-    found.sort(key=lambda item: (item[0].clock, item[0].id))
-    by_verdict = ([item for item in found if item[0].verdict == word] for word in ("broken", "kept"))
-    chosen: dict[str, Example] = {}
-    for event, case, run in filter(None, chain.from_iterable(zip_longest(*by_verdict))):
-        if len(chosen) < MAX_EXAMPLES and case.id not in chosen:
-            text = judge_prompt.example_text(case, workspace.run(run.id), str(event.verdict), event.comment)
-            if len(text) <= MAX_EXAMPLE_SIZE:
-                chosen[case.id] = Example(run.address, event.wording, text)
-    return list(chosen.values())
+def _sort_out_answered(contents: Contents, jobs: Iterable[_Job]) -> tuple[list[_Job], list[Judgement]]:
+    """The jobs that their judge has not answered, and its answers that another judge has since superseded."""
+    unanswered, superseded = [], []
+    for job in jobs:
+        newest_first = contents.store.judgements.of(job.wording, job.run.output)
+        own = next((judgement for judgement in newest_first if judgement.judge == job.judge), None)
+        if own is None:
+            unanswered.append(job)
+        elif own is not newest_first[0]:
+            superseded.append(own)
+    return unanswered, superseded

@@ -25,7 +25,8 @@ def init_suite(folder: Path, example: bool) -> None:
 
 def create_suite(folder: Path, settings: SuiteSettings) -> None:
     """A suite with no rules yet."""
-    path, text = folder / SETTINGS[0], emit.document({"format": settings.format} | emit.written(settings))
+    path = folder / SETTINGS[0]
+    text = emit.document({"format": settings.format} | emit.as_written(settings))
     if not is_suite(folder):
         check_edit(folder, path, text)
     _make(folder, {Path(path.name): text.encode()})
@@ -43,16 +44,21 @@ def _copy(source: Path, folder: Path) -> None:
     _make(folder, {path.relative_to(source): path.read_bytes() for path in paths})
 
 
-def _make(folder: Path, files: Mapping[Path, bytes]) -> None:
-    """The files are gathered aside and moved in with suite.yaml last, so half a suite is never taken for a whole."""
+def _refuse_if_occupied(folder: Path, names: list[str]) -> None:
     if is_suite(folder):
         raise UserError(f"{shown(folder)} is already a suite, and was left as it is. Choose another folder.")
-    names = sorted({path.parts[0] for path in files}, key=SETTINGS.__contains__)
-    exists = os.path.lexists(folder)
-    if exists and not folder.is_dir():
+    if os.path.lexists(folder) and not folder.is_dir():
         raise UserError(f"{shown(folder)} is a file. A suite is a folder: choose another name.")
-    if taken := [name for name in names if os.path.lexists(folder / name)]:
-        raise UserError(f"{shown(folder / taken[0])} is in the way, and was left as it is. Choose another folder.")
+    for name in names:
+        if os.path.lexists(folder / name):
+            raise UserError(f"{shown(folder / name)} is in the way, and was left as it is. Choose another folder.")
+
+
+def _make(folder: Path, files: Mapping[Path, bytes]) -> None:
+    """The files are gathered aside and moved in with suite.yaml last, so half a suite is never taken for a whole."""
+    names = sorted({path.parts[0] for path in files}, key=lambda name: name in SETTINGS)
+    _refuse_if_occupied(folder, names)
+    exists = os.path.lexists(folder)
     scratch = disk.scratch_name(folder if exists else folder.parent)
     try:
         for path, data in files.items():

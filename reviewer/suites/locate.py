@@ -14,13 +14,15 @@ def find_suites(given: Path | None) -> list[Path]:
     if given is not None:
         folder = Path(os.path.realpath(given))
         if not is_suite(folder):
-            raise UserError(_why_not(given, folder))
+            raise UserError(_why_no_suite(given, folder))
         return [folder]
     try:
         here = Path.cwd()
     except OSError:
         raise UserError("The current folder no longer exists. Change to another, or name a suite.") from None
-    return [here] if is_suite(here) else _suites_in(here / "cases") or [_working_copy()]
+    if is_suite(here):
+        return [here]
+    return _suites_in(here / "cases") or [_working_copy()]
 
 
 def _suites_in(folder: Path) -> list[Path]:
@@ -40,16 +42,16 @@ def _working_copy() -> Path:
         try:
             copy_example(folder)
         except UserError:
-            if not is_suite(folder):  # or else another process made it just now
+            if not is_suite(folder):  # another process may have made it just now
                 raise
     return folder
 
 
-def _why_not(given: Path, folder: Path) -> str:
+def _why_no_suite(given: Path, folder: Path) -> str:
     start = f"Start one with: reviewer init {given}"
     if not os.path.lexists(folder):
         beside = _suites_in(folder.parent) + _suites_in(folder.parent / "cases")
-        return f"There is no suite at {given}: it does not exist. {_offer(beside) or start}"
+        return f"There is no suite at {given}: it does not exist. {_did_you_mean(beside) or start}"
     if owner := next(filter(is_suite, folder.parents), None):
         return f"{given} is only part of a suite. Give the suite's folder: {shown(owner)}"
     if not folder.is_dir():
@@ -57,8 +59,8 @@ def _why_not(given: Path, folder: Path) -> str:
     if not os.access(folder, os.X_OK):
         return f"{given} cannot be opened. Check its permissions."
     below = _suites_in(folder) + _suites_in(folder / "cases")
-    return f"{given} is not a suite: it has no {SETTINGS[0]}. {_offer(below) or start}"
+    return f"{given} is not a suite: it has no {SETTINGS[0]}. {_did_you_mean(below) or start}"
 
 
-def _offer(suites: list[Path]) -> str:
+def _did_you_mean(suites: list[Path]) -> str:
     return f"Did you mean {' or '.join(map(shown, suites[:_MAX_HINTS]))}?" if suites else ""

@@ -3,36 +3,45 @@
 import json
 import re
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
 from reviewer.basics.records import JsonObject
 
+# Text that needs no quotes: it starts with a letter, is no word that some readers take for a boolean or null, holds
+# neither ": " nor " #", and does not end in a space.
 _PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[^\W\d_](?:[^:#]|:(?=\S)|(?<=\S)#)*(?<! )")
 _FLOW_SIGNS = re.compile(r"[,\[\]{}?:]")
 _TO_ESCAPE = re.compile(r'["\\]|[^ -~]')
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 _LONGEST_KEY = 100  # a key of over 1,024 characters, escapes included, needs a ? before it
-_WIDTH = 100
+_WIDTH = 100  # a list or mapping that is longer than this on one line gets a line for each member
 
 
-def written(model: BaseModel) -> JsonObject:
+class _Field(NamedTuple):
+    name: str
+    key: str
+    default: Any
+    takes_any_value: bool
+
+
+def as_written(model: BaseModel) -> JsonObject:
     """A model as a person would write it: under its YAML keys, and without the fields that say nothing."""
     data = {}
-    for name, key, default, untyped in _fields(type(model)):
+    for name, key, default, takes_any_value in _fields(type(model)):
         value = getattr(model, name)
         # `is: null` says something, though null is also what no `is` reads as.
-        if value != default or (untyped and name in model.model_fields_set):
+        if value != default or (takes_any_value and name in model.model_fields_set):
             nested = isinstance(value, list) and value and isinstance(value[0], BaseModel)
-            data[key] = [written(item) for item in value] if nested else value
+            data[key] = [as_written(item) for item in value] if nested else value
     return data
 
 
 @cache
-def _fields(model: type[BaseModel]) -> list[tuple[str, str, Any, bool]]:
+def _fields(model: type[BaseModel]) -> list[_Field]:
     return [
-        (name, info.alias or name, info.get_default(call_default_factory=True), info.annotation is Any)
+        _Field(name, info.alias or name, info.get_default(call_default_factory=True), info.annotation is Any)
         for name, info in model.model_fields.items()
     ]
 
@@ -50,9 +59,9 @@ def after_key(key: str, value: Any, column: int, compact: bool = False) -> str:
     margin = "\n" + " " * (column + 2)
     if compact:
         return " " + inline(value)
-    if isinstance(value, list) and value and (key in ("turns", "cases", "checks") or len(inline(value)) > _WIDTH):
+    if _is_block_list(key, value):
         return separator(key).join(margin + item(key, member, column + 2) for member in value)
-    if _fits_block(value) and (key == "profile" or len(inline(value)) > _WIDTH):
+    if _is_block_mapping(value, always=key == "profile"):
         return "".join(margin + pair(name, member, column + 2) for name, member in value.items())
     return " " + _leaf(value, margin)
 
@@ -60,12 +69,15 @@ def after_key(key: str, value: Any, column: int, compact: bool = False) -> str:
 def item(key: str, value: Any, column: int, compact: bool = False) -> str:
     """A member of the list under this key, with its dash in this column."""
     margin = "\n" + " " * (column + 2)
-    if not compact and _fits_block(value) and (key == "cases" or len(inline(value)) > _WIDTH):
+    if compact:
+        return "- " + inline(value)
+    if _is_block_mapping(value, always=key == "cases"):
         return "- " + margin.join(pair(name, member, column + 2) for name, member in value.items())
-    return "- " + (inline(value) if compact else _leaf(value, margin))
+    return "- " + _leaf(value, margin)
 
 
 def separator(key: str) -> str:
+    """Cases have a blank line between them."""
     return "\n" if key == "cases" else ""
 
 
@@ -73,15 +85,28 @@ def inline(value: Any) -> str:
     if isinstance(value, str):
         return value if _is_plain(value) and not _FLOW_SIGNS.search(value) else _in_quotes(value)
     if isinstance(value, dict):
-        pairs = (f"{'? ' * (len(str(key)) > _LONGEST_KEY)}{inline(key)}: {inline(part)}" for key, part in value.items())
-        return "{" + ", ".join(pairs) + "}"
+        return "{" + ", ".join(f"{_inline_key(key)}: {inline(part)}" for key, part in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(inline, value)) + "]"
     return json.dumps(value)
 
 
-def _fits_block(value: Any) -> bool:
-    return isinstance(value, dict) and bool(value) and all(len(str(key)) <= _LONGEST_KEY for key in value)
+def _inline_key(key: object) -> str:
+    return f"? {inline(key)}" if len(str(key)) > _LONGEST_KEY else inline(key)
+
+
+def _is_block_list(key: str, value: Any) -> bool:
+    """Whether it is a list that gets a line for each member."""
+    if not isinstance(value, list) or not value:
+        return False
+    return key in ("turns", "cases", "checks") or len(inline(value)) > _WIDTH
+
+
+def _is_block_mapping(value: Any, always: bool) -> bool:
+    """Whether it is a mapping that gets a line for each key. With `always`, a short one does too."""
+    if not isinstance(value, dict) or not value or any(len(str(key)) > _LONGEST_KEY for key in value):
+        return False
+    return always or len(inline(value)) > _WIDTH
 
 
 def _leaf(value: Any, margin: str) -> str:
@@ -90,10 +115,17 @@ def _leaf(value: Any, margin: str) -> str:
     if _is_plain(value):
         return value
     lines = value.removesuffix("\n").split("\n")
-    tidy = all(line.isprintable() and not line.endswith(" ") for line in lines)
-    if "\n" in value and tidy and lines[0][:1].strip() and lines[-1]:
-        return ("|" if value.endswith("\n") else "|-") + "".join(margin + line if line else "\n" for line in lines)
-    return _in_quotes(value)
+    if "\n" not in value or not _survive_a_text_block(lines):
+        return _in_quotes(value)
+    header = "|" if value.endswith("\n") else "|-"
+    return header + "".join(margin + line if line else "\n" for line in lines)
+
+
+def _survive_a_text_block(lines: list[str]) -> bool:
+    """A | block has no escapes, takes its indent from its first line, and drops blank lines at its end."""
+    if not lines[0][:1].strip() or not lines[-1]:
+        return False
+    return all(line.isprintable() and not line.endswith(" ") for line in lines)
 
 
 def _is_plain(text: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from reviewer.basics.errors import BadInput, UserError
 from reviewer.basics.garbage_collector import no_collection
@@ -13,7 +14,7 @@ from reviewer.suites.create import create_suite
 from reviewer.suites.edits.edit import new_rule_file
 from reviewer.suites.edits.revise import revised
 from reviewer.suites.edits.save import changed_on_disk
-from reviewer.suites.load import Reading
+from reviewer.suites.load import SuiteReading
 from reviewer.suites.suite_files import (
     RULES,
     SETTINGS,
@@ -28,6 +29,11 @@ from reviewer.suites.suite_files import (
 )
 
 _PROMPT_NAME = re.compile(r"(prompts?/)?\w[\w .-]{0,80}\.(md|txt)")  # an imported file may choose no other name
+
+
+class _FileChange(NamedTuple):
+    before: Source | None  # None for a new file
+    after: Source
 
 
 def start_suite(folder: Path, like: Suite, undo: ExitStack) -> None:
@@ -51,32 +57,27 @@ def extend_suite(
 ) -> dict[str, Path]:
     """Adds the rules, and the cases under each rule's id. Returns the files of the new rules."""
     require_in_place(folder)
-    texts: dict[Path, str] = {}
-    made: dict[str, Path] = {}
+    changes: dict[Path, _FileChange] = {}
+    new_files: dict[str, Path] = {}
     for rule in rules:
-        whole = rule.model_copy(update={"cases": list(cases.get(rule.id, {}).values())})
-        path, text = new_rule_file(folder, whole, texts)
-        made[rule.id], texts[path] = path, text
-    sources = _add_to_old_rules(folder, {key: new for key, new in cases.items() if key not in made}, texts)
-    files = {path: sources.get(path, Source(""))._replace(text=text).encode() for path, text in texts.items()}
-    for path, data in files.items():
-        check_size(path, len(data))
-        if not inside(folder, path):
-            raise refusal(path, "Not saved: this leads out of the suite's folder.")
-    with no_collection():
-        problems = Reading(folder, texts).problems if texts else []
-    if problems:
-        raise UserError(f"Nothing was imported, as the suite would then have mistakes:\n{BadInput(problems)}")
-    for path, data in files.items():
-        source = read_source(folder, path) if os.path.lexists(path) else None
-        if source != sources.get(path):
+        with_cases = rule.model_copy(update={"cases": list(cases.get(rule.id, {}).values())})
+        path, text = new_rule_file(folder, with_cases, taken=changes)
+        new_files[rule.id] = path
+        changes[path] = _FileChange(None, Source(text))
+    for_old_rules = {rule_id: added for rule_id, added in cases.items() if rule_id not in new_files}
+    changes |= _changes_to_old_rules(folder, for_old_rules)
+    if changes:
+        _check_changes(folder, changes)
+    for path, change in changes.items():
+        on_disk = read_source(folder, path) if os.path.lexists(path) else None
+        if on_disk != change.before:
             raise changed_on_disk(path)
-        _write(path, data, source and source.encode(), undo)
-    return made
+        _write(path, change.after.encode(), on_disk, undo)
+    return new_files
 
 
 def remove_if_empty(folder: Path, undo: ExitStack) -> None:
-    """For a folder that is about to be made, with those above it."""
+    """Call it before making a folder. An undo then removes each folder that was made for it, if that is empty."""
 
     def remove(path: Path) -> None:
         with suppress(OSError):
@@ -87,22 +88,34 @@ def remove_if_empty(folder: Path, undo: ExitStack) -> None:
             undo.callback(remove, path)
 
 
-def _add_to_old_rules(
-    folder: Path, cases: Mapping[str, Mapping[str, Case]], texts: dict[Path, str]
-) -> dict[Path, Source]:
-    """Puts each file's new text into `texts`, and returns what the files now hold."""
-    documents = Reading(folder).rules if cases else {}
-    sources = {}
-    for rule_id, new in cases.items():
-        document = documents.get(rule_id)
-        if document is None or (rule := document.value) is None:
+def _changes_to_old_rules(folder: Path, cases: Mapping[str, Mapping[str, Case]]) -> dict[Path, _FileChange]:
+    files = SuiteReading(folder).rules if cases else {}
+    changes = {}
+    for rule_id, added in cases.items():
+        file = files.get(rule_id)
+        if file is None or file.value is None:
             raise changed_on_disk(folder / RULES)
-        sources[document.path] = read_source(folder, document.path)._replace(text=document.text)
-        texts[document.path] = revised(document, rule.model_copy(update={"cases": [*rule.cases, *new.values()]}))
-    return sources
+        before = read_source(folder, file.path)._replace(text=file.text)
+        extended = file.value.model_copy(update={"cases": [*file.value.cases, *added.values()]})
+        changes[file.path] = _FileChange(before, before._replace(text=revised(file, extended)))
+    return changes
 
 
-def _write(path: Path, data: bytes, before: bytes | None, undo: ExitStack) -> None:
+def _check_changes(folder: Path, changes: Mapping[Path, _FileChange]) -> None:
+    for path, change in changes.items():
+        check_size(path, len(change.after.encode()))
+        if not inside(folder, path):
+            raise refusal(path, "Not saved: this leads out of the suite's folder.")
+    with no_collection():
+        problems = SuiteReading(folder, {path: change.after.text for path, change in changes.items()}).problems
+    if problems:
+        raise UserError(f"Nothing was imported, as the suite would then have mistakes:\n{BadInput(problems)}")
+
+
+def _write(path: Path, data: bytes, before: Source | None, undo: ExitStack) -> None:
     remove_if_empty(path.parent, undo)
     write_whole(path, data)
-    undo.callback(lambda: path.unlink() if before is None else write_whole(path, before))
+    if before is None:
+        undo.callback(path.unlink)
+    else:
+        undo.callback(write_whole, path, before.encode())

@@ -8,56 +8,67 @@ from reviewer.basics.errors import BadInput
 from reviewer.basics.garbage_collector import no_collection
 from reviewer.basics.records import JsonObject
 from reviewer.model.suite import Case, Rule
-from reviewer.suites.edits.emit import written
+from reviewer.suites.edits.emit import as_written
 from reviewer.suites.edits.splice import Splicer
-from reviewer.suites.parsing.yaml_file import Document, read_document
+from reviewer.suites.parsing.yaml_file import YamlFile, read_yaml
 from reviewer.suites.parsing.yaml_tree import Node, parse
 from reviewer.suites.suite_files import refusal
 
 
-def revised(document: Document[Rule], rule: Rule) -> str:
+def revised(file: YamlFile[Rule], rule: Rule) -> str:
     """The new text is read back, so an odd layout or a YAML anchor can refuse an edit but never spoil one."""
     with no_collection():
-        root = parse(document.text)
-        if root is None or document.value is None:
-            raise BadInput(document.problems())
-        old, new = written(document.value), written(rule)
-        for compact in (False, True):
-            splicer = Splicer(document.text, compact)
+        root = parse(file.text)
+        if root is None or file.value is None:
+            raise BadInput(file.problems())
+        old, new = as_written(file.value), as_written(rule)
+        for compact in (False, True):  # one-line values are less readable, but fit into any layout
+            splicer = Splicer(file.text, compact)
             _splice_rule(splicer, root, old, new)
-            trial = read_document(document.path, splicer.result(), Rule)
-            if trial.value and not trial.mistakes and _alike(written(trial.value), new):
+            trial = read_yaml(file.path, splicer.result(), Rule)
+            if trial.value and not trial.mistakes and _reads_back_as(as_written(trial.value), new):
                 return trial.text
     raise refusal(
-        document.path,
+        file.path,
         "Not saved: this change cannot be made without disturbing the rest of the file, "
         "as when a YAML anchor shares the value. Edit the file itself.",
     )
 
 
 def _splice_rule(splicer: Splicer, root: Node, old: JsonObject, new: JsonObject) -> None:
-    listing = (root.pair("cases") or (root, root))[1]
-    was, now = old.get("cases", []), new.get("cases", [])
-    if listing.items and now and len(listing.items) == len(was):
-        places = [place for place, pair in enumerate(zip(was, now, strict=False)) if not _same(*pair)]
-        first = places[0] if places else len(now)
-        if len(now) >= len(was):
-            for place in places:
-                _splice_keys(splicer, listing.items[place], was[place], now[place], Case)
-            if len(now) > len(was):
-                splicer.append(listing, "cases", now[len(was) :])
-            new = new | {"cases": was}
-        elif was[first + 1 :] == now[first:]:
-            splicer.remove_item(listing, first)
-            new = new | {"cases": was}
+    listing, old_cases = root.value_of("cases"), old.get("cases", [])
+    if listing and _splice_cases(splicer, listing, old_cases, new.get("cases", [])):
+        new = new | {"cases": old_cases}  # so that they are not written a second time
     _splice_keys(splicer, root, old, new, Rule)
+
+
+def _splice_cases(splicer: Splicer, listing: Node, old: list[JsonObject], new: list[JsonObject]) -> bool:
+    """Changes and adds cases in place, or removes a single one. For any other change it does nothing, and says so."""
+    if not listing.items or not new or len(listing.items) != len(old):
+        return False
+    changed = [place for place, pair in enumerate(zip(old, new, strict=False)) if not _same(*pair)]
+    if len(new) < len(old):
+        return _remove_one_case(splicer, listing, old, new, place=min(changed, default=len(new)))
+    for place in changed:
+        _splice_keys(splicer, listing.items[place], old[place], new[place], Case)
+    if len(new) > len(old):
+        splicer.append(listing, "cases", new[len(old) :])
+    return True
+
+
+def _remove_one_case(splicer: Splicer, listing: Node, old: list[JsonObject], new: list[JsonObject], place: int) -> bool:
+    if old[place + 1 :] != new[place:]:
+        return False
+    splicer.remove_item(listing, place)
+    return True
 
 
 def _splice_keys(splicer: Splicer, node: Node, old: JsonObject, new: JsonObject, model: type[BaseModel]) -> None:
     changed = {key: value for key, value in new.items() if key not in old or not _same(old[key], value)}
     removed = []
     for key in old.keys() - new.keys():
-        # These are written out, not dropped: a reader of the file should see that they changed.
+        # These are written out, not dropped: a reader of the file should see that they changed. And a key that a
+        # merge (<<) brings in can only be overridden.
         if key in ("written_by", "route", "cases") or not node.pair(key):
             changed[key] = model.model_fields[key].get_default(call_default_factory=True)
         else:
@@ -70,7 +81,7 @@ def _same(left: object, right: object) -> bool:
     return left is right or (left == right and json.dumps(left, sort_keys=True) == json.dumps(right, sort_keys=True))
 
 
-def _alike(read: JsonObject, meant: JsonObject) -> bool:
+def _reads_back_as(read: JsonObject, meant: JsonObject) -> bool:
     """A number where a message has text, such as its id, reads back as that text."""
     if read == meant:
         return True

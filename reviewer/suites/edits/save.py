@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from reviewer.basics.errors import BadInput
-from reviewer.suites.load import Reading
+from reviewer.suites.load import SuiteReading
 from reviewer.suites.suite_files import (
     Source,
     check_size,
@@ -21,13 +21,17 @@ def check_edit(folder: Path, path: Path, after: str) -> None:
     """Mistakes that other files already had do not count, or two faulty files could never be mended in turn."""
     if not inside(folder, path):
         raise refusal(path, "Not saved: this leads out of the suite's folder.")
-    problems = Reading(folder, {path: after}).problems
+    problems = SuiteReading(folder, {path: after}).problems
     if any(problem.file != shown(path) for problem in problems):
-        earlier = Reading(folder)
-        # Mending suite.yaml can bring mistakes in the rules to light. They were there before.
-        unseen = not earlier.sound and path.parent == folder
+        earlier = SuiteReading(folder)
         known = set(earlier.problems)
-        problems = [p for p in problems if p.file == shown(path) or not (unseen or p in known)]
+        # Mending suite.yaml can bring mistakes in the rules to light. They were there before.
+        mends_settings = path.parent == folder and not earlier.has_sound_declarations
+        problems = [
+            problem
+            for problem in problems
+            if problem.file == shown(path) or (not mends_settings and problem not in known)
+        ]
     if problems:
         raise BadInput(problems)
 

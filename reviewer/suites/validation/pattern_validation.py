@@ -12,8 +12,9 @@ MAX_LENGTH = 5_000
 MAX_REPEATS = 10_000
 
 _RUNAWAY = "This regular expression can take too long to match. Avoid a repeat inside a repeat, as in (a+)+ or (a|aa)*."
+# A repeated group, recursion, or six repeats in one pattern. Nothing else is probed.
 _RISKY = re.compile(r"\)[*+{]|\(\?(?:[R&]|[-+]?[0-9]|P>)|(?:[*+?][^*+?]*){6}")
-_COUNTED = re.compile(r"(\)?)\s*\{([0-9]+)")
+_COUNTED = re.compile(r"(\)?)\s*\{([0-9]+)")  # a repeat such as {3}, with the ) before it if it repeats a group
 _PROBE_LENGTH = 48  # far too long for exponential time, and too short to trouble a pattern that is merely slow
 
 
@@ -22,12 +23,12 @@ def check_pattern_fault(pattern: str) -> str | None:
     """For `matches`, which the regex package runs."""
     import regex
 
-    if fault := _too_big(pattern):
+    if fault := _size_fault(pattern):
         return fault
     try:
         compiled = regex.compile(pattern)
     except Exception as error:  # its parser lets several other kinds out, besides regex.error
-        return _invalid(error)
+        return _syntax_fault(error)
     try:
         for start, unit in _probes(pattern):
             compiled.search(f"{start}{unit * _PROBE_LENGTH}\0\n\0", timeout=MATCH_SECONDS)
@@ -43,7 +44,7 @@ def schema_pattern_fault(pattern: str) -> str | None:
         with warnings.catch_warnings(action="ignore"):
             compiled = re.compile(pattern)
     except (re.error, OverflowError, RecursionError, ValueError) as error:
-        return _invalid(error)
+        return _syntax_fault(error)
     if fault := check_pattern_fault(pattern):
         return fault
     for start, unit in _probes(pattern):
@@ -55,7 +56,7 @@ def schema_pattern_fault(pattern: str) -> str | None:
     return None
 
 
-def _too_big(pattern: str) -> str | None:
+def _size_fault(pattern: str) -> str | None:
     """The regex package writes out counted repeats as it compiles, so (a{1000}){1000} costs a million steps."""
     if len(pattern) > MAX_LENGTH:
         return f"A regular expression may have {MAX_LENGTH:,} characters at most. Split it into several checks."
@@ -68,6 +69,7 @@ def _too_big(pattern: str) -> str | None:
 
 def _probes(pattern: str) -> list[tuple[str, str]]:
     """Each is a start and a unit to repeat: text that nearly matches is what sets off backtracking."""
+    # Drops flags such as (?i), and makes plain groups of (?: (?= and (?!
     body = re.sub(r"\(\?(?:[a-z]+\)|[:=!])", lambda match: "" if match[0].endswith(")") else "(", pattern)
     if not _RISKY.search(body):
         return []
@@ -76,5 +78,5 @@ def _probes(pattern: str) -> list[tuple[str, str]]:
     return [(start, unit) for start in dict.fromkeys(["", *words[:1]]) for unit in units]
 
 
-def _invalid(error: Exception) -> str:
+def _syntax_fault(error: Exception) -> str:
     return f"This is not a valid regular expression: {error}. Put a backslash before a sign that is meant as text."

@@ -1,0 +1,65 @@
+"""Mistakes in one check.
+
+An operator is declared on `Check` in model/suite.py, and the type of its field there is enforced as the file is read.
+It needs an entry in the two tables below only if some values of that type make no sense.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from reviewer.basics.text import count
+from reviewer.model.suite import OPERATORS, Check
+from reviewer.suites.validation.declarations import Declarations
+from reviewer.suites.validation.mistake import Mistake, at
+from reviewer.suites.validation.pattern_validation import check_pattern_fault
+
+# By operator, a function that is given the value and says what is wrong with it, if anything.
+_VALUE_FAULTS: dict[str, Callable[[Any], str | None]] = {"matches": check_pattern_fault}
+# The operators that would test nothing with null, an empty text or an empty list.
+_NEVER_EMPTY = {"has", "lacks", "matches", "called"}
+
+
+def check_mistakes(check: Check, declared: Declarations, turns: int | None = None) -> Iterator[Mistake]:
+    """`turns` is how many turns the conversation has, where that is known."""
+    operators = check.operators
+    if not operators:
+        yield Mistake((), f"This check tests nothing. Add one of: {', '.join(OPERATORS)}.")
+    elif len(operators) > 1:
+        yield Mistake((), f"This check has {' and '.join(operators)}. Give each operator a check of its own.")
+    if turns and check.turn and check.turn > turns:
+        yield Mistake(("turn",), f"There is no turn {check.turn}: the case has {count(turns, 'turn')}, counted from 1.")
+    if check.called is not None:
+        yield from _tool_call_mistakes(check, declared)
+    else:
+        yield from _path_mistakes(check, declared)
+    yield from _value_mistakes(check)
+
+
+def _tool_call_mistakes(check: Check, declared: Declarations) -> Iterator[Mistake]:
+    # An agent in the user's own code has tools that the suite need not declare.
+    if declared.tools:
+        yield from at(("called",), declared.tool_fault(check.called))
+    if check.path is not None and len(check.operators) == 1:
+        yield Mistake(("path",), '"called" looks at tool calls, not at a path. Remove "path".')
+
+
+def _path_mistakes(check: Check, declared: Declarations) -> Iterator[Mistake]:
+    if check.path is not None:
+        yield from at(("path",), declared.path_fault(check.path))
+    elif check.operators:
+        yield Mistake(("path",), 'This check has no "path". Say what it looks at, such as "path: reply".')
+
+
+def _value_mistakes(check: Check) -> Iterator[Mistake]:
+    for name, value in check.operators.items():
+        if name in _VALUE_FAULTS and value is not None:
+            yield from at((name,), _VALUE_FAULTS[name](value))
+    for name, value in check.operators.items():
+        if name in _NEVER_EMPTY and _is_empty(value):
+            yield Mistake((name,), f'"{name}" is empty, so the check tests nothing. Give it a value, or use "empty".')
+
+
+def _is_empty(value: object) -> bool:
+    if isinstance(value, list):
+        return not value or "" in value
+    return value is None or value == ""
