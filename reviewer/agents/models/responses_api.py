@@ -18,7 +18,6 @@ PATH = "responses"
 _FINISHES = {"completed": "stop", "max_output_tokens": "length", "content_filter": "content_filter"}
 _PART_ENDS = (
     "response.output_text.done",
-    "response.refusal.done",
     "response.reasoning_text.done",
     "response.reasoning_summary_text.done",
 )
@@ -98,7 +97,7 @@ class ResponsesReader:
                 self._add_text(answer.arriving.content, delta)
                 answer.tokens += event.get("logprobs") or ()
             case "response.refusal.delta":
-                self._add_text(answer.refusal, delta)
+                answer.add(answer.refusal, delta)
             case "response.reasoning_text.delta" | "response.reasoning_summary_text.delta":
                 self._add_text(answer.arriving.reasoning, delta)
             case "response.output_item.added" | "response.function_call_arguments.delta" | "response.output_item.done":
