@@ -12,7 +12,7 @@ from reviewer.review.queue import Queue
 from reviewer.tui.app import ReviewerApp
 from reviewer.tui.drawing.themes import DARK
 from reviewer.tui.state.cursor import Cursor
-from reviewer.tui.state.session import Session, cursor_on
+from reviewer.tui.state.session import Session
 from reviewer.workspace.workspace import Workspace
 from screenshots.camera import shoot, strips
 
@@ -49,9 +49,9 @@ async def reviewing(suite: Path) -> None:
     async with _opened(suite, SMALL, Cursor("7", "hard")) as pilot:
         await _shoot(pilot, "review-80x24")
     workspace = Workspace(suite)
-    found = [group for address in workspace.cases for group in workspace.groups.of_case(address)]
-    richest = max(found, key=lambda group: (len({run.output for run in group}), len(group)))
-    async with _opened(suite, WIDE, cursor_on(richest[0])) as pilot:
+    groups = [group for address in workspace.cases for group in workspace.groups.of_case(address)]
+    richest = max(groups, key=lambda group: (len({run.output for run in group}), len(group)))
+    async with _opened(suite, WIDE, Cursor.on_run(richest[0])) as pilot:
         await _shoot(pilot, "group")
 
 

@@ -1,19 +1,23 @@
-"""Wires the screens together, and does nothing else."""
+"""The app: its themes, its first screen, and the keys that work on every screen."""
 
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
+from rich.text import Text
+from textual import on
 from textual.app import SuspendNotSupported, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from reviewer.tui.drawing import themes
-from reviewer.tui.drawing.pieces import literal
+from reviewer.tui.drawing.links import KeyClicked
+from reviewer.tui.drawing.pieces import safe
 from reviewer.tui.screens.review.review_screen import ReviewScreen
 from reviewer.tui.state.session import Session
 from reviewer.tui.terminal import signals
 from reviewer.tui.terminal.crashes import hide_locals
 from reviewer.tui.terminal.keyboard import OrderedKeysApp
+from reviewer.tui.widgets.holds_typing import HoldsTyping
 
 
 class ReviewerApp(OrderedKeysApp):
@@ -43,14 +47,22 @@ class ReviewerApp(OrderedKeysApp):
 
     async def action_quit(self) -> None:
         """Ctrl+Q works everywhere, so any screen that holds typing gets to warn first."""
-        if all([screen.may_leave() for screen in self.screen_stack if hasattr(screen, "may_leave")]):  # noqa: C419
+        willing = [screen.may_leave() for screen in self._screens_with_typing()]
+        if all(willing):
             self.exit()
+
+    def _screens_with_typing(self) -> list[HoldsTyping]:
+        return [screen for screen in self.screen_stack if isinstance(screen, HoldsTyping)]
+
+    @on(KeyClicked)
+    def press_clicked_key(self, clicked: KeyClicked) -> None:
+        self.simulate_key(clicked.key)
 
     def _end_on_signal(self, status: int) -> None:
         """There is no time to warn, so what was typed and not saved is left in the terminal."""
-        typed = [screen.unsaved_text() for screen in self.screen_stack if hasattr(screen, "unsaved_text")]
+        typed = [screen.unsaved_text() for screen in self._screens_with_typing()]
         unsaved = "\n".join(filter(None, typed))
-        message = literal(f"What you typed was not saved:\n{unsaved}") if unsaved else None
+        message = Text(safe(f"What you typed was not saved:\n{unsaved}")) if unsaved else None
         self.exit(return_code=status, message=message)
 
     def action_stop_until_resumed(self) -> None:
@@ -65,5 +77,5 @@ class ReviewerApp(OrderedKeysApp):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, ReviewScreen):
-            yield from screen.commands()
+            yield from screen.palette_commands()
         yield SystemCommand("Choose a theme", "Any of Textual's themes", self.action_change_theme)

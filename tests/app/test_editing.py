@@ -11,7 +11,7 @@ async def test_an_edited_expectation_is_the_persons_and_the_rest_stays_the_model
         await user.press("e")
         await user.type("No: ")
         await user.press("ctrl+s")
-        await user.sees("Expected: No: The guests stay null. (As written, by hand)", "brief")
+        await user.sees("Expected: No: The guests stay null. (As written, by hand)", "criteria")
     rule, case = Workspace(suite).cases["1/easy"]
     assert (rule.written_by, case.written_by, case.expect_by) == ("model", "model", "person")
     assert (suite / "rules/1-guests.yaml").read_text().startswith("# The rule that matters most.")
@@ -51,7 +51,7 @@ async def test_editing_in_the_users_own_editor(suite, tmp_path, monkeypatch):
     monkeypatch.setenv("EDITOR", f"{sys.executable} {script}")
     async with opened(suite) as user:
         await user.press("E")
-        await user.sees("All guests stays null", "brief")
+        await user.sees("All guests stays null", "criteria")
     assert Workspace(suite).rules["1"].written_by == "person"
 
 

@@ -53,6 +53,7 @@ async def test_r_adds_one_more_run_once_a_case_has_all_of_its_own(suite, server)
     async with opened(suite, server) as user:
         await user.press("r")
         await user.sees("3 of 3 runs done")
+        await user.until(lambda: not user.session.batches)  # the header says the same while the batch is ending
         await user.press("r")
         await user.sees("0 of 4 reviewed")
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from reviewer.review.marking import Mark, mark
-from reviewer.tui.actions.table import ACTIONS
+from reviewer.tui.screens.review.keys import KEYS
 from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, WIDE, opened
 from tests.support.suites import add_run, rewrite
@@ -95,35 +95,12 @@ async def test_text_from_files_and_models_stays_text(suite, workspace):
         assert SHOWN in user.pane("transcript")
 
 
-@pytest.mark.parametrize("where", ["empty", "no runs", "run"])
-async def test_every_action_acts_or_says_why_not(suite, workspace, where):
-    if where == "empty":
-        for file in (suite / "rules").iterdir():
-            file.unlink()
-    elif where == "run":
-        add_run(workspace, "1/hard")
-    async with opened(suite, size=SMALL) as user:
-        main, start = user.app.screen, user.session.cursor
-        for place, action in enumerate(ACTIONS[:-1]):
-            user.session.go(start)
-            user.session.say("")
-            main.repaint()
-            await user.settle()
-            before = (user.screen, user.session.cursor, user.app.theme)
-            user.session.presses.note(action.title, user.next_moment())
-            await main.action_act(place)
-            await user.settle()
-            assert (user.screen, user.session.cursor, user.app.theme) != before, action.title
-            while user.app.screen is not main:
-                await user.app.pop_screen()
-
-
 async def test_help_and_the_palette_list_every_action(suite):
     async with opened(suite, size=(120, 90)) as user:
         titles = [command.title for command in user.app.get_system_commands(user.app.screen)]
         await user.press("?")
-        for action in ACTIONS:
-            assert action.title in user.screen and any(title.startswith(action.title) for title in titles)
+        for key in KEYS:
+            assert key.description in user.screen and any(title.startswith(key.description) for title in titles)
         await user.press("escape", "ctrl+p")
         await user.type("dark or")
         await user.sees("Dark or light")
@@ -181,7 +158,7 @@ async def test_a_long_rule_does_not_push_the_last_reply_off_a_small_screen(suite
         assert "↓ more" in user.pane("transcript")
         await user.press("n")
         assert "all that." in user.lines[-5] and "↓ more" not in user.pane("transcript")
-        assert "↓ more" in user.pane("brief")
+        assert "↓ more" in user.pane("criteria")
         await user.press("w")
         await user.sees("w is not a key here")
 

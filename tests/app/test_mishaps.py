@@ -17,7 +17,7 @@ async def test_files_that_vanish_behind_a_dialog(suite, workspace, gone, before,
         main = user.app.screen
         await user.press(*before.split())
         shutil.rmtree(suite / gone)
-        main._poll()
+        main.poll_disk()
         await user.press(*after.split(), "escape", "escape", "g")
         await user.sees("all rules at a glance")
 
@@ -55,7 +55,7 @@ async def test_a_crash_report_shows_no_local_values(suite, capsys):
 async def test_a_click_on_a_pane_that_has_not_been_painted(suite, monkeypatch):
     monkeypatch.setattr(VirtualPane, "on_resize", lambda _: None)  # so panes stay as they are before their first paint
     async with opened(suite, size=SMALL) as user:
-        for pane in ("#tree", "#brief", "#transcript"):
+        for pane in ("#tree", "#criteria", "#transcript"):
             await user.pilot.hover(pane, offset=(3, 2))
             await user.pilot.click(pane, offset=(3, 2))
         await user.press("?")

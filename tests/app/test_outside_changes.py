@@ -50,7 +50,7 @@ async def test_the_form_keeps_its_text_when_its_case_has_gone(suite, file):
 
 @pytest.mark.parametrize(("opening", "accepting"), [("D e", "ctrl+s"), ("D", "y")])
 async def test_a_draft_that_changed_is_shown_before_it_is_accepted(suite, file, monkeypatch, opening, accepting):
-    monkeypatch.setattr("reviewer.tui.screens.review.review_screen.POLL_SECONDS", 3600)
+    monkeypatch.setattr("reviewer.tui.screens.review.review_layout.POLL_SECONDS", 3600)
     rewrite(file, "kind:", "draft: true\nkind:")
     async with opened(suite) as user:
         await user.press(*opening.split())

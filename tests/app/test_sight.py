@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewer.tui.actions import verdicts
+from reviewer.tui.screens.review.actions import judge_actions
 from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, opened
 from tests.support.suites import add_run, rewrite
@@ -27,7 +27,7 @@ async def test_keys_that_arrive_together_judge_only_the_run_that_was_seen(suite,
 
 
 async def test_a_key_just_after_the_cursor_moved_by_itself_is_not_a_verdict(suite, workspace, monkeypatch):
-    monkeypatch.setattr(verdicts, "REACTION_SECONDS", 3600)
+    monkeypatch.setattr(judge_actions, "REACTION_SECONDS", 3600)
     file = suite / "rules/1-guests.yaml"
     add_run(workspace, reply="To the first wording.")
     rewrite(file, "like a table", "like a seat")
@@ -55,12 +55,15 @@ async def test_a_reply_behind_a_dialog_has_not_been_on_screen(suite, workspace):
     add_run(workspace), add_run(workspace)
     async with opened(suite) as user:
         transcript = user.app.screen.conversation.transcript
-        await user.press("?")
+        await user.press("c")
         add_run(workspace, reply="Go away.")
-        await user.until(lambda: len(user.session.workspace.summaries) == 3)
-        await user.settle()
-        assert user.screen and transcript.unread()
-        await user.press("escape", "Y")
+        await user.sees("Go away.")  # dimmed, around the dialog
+        assert transcript.unread()
+        await user.press("escape")
+        assert not transcript.unread()
+        await user.press_at(transcript.read_at + 0.06, "Y")
+        assert not judged(suite)
+        await user.press("Y")
     assert len(judged(suite)) == 3
 
 

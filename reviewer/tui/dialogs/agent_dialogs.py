@@ -2,21 +2,24 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
+from textual import on, work
+from textual.message import Message
 from textual.screen import Screen
 
 from reviewer.agents.settings import AgentSettings
 from reviewer.agents.user_config import named_agents
 from reviewer.basics.errors import UserError
 from reviewer.running.endpoints import NoEndpoint, list_models, remember, resolve
+from reviewer.tui.dialogs.common.dialog import NextScreen
 from reviewer.tui.dialogs.common.form import Form
 from reviewer.tui.dialogs.common.form_fields import TextInput
 from reviewer.tui.dialogs.common.picker import Picker
 from reviewer.tui.state.session import Session
 
-Then = Callable[[AgentSettings], Screen[Any] | None]
+UseAgent = Callable[[AgentSettings], NextScreen]
 
 _HOW = (
     "Give the address of an OpenAI-compatible server:\n"
@@ -28,40 +31,49 @@ _HOW = (
 )
 
 
-def with_agent(session: Session, then: Then) -> Screen[Any] | None:
+def with_agent(session: Session, then: UseAgent) -> NextScreen:
     """Goes straight on if an agent is set, and through the set-up if not."""
     try:
-        settings = resolve(session.given)
+        settings = resolve(session.agent_settings)
     except NoEndpoint:
         return ServerForm(session, then, "No endpoint is set")
     return then(settings)
 
 
-def agent_picker(session: Session, then: Then) -> Screen[Any]:
+def agent_picker(session: Session, then: UseAgent) -> Screen[Any]:
     agents = named_agents()
     if not agents:
         return ServerForm(session, then, "Set up an agent")
 
-    def chosen(name: str) -> Screen[Any] | None:
+    def chosen(name: str) -> NextScreen:
         return _use(session, agents[name], then) if name else ServerForm(session, then, "Set up an agent")
 
-    where = {
-        name: each.python or each.url or f"{each.model} at {each.base_url or 'OpenAI'}" for name, each in agents.items()
-    }
-    return Picker(
-        "Switch agent", {name: f"{name}: {place}" for name, place in where.items()} | {"": "Another server…"}, chosen
-    )
+    options = {name: f"{name}: {_where(settings)}" for name, settings in agents.items()}
+    return Picker("Switch agent", options | {"": "Another server…"}, chosen)
+
+
+def _where(settings: AgentSettings) -> str:
+    return settings.python or settings.url or f"{settings.model} at {settings.base_url or 'OpenAI'}"
 
 
 class ServerForm(Form):
-    def __init__(self, session: Session, then: Then, heading: str) -> None:
-        given = session.given
+    @dataclass
+    class ModelsListed(Message):
+        settings: AgentSettings
+        models: list[str]
+
+    @dataclass
+    class ListingFailed(Message):
+        error: UserError
+
+    def __init__(self, session: Session, then: UseAgent, heading: str) -> None:
+        given = session.agent_settings
         fields = {
             "Address": TextInput(given.base_url or os.environ.get("OPENAI_BASE_URL", ""), "http://localhost:8080/v1"),
             "Key variable": TextInput(given.api_key_env or "", "Optional: the NAME of the variable that holds the key"),
             "Model": TextInput("", "Leave empty to choose from the server's list"),
         }
-        super().__init__(heading, fields, self._named, _HOW, verb="go on")
+        super().__init__(heading, fields, self._use_typed_model, _HOW, verb="go on")
         self._session, self._then = session, then
 
     def action_save(self) -> None:
@@ -71,36 +83,41 @@ class ServerForm(Form):
             super().action_save()
         else:
             self.refuse("Asking the server for its models…")
-            self.run_worker(self._offer_models(), exclusive=True)
+            self._list_models(self._settings(None))
 
     def _settings(self, model: str | None) -> AgentSettings:
         address = self.values["Address"].strip()
-        given = self._session.given
+        given = self._session.agent_settings
         key = self.values["Key variable"].strip() or None
         return replace(given, name=None, python=None, url=None, base_url=address, api_key_env=key, model=model)
 
-    def _named(self, values: dict[str, str]) -> Screen[Any] | None:
+    def _use_typed_model(self, values: dict[str, str]) -> NextScreen:
         return _use(self._session, self._settings(values["Model"].strip()), self._then)
 
-    async def _offer_models(self) -> None:
-        settings, session, then = self._settings(None), self._session, self._then
+    @work(exclusive=True, description="listing models")
+    async def _list_models(self, settings: AgentSettings) -> None:
         try:
-            models = await list_models(settings)
+            self.post_message(self.ModelsListed(settings, await list_models(settings)))
         except UserError as error:
-            self.refuse(f"{error} If the address is right, type the model's name.")
-            return
+            self.post_message(self.ListingFailed(error))
 
-        def chosen(model: str) -> Screen[Any] | None:
-            return _use(session, replace(settings, model=model), then)
+    @on(ListingFailed)
+    def ask_for_a_name(self, failed: ListingFailed) -> None:
+        self.refuse(f"{failed.error} If the address is right, type the model's name.")
 
-        self.finish(lambda: Picker("Choose a model", {model: model for model in models}, chosen, any_text=True))
+    @on(ModelsListed)
+    def offer_models(self, listed: ModelsListed) -> None:
+        def chosen(model: str) -> NextScreen:
+            return _use(self._session, replace(listed.settings, model=model), self._then)
+
+        self.finish(lambda: Picker("Choose a model", {model: model for model in listed.models}, chosen, any_text=True))
 
 
-def _use(session: Session, settings: AgentSettings, then: Then) -> Screen[Any] | None:
+def _use(session: Session, settings: AgentSettings, then: UseAgent) -> NextScreen:
     resolved = resolve(settings)
-    session.given = settings
+    session.agent_settings = settings
     try:
         remember(settings)
-    except UserError as error:  # it still serves for this sitting
+    except UserError as error:  # it is still used until the app closes
         session.complain(error)
     return then(resolved)

@@ -1,19 +1,14 @@
 """The export dialog."""
 
-import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from textual.screen import Screen
 
 from reviewer.basics.errors import UserError
 from reviewer.exchange.exporting import FORMATS, Export, ExportOptions
 from reviewer.tui.dialogs.common.form import Field, Form, Values
 from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
-
-if TYPE_CHECKING:
-    from reviewer.tui.screens.review.review_screen import ReviewScreen
+from reviewer.tui.state.session import Session
 
 _RUNS = {"": "All with a verdict", "all": "Every run, reviewed or not"} | {
     verdict: f"Only {verdict}" for verdict in ("kept", "broken", "unsure", "disputed")
@@ -21,10 +16,9 @@ _RUNS = {"": "All with a verdict", "all": "Every run, reviewed or not"} | {
 _SPLITS = {"": "None", "0.1": "10% of cases to a test file", "0.2": "20% of cases to a test file"}
 
 
-def export(screen: "ReviewScreen") -> Screen[Any]:
-    session, workspace = screen.session, screen.session.workspace
-    if not workspace.summaries:
-        raise UserError("There are no runs to export yet. Press r to make some.")
+def export_form(session: Session, write: Callable[[Export, Path], object]) -> Form:
+    """`write` starts the writing, which goes on after the form has closed."""
+    workspace = session.workspace
     fields: dict[str, Field] = {
         "Format": Choice({name: f"{name}: {each.description}" for name, each in FORMATS.items()}),
         "File": TextInput(placeholder=f"Empty for a new file in {_here(workspace.folder)}"),
@@ -35,22 +29,28 @@ def export(screen: "ReviewScreen") -> Screen[Any]:
     warned: set[Path] = set()
 
     def save(values: Values) -> None:
-        runs, split = values["Runs"], float(values["Split"]) if values["Split"] else None
-        rules = tuple(values["Rules"].replace(",", " ").split())
-        verdicts = () if runs in ("", "all") else (runs,)
-        chosen = Export(workspace, ExportOptions(values["Format"], runs == "all", rules, verdicts, split))
+        export = Export(workspace, _options(values))
         path = _path(values["File"].strip(), workspace.folder, values["Format"])
         _check_place(path)
         if _taken(path) and path not in warned:
             warned.add(path)
             raise UserError(f"{path} exists. Press Enter again to replace it.")
         session.say(f"Writing {path}…")
-        screen.run_worker(_write(screen, chosen, path))
+        write(export, path)
 
     return Form("Export the labelled set", fields, save, verb="export")
 
 
+def _options(values: Values) -> ExportOptions:
+    runs = values["Runs"]
+    rules = tuple(values["Rules"].replace(",", " ").split())
+    verdicts = () if runs in ("", "all") else (runs,)
+    split = float(values["Split"]) if values["Split"] else None
+    return ExportOptions(values["Format"], runs == "all", rules, verdicts, split)
+
+
 def _here(suite: Path) -> Path:
+    """The current folder or, if that has been deleted, the suite's."""
     try:
         return Path.cwd()
     except OSError:
@@ -65,7 +65,7 @@ def _check_place(path: Path) -> None:
             raise UserError(f"There is no folder {path.parent}.")
         with suppress(FileNotFoundError):
             path.stat()  # from Python 3.14 on, `exists` hides errors such as a name that is too long
-        _taken(path)
+        _taken(path)  # the longer names of a split may fail too
     except OSError as error:
         raise UserError(f"Cannot write there: {error.strerror}.") from None
 
@@ -79,14 +79,9 @@ def _path(typed: str, suite: Path, format: str) -> Path:
     if typed:
         return _here(suite) / (Path.home() / typed[2:] if typed.startswith("~/") else typed)
     stem = f"{suite.name}-{'labelled' if format in ('jsonl', 'csv') else format}"
-    names = (f"{stem}{f'-{number}' * (number > 1)}{FORMATS[format].ending}" for number in range(1, 100_000))
-    return next(path for name in names if not _taken(path := _here(suite) / name))
-
-
-async def _write(screen: "ReviewScreen", chosen: Export, path: Path) -> None:
-    try:
-        report = await asyncio.to_thread(chosen.to_file, path)
-        screen.session.say("\n".join(report.lines()), "kept" if any(report.written.values()) else "caution")
-    except UserError as error:
-        screen.session.complain(error)
-    screen.repaint()
+    ending = FORMATS[format].ending
+    path, number = _here(suite) / f"{stem}{ending}", 1
+    while _taken(path):
+        number += 1
+        path = path.with_name(f"{stem}-{number}{ending}")
+    return path

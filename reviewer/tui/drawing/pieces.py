@@ -3,16 +3,19 @@
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from rich.text import Text
+from textual.content import Content
 
 from reviewer.basics.text import visible
 from reviewer.presentation.hints import Span
+from reviewer.tui.drawing.links import KeyClicked, Link
 
 
 class Piece(NamedTuple):
+    """A stretch of text in one style."""
+
     text: str
     style: str = ""  # names from themes.palette, separated by spaces
-    link: Hashable = None  # what a click on it means
+    link: Link | None = None  # what a click on it means
 
 
 class Block(NamedTuple):
@@ -21,15 +24,15 @@ class Block(NamedTuple):
     pieces: tuple[Piece, ...] = ()
     lead: Piece = Piece("")
     hang: Piece = Piece("")
-    link: Hashable = None
+    link: Link | None = None
     anchor: Hashable = None  # a name to scroll to
-    must_read: Hashable = None  # a name under which the pane notes that all of it has been on screen
+    must_read: Hashable = None  # if set, the pane notes under this name when all of it has been on screen
 
 
 GAP = Block()
 
 
-def block(*parts: str | Piece, indent: int = 0, link: Hashable = None) -> Block:
+def block(*parts: str | Piece, indent: int = 0, link: Link | None = None) -> Block:
     margin = Piece(" " * indent)
     return Block(tuple(Piece(part) if isinstance(part, str) else part for part in parts), margin, margin, link)
 
@@ -44,7 +47,13 @@ def joined(parts: Iterable[str | Piece], between: str = " · ") -> list[Piece]:
     return pieces
 
 
+def key_piece(key: str) -> Piece:
+    """The name of a key, which a click presses."""
+    return Piece(key, "key", KeyClicked.link(key))
+
+
 def highlighted(text: str, spans: Iterable[Span], style: str, rest: str = "") -> tuple[Piece, ...]:
+    """The spans in `style`, and all between them in `rest`."""
     pieces, reached = [], 0
     for start, end in sorted(spans):
         if end > reached:
@@ -58,6 +67,6 @@ def safe(text: str) -> str:
     return visible(text).replace("\t", "    ")
 
 
-def literal(text: str) -> Text:
+def literal(text: str) -> Content:
     """For Textual's own widgets and for titles, which would read a plain string as markup."""
-    return Text(safe(text))
+    return Content(safe(text))

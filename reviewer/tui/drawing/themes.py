@@ -1,4 +1,4 @@
-"""The two themes, and the named styles that the views use, worked out for whichever theme is on."""
+"""The two themes, and the named styles that pieces of text use, worked out for whichever theme is on."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -43,9 +43,8 @@ class Palette(dict[str, Style]):
     """Styles by name. Several names with spaces between them are laid over each other."""
 
     def __missing__(self, names: str) -> Style:
-        parts = names.split()
-        self[names] = style = Style.combine([Style(), *(self[name] for name in parts)]) if parts != [names] else Style()
-        return style
+        self[names] = Style.combine([Style(), *(self.get(name, Style()) for name in names.split())])
+        return self[names]
 
 
 _palettes: dict[str, Palette] = {}

@@ -1,13 +1,14 @@
 """Fits pieces of text into lines of cells."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
-from reviewer.tui.drawing.pieces import Block, Piece, safe
+from reviewer.tui.drawing.links import Link
+from reviewer.tui.drawing.pieces import Block, Piece, block, safe
 from reviewer.tui.drawing.themes import Palette
 
 
@@ -22,20 +23,30 @@ class WrappedBlock:
 
     def line(self, number: int) -> list[Piece]:
         start, end = self.lines[number]
-        found, reached = [self.block.hang if number else self.block.lead], 0
+        pieces, reached = [self.block.hang if number else self.block.lead], 0
         for piece in self._pieces:
             if reached < end and reached + len(piece.text) > start:
-                found.append(piece._replace(text=piece.text[max(start - reached, 0) : end - reached]))
+                pieces.append(piece._replace(text=piece.text[max(start - reached, 0) : end - reached]))
             reached += len(piece.text)
-        return found
+        return pieces
+
+
+def wrap(pieces: Sequence[Piece], width: int, most: int) -> list[list[Piece]]:
+    """No more than `most` lines. The last ends in an ellipsis if there was more."""
+    wrapped = WrappedBlock(block(*pieces), width)
+    lines = [wrapped.line(number) for number in range(min(len(wrapped.lines), most))]
+    if len(wrapped.lines) > most:
+        lines[-1] = clipped([*lines[-1], Piece(" "), *wrapped.line(most), Piece(" " * width)], width)
+    return lines
 
 
 def _breaks(text: str, first_width: int, width: int) -> Iterator[tuple[int, int]]:
+    """Where each line starts and ends in the text."""
     start, room = 0, max(first_width, 2)
     while True:
         chunk = text[start : start + room].partition("\n")[0]
-        while not chunk.isascii() and (over := cell_len(chunk) - room) > 0 and len(chunk) > 1:
-            chunk = chunk[: -max(over // 2, 1)]
+        if not chunk.isascii():
+            chunk = _fit_wide_characters(chunk, room)
         end = start + len(chunk)
         if end < len(text) and text[end] not in " \n":
             # JSON is often written with no spaces, and then reads best when broken after a comma.
@@ -43,7 +54,14 @@ def _breaks(text: str, first_width: int, width: int) -> Iterator[tuple[int, int]
         yield start, end
         if end >= len(text):
             return
-        start, room = end + (text[end] in " \n"), max(width, 2)
+        start = end + 1 if text[end] in " \n" else end
+        room = max(width, 2)
+
+
+def _fit_wide_characters(chunk: str, room: int) -> str:
+    while len(chunk) > 1 and (excess := cell_len(chunk) - room) > 0:
+        chunk = chunk[: -max(excess // 2, 1)]  # a character takes two cells at most
+    return chunk
 
 
 def width_of(pieces: Sequence[Piece]) -> int:
@@ -54,22 +72,22 @@ def clipped(pieces: Sequence[Piece], width: int) -> list[Piece]:
     """No wider than `width`, ending in an ellipsis if anything was cut."""
     if width_of(pieces) <= width:
         return list(pieces)
+    if width <= 0:
+        return []
     kept: list[Piece] = []
     for piece in pieces:
         size = width_of([piece])
         if size >= width:
-            return (
-                [*kept, piece._replace(text=set_cell_size(_flat(piece.text), width - 1) + "…")] if width > 0 else kept
-            )
+            return [*kept, piece._replace(text=set_cell_size(_flat(piece.text), width - 1) + "…")]
         kept.append(piece)
         width -= size
     return kept
 
 
 def spread(left: Sequence[Piece], right: Sequence[Piece], width: int) -> list[Piece]:
-    """One at each end of the line. The left gives way."""
+    """One at each end of the line. If both do not fit, the left one is cut."""
     room = width - width_of(right)
-    left = clipped(left, room - bool(right))
+    left = clipped(left, room - 1 if right else room)
     return [*left, Piece(" " * (room - width_of(left))), *right]
 
 
@@ -78,7 +96,7 @@ def paint(pieces: Sequence[Piece], width: int, base: Style, styles: Palette) -> 
     return Strip(segments).adjust_cell_length(width, base)
 
 
-def link_at(pieces: Sequence[Piece], x: int) -> Hashable:
+def link_at(pieces: Sequence[Piece], x: int) -> Link | None:
     for piece in pieces:
         x -= width_of([piece])
         if x < 0:
@@ -87,5 +105,5 @@ def link_at(pieces: Sequence[Piece], x: int) -> Hashable:
 
 
 def _flat(text: str) -> str:
-    # A no-break space has done its work by now, and a plain one can be searched for and copied.
+    # Lines are broken by now, so no-break spaces become plain ones, which can be searched for and copied.
     return text if text.isprintable() else safe(text).replace("\n", " ").replace("\u00a0", " ")

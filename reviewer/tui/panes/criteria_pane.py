@@ -3,25 +3,38 @@
 from collections.abc import Iterator
 
 from reviewer.model.suite import Case, Rule
-from reviewer.model.totals.results import CaseResult, RuleResult
+from reviewer.model.totals.results import CaseResult
 from reviewer.presentation import phrases
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined
+from reviewer.tui.state.session import Session
+from reviewer.tui.widgets.text_pane import TextPane
+from reviewer.tui.widgets.window_size import is_short
+
+
+class CriteriaPane(TextPane):
+    def __init__(self, session: Session) -> None:
+        super().__init__(id="criteria")
+        self._session = session
+
+    def repaint(self) -> None:
+        session, result = self._session, self._session.require_case()
+        score = ""
+        if not session.queue.blind:
+            totals = session.workspace.totals.of_rule(result.rule)
+            score = f"{phrases.kept_in(totals)} · {totals.evidence.capitalize()}"
+        self.set_titles(rule_heading(result.rule), score)
+        self.show(_blocks(result, session.workspace.suite.note, is_short(self.app)), session.cursor.row)
 
 
 def rule_heading(rule: Rule) -> str:
     return f"Rule {rule.id} · {phrases.KINDS[rule.kind]} · {phrases.AUTHORS[rule.written_by]}"
 
 
-def rule_score(result: RuleResult) -> str:
-    return f"{phrases.kept_in(result)} · {result.evidence.capitalize()}"
-
-
-def expected(case: Case, indent: int = 0) -> Iterator[Block]:
+def expectation_blocks(case: Case, indent: int = 0) -> Iterator[Block]:
     if case.expect:
         author = phrases.expectation_author(case)
-        yield block(
-            Piece("Expected: ", "human"), case.expect.strip(), Piece(author and f" ({author})", "dim"), indent=indent
-        )
+        credit = Piece(f" ({author})" if author else "", "dim")
+        yield block(Piece("Expected: ", "human"), case.expect.strip(), credit, indent=indent)
     if case.situation:
         yield block(Piece(f"Situation: {case.situation.strip()}", "dim"), indent=indent)
 
@@ -30,17 +43,33 @@ def expected_route(case: Case) -> Piece:
     return Piece(phrases.expected_route(case), "caution" if case.route == "person" else "")
 
 
-def brief_blocks(result: CaseResult, note: str, compact: bool) -> Iterator[Block]:
-    case = result.case
+def _blocks(result: CaseResult, suite_note: str, compact: bool) -> Iterator[Block]:
     yield block(Piece(result.rule.text.strip(), "bold"))
-    yield from () if compact else [GAP]
+    if not compact:
+        yield GAP
     if result.flag:
         yield block(Piece(phrases.flagged(result), "caution"))
-    author = "" if compact and case.written_by == result.rule.written_by else phrases.AUTHORS[case.written_by]
-    routed = case.written_by != "imported" or case.route == "person" or any(result.routes)
-    route = expected_route(case)._replace(text=phrases.expected_route(case).rstrip(".") * routed)
-    yield block(*joined([Piece(phrases.case_title(case), "human bold"), route, Piece(author, "dim")]))
-    yield from expected(case)
-    if not compact:
-        facts = f"{phrases.routes(result)} {phrases.confidence(result)}" * routed
-        yield from (block(Piece(text.strip(), "dim")) for text in (facts, note) if text)
+    yield _case_heading(result, compact)
+    yield from expectation_blocks(result.case)
+    if compact:
+        return
+    if _route_matters(result):
+        yield block(Piece(f"{phrases.routes(result)} {phrases.confidence(result)}".strip(), "dim"))
+    if suite_note:
+        yield block(Piece(suite_note.strip(), "dim"))
+
+
+def _case_heading(result: CaseResult, compact: bool) -> Block:
+    case = result.case
+    parts = [Piece(phrases.case_title(case), "human bold")]
+    if _route_matters(result):
+        route = expected_route(case)
+        parts.append(Piece(route.text.rstrip("."), route.style))
+    if not compact or case.written_by != result.rule.written_by:
+        parts.append(Piece(phrases.AUTHORS[case.written_by], "dim"))
+    return block(*joined(parts))
+
+
+def _route_matters(result: CaseResult) -> bool:
+    """Most imported conversations say nothing of going to a person."""
+    return result.case.written_by != "imported" or result.case.route == "person" or any(result.routes)

@@ -1,11 +1,14 @@
 """The symbols that stand for runs. Each differs in shape, not only in colour."""
 
 import time
+from typing import NamedTuple
 
 from reviewer.model.live_run import LiveRun
 from reviewer.presentation.phrases import MARKS
 from reviewer.tui.drawing.pieces import Piece
-from reviewer.tui.state.session import Session, Slot, cursor_on
+from reviewer.tui.panes.clicks import PlaceClicked
+from reviewer.tui.state.cursor import AnyRun, Cursor
+from reviewer.tui.state.session import Session
 
 FLAG, FAILED, STALE, CARRIED, HERE = "⚑", "!", "~", "'", "◉"
 SUSPECT = "△"
@@ -22,6 +25,12 @@ LEGEND = [
 ]
 
 
+class _Mark(NamedTuple):
+    symbol: str
+    style: str
+    suffix: str = " "
+
+
 def spinner() -> Piece:
     return Piece(_SPINNER[int(time.monotonic() * 6) % 4], "live")
 
@@ -30,28 +39,42 @@ def outcome_mark(outcome: str) -> Piece:
     return Piece(MARKS[outcome], outcome)
 
 
-def run_marks(session: Session, slots: list[Slot], width: int) -> list[Piece]:
+def run_marks(session: Session, runs: list[AnyRun], width: int) -> list[Piece]:
     """Two cells for each run. Where not all fit, those around the cursor."""
     room = max((width + 1) // 2, 1)
-    if len(slots) <= room:
-        return [piece for slot in slots for piece in _mark(session, slot)]
-    run = session.run or session.cursor.run
-    here = slots.index(run) if run in slots and not isinstance(run, str | None) else 0
-    room = max(room - 1, 1)
-    start = min(max(here - room // 2, 0), len(slots) - room)
-    pieces = [piece for slot in slots[start : start + room] for piece in _mark(session, slot)]
-    return [Piece("‹" * (start > 0), "dim"), *pieces[:-1], Piece("›" if start + room < len(slots) else "", "dim")]
+    if len(runs) <= room:
+        return _marks(session, runs)
+    room = max(room - 1, 1)  # the arrows take the place of one
+    start = min(max(_place_of_cursor(session, runs) - room // 2, 0), len(runs) - room)
+    end = start + room
+    marks = _marks(session, runs[start:end])
+    return [Piece("‹" if start else "", "dim"), *marks[:-1], Piece("›" if end < len(runs) else "", "dim")]
 
 
-def _mark(session: Session, slot: Slot) -> tuple[Piece, Piece]:
-    cursor, after = cursor_on(slot), " "
-    here = cursor == session.cursor
-    if isinstance(slot, LiveRun):
-        symbol, style = spinner()[:2]
-    elif slot.status == "failed":
-        symbol, style = FAILED, "caution"
-    elif (standing := session.standing(slot)).verdict:
-        symbol, style, after = MARKS[standing.verdict], standing.verdict, CARRIED if standing.carried else " "
-    else:
-        symbol, style = (STALE, "caution") if standing.stale else (HERE, "human") if here else (MARKS[None], "dim")
-    return Piece(symbol, f"{style} cursor" if here and symbol != HERE else style, cursor), Piece(after, style, cursor)
+def _place_of_cursor(session: Session, runs: list[AnyRun]) -> int:
+    current = session.run or session.cursor.run
+    return next((place for place, run in enumerate(runs) if run == current), 0)
+
+
+def _marks(session: Session, runs: list[AnyRun]) -> list[Piece]:
+    pieces = []
+    for run in runs:
+        cursor = Cursor.on_run(run)
+        here, link = cursor == session.cursor, PlaceClicked.link(cursor)
+        symbol, style, suffix = _mark(session, run, here)
+        symbol_style = f"{style} cursor" if here and symbol != HERE else style
+        pieces += [Piece(symbol, symbol_style, link), Piece(suffix, style, link)]
+    return pieces
+
+
+def _mark(session: Session, run: AnyRun, here: bool) -> _Mark:
+    if isinstance(run, LiveRun):
+        return _Mark(spinner().text, "live")
+    if run.status == "failed":
+        return _Mark(FAILED, "caution")
+    standing = session.standing(run)
+    if standing.verdict:
+        return _Mark(MARKS[standing.verdict], standing.verdict, CARRIED if standing.carried else " ")
+    if standing.stale:
+        return _Mark(STALE, "caution")
+    return _Mark(HERE, "human") if here else _Mark(MARKS[None], "dim")

@@ -3,26 +3,31 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.reactive import var
 from textual.screen import Screen
 
 from reviewer.analysis.case_change import TO_LOOK_AT, CaseChange
-from reviewer.analysis.comparison import compare
+from reviewer.analysis.comparison import compare, versions
 from reviewer.basics.errors import UserError
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.verdict import Source
 from reviewer.presentation import comparison_text
+from reviewer.tui.dialogs.common.form import Form
+from reviewer.tui.dialogs.common.form_fields import Choice
+from reviewer.tui.drawing.links import LinkClicked
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block
+from reviewer.tui.drawing.wrapping import wrap
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
-from reviewer.tui.panes.conversation.profile_blocks import profile_pane
+from reviewer.tui.panes.conversation.profile_blocks import profile_contents
 from reviewer.tui.panes.conversation.transcript_blocks import transcript_blocks
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Session
-from reviewer.tui.widgets.bar import Bar, key_hints, press, wrap
+from reviewer.tui.widgets.bar import Bar, KeyHint, KeyHintBar
 from reviewer.tui.widgets.text_pane import TextPane
-from reviewer.tui.widgets.virtual_pane import Clicked
 
 _SOURCES: list[Source] = ["people", "checks", "judge", "imported"]
 _STYLES = {
@@ -32,84 +37,107 @@ _STYLES = {
     "stayed kept": "kept",
 }
 _KEYS = [
-    ("j", "next"),
-    ("k", "previous"),
-    ("b", "whose word"),
-    ("Space", "scroll"),
-    ("Enter", "review"),
-    ("Esc", "back"),
+    KeyHint("j", "next"),
+    KeyHint("k", "previous"),
+    KeyHint("b", "whose word"),
+    KeyHint("Space", "scroll"),
+    KeyHint("Enter", "review"),
+    KeyHint("Esc", "back"),
 ]
+_MOST_ROWS = 200  # around the cursor, however many cases there are
+
+
+def choose_versions(session: Session) -> Screen[None]:
+    """Asks which two to compare only if there are more than two."""
+    labels = {agent.version: agent.label for agent in versions(session.workspace)}
+    if len(labels) < 2:
+        raise UserError("Comparing needs runs of two agent versions. Change the prompt or the model, and run again.")
+    *_, old, new = labels
+    if len(labels) == 2:
+        return CompareScreen(session, old, new)
+    fields = {"Old": Choice(labels, old), "New": Choice(labels, new)}
+    return Form("Compare", fields, lambda values: CompareScreen(session, values["Old"], values["New"]), verb="compare")
+
+
+class RowClicked(LinkClicked[int]):
+    """A click on a case in the list."""
 
 
 class CompareScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j,down", "move(1)"),
         Binding("k,up", "move(-1)"),
-        Binding("b", "by"),
+        Binding("b", "next_source"),
         Binding("f", "fold"),
-        Binding("space,pagedown", "turn(1)"),
-        Binding("pageup", "turn(-1)"),
+        Binding("space,pagedown", "turn_page(1)"),
+        Binding("pageup", "turn_page(-1)"),
         Binding("enter", "review"),
         Binding("escape,q", "dismiss"),
     ]
+
+    place = var(0, init=False, always_update=True)  # of the cursor, in the list of cases
+    unfolded = var(False, init=False)
 
     def __init__(self, session: Session, old: str, new: str) -> None:
         super().__init__()
         self._session, self._versions = session, (old, new)
         self._result = compare(session.workspace, old, new)
-        self._place = 0
-        self._unfolded = False
         self._list = TextPane(id="changes")
         self._sides = (TextPane(id="old"), TextPane(id="new"))
         self._summary = Bar(self._summary_lines, "status")
 
     def compose(self) -> ComposeResult:
-        yield Bar(
-            lambda width: [[Piece("Compare  ", "bold"), Piece(comparison_text.title(self._result), "agent")]], "header"
-        )
+        yield Bar(self._header_lines, "header")
         yield from (self._summary, self._list, Horizontal(*self._sides, id="pair"))
-        yield Bar(lambda width: [key_hints(_KEYS, width)], "keys")
+        yield KeyHintBar(_KEYS)
 
     def on_mount(self) -> None:
         self._repaint()
 
-    def on_clicked(self, clicked: Clicked) -> None:
-        match clicked.link:
-            case ("case", int(place)):
-                self.action_move(place - self._place)
-            case key:
-                press(self.app, key)
+    def validate_place(self, place: int) -> int:
+        return max(min(place, len(self._result.cases) - 1), 0)
 
-    def action_move(self, step: int) -> None:
-        self._place = max(min(self._place + step, len(self._result.cases) - 1), 0)
+    def watch_place(self) -> None:
         self._repaint()
 
-    def action_by(self) -> None:
-        by = _SOURCES[(_SOURCES.index(self._result.by) + 1) % len(_SOURCES)]
+    def watch_unfolded(self) -> None:
+        self._repaint()
+
+    @on(RowClicked)
+    def go_to_clicked_row(self, clicked: RowClicked) -> None:
+        self.place = clicked.target
+
+    def action_move(self, step: int) -> None:
+        self.place += step
+
+    def action_next_source(self) -> None:
+        source = _SOURCES[(_SOURCES.index(self._result.by) + 1) % len(_SOURCES)]
         try:
-            self._result, self._place = compare(self._session.workspace, *self._versions, by), 0
+            self._result = compare(self._session.workspace, *self._versions, source)
         except UserError as error:
             self._session.complain(error)
             self.dismiss()
         else:
-            self._repaint()
+            self.place = 0
 
     def action_fold(self) -> None:
-        self._unfolded = not self._unfolded
-        self._repaint()
+        self.unfolded = not self.unfolded
 
-    def action_turn(self, direction: int) -> None:
+    def action_turn_page(self, direction: int) -> None:
         for side in self._sides:
             side.turn_page(direction)
 
     def action_review(self) -> None:
         """Goes to a run of this case that still needs a verdict, of either version."""
         if self._result.cases and self.is_current:
-            change = self._result.cases[self._place]
+            change = self._result.cases[self.place]
             runs = [*change.new.result.runs, *change.old.result.runs]
             run = next((run for run in runs if self._session.workspace.standing(run).verdict is None), runs[0])
-            self._session.go(Cursor(run.rule, run.case, run.id))
+            self._session.go(Cursor.on_run(run))
             self.dismiss()
+
+    def _header_lines(self, width: int) -> list[list[Piece]]:
+        return [[Piece("Compare  ", "bold"), Piece(comparison_text.title(self._result), "agent")]]
 
     def _summary_lines(self, width: int) -> list[list[Piece]]:
         result = self._result
@@ -120,25 +148,26 @@ class CompareScreen(Screen[None]):
         result = self._result
         self._summary.repaint()
         self._list.set_titles(f"Cases, by {result.by}")
-        start = max(self._place - 100, 0)  # only the rows near the cursor, however many there are
-        rows = [self._row(place, case) for place, case in enumerate(result.cases[start : start + 200], start)]
-        self._list.show(rows, (result.by, self._place), max(self._place - 1, 0))
-        pair = result.cases[self._place].pair if result.cases else (None, None)
+        start = max(self.place - _MOST_ROWS // 2, 0)
+        rows = [self._row(place, case) for place, case in enumerate(result.cases[start : start + _MOST_ROWS], start)]
+        self._list.show(rows, (result.by, self.place), max(self.place - 1, 0))
+        pair = result.cases[self.place].pair if result.cases else (None, None)
         for name, side, agent, run in zip(("Old", "New"), self._sides, (result.old, result.new), pair, strict=True):
-            verdict = run and self._session.workspace.standing(run).verdict
-            side.set_titles(f"{name} · {agent.label}", f"{verdict or 'not reviewed'}" if run else "")
+            side.set_titles(f"{name} · {agent.label}", self._verdict(run) if run else "")
             side.show(self._run(run), run)
 
+    def _verdict(self, run: RunSummary) -> str:
+        return self._session.workspace.standing(run).verdict or "not reviewed"
+
     def _row(self, place: int, case: CaseChange) -> Block:
-        here = "row " * (place == self._place)
+        here = "row " if place == self.place else ""
         pieces = (
             Piece(f"{case.change:<18}", here + _STYLES.get(case.change, "dim")),
             Piece(f"{case.address:<12} ", here),
+            Piece(comparison_text.detail(case), here + "dim"),
         )
         lead = Piece("▸ " if here else "  ", "human")
-        return Block(
-            (*pieces, Piece(comparison_text.detail(case), here + "dim")), lead, Piece(" " * 20), ("case", place), place
-        )
+        return Block(pieces, lead, hang=Piece(" " * 20), link=RowClicked.link(place), anchor=place)
 
     def _run(self, run: RunSummary | None) -> Iterator[Block]:
         if run is None:
@@ -148,13 +177,14 @@ class CompareScreen(Screen[None]):
         try:
             if run.id not in workspace.summaries or run.rule not in workspace.rules:
                 raise UserError("This run, or its rule, is no longer there.")
-            scene = ConversationView.of_run(workspace.suite, workspace.run(run.id))
-            scene.failures, scene.looks_at = workspace.suggestions.failures(run), workspace.rules[run.rule].looks_at
+            view = ConversationView.of_run(workspace.suite, workspace.run(run.id))
+            view.failures, view.looks_at = workspace.suggestions.failures(run), workspace.rules[run.rule].looks_at
         except UserError as error:
             yield block(Piece(str(error), "caution"))
             return
-        scene.compact, scene.unfolded = True, self._unfolded
-        title, _, profile = profile_pane(scene)
-        said = [b for b in transcript_blocks(scene) if b.anchor]  # without the system prompt
-        beside = [GAP, block(Piece(title, "bold")), *profile] if scene.has_profile or scene.has_tools else []
-        yield from (b._replace(link=None) for b in [*said, *beside])
+        view.compact, view.unfolded = True, self.unfolded
+        blocks = [each for each in transcript_blocks(view) if each.anchor]  # the system prompt's anchor is 0
+        if view.has_profile or view.has_tools:
+            profile = profile_contents(view)
+            blocks += [GAP, block(Piece(profile.title, "bold")), *profile.blocks]
+        yield from (each._replace(link=None) for each in blocks)

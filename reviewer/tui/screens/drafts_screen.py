@@ -16,14 +16,21 @@ from reviewer.presentation import phrases
 from reviewer.review import suite_editing
 from reviewer.tui.dialogs.editing.suite_forms import case_form, rule_form
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined
-from reviewer.tui.panes.criteria_pane import expected, expected_route
+from reviewer.tui.panes.criteria_pane import expectation_blocks, expected_route
 from reviewer.tui.state.session import Session
 from reviewer.tui.terminal.presses import now
-from reviewer.tui.widgets.bar import Bar, key_hints, press, wrap
+from reviewer.tui.widgets.bar import Bar, KeyHint, KeyHintBar, NoticeBar
 from reviewer.tui.widgets.text_pane import TextPane
-from reviewer.tui.widgets.virtual_pane import Clicked
 
-_KEYS = [("y", "accept"), ("n", "reject"), ("e", "edit and accept"), ("u", "undo"), ("j", "skip"), ("Esc", "back")]
+_NONE_LEFT = "No draft is left. Esc goes back."
+_KEYS = [
+    KeyHint("y", "accept"),
+    KeyHint("n", "reject"),
+    KeyHint("e", "edit and accept"),
+    KeyHint("u", "undo"),
+    KeyHint("j", "skip"),
+    KeyHint("Esc", "back"),
+]
 
 
 class DraftsScreen(Screen[None]):
@@ -34,8 +41,8 @@ class DraftsScreen(Screen[None]):
         Binding("u", "undo", priority=True),
         Binding("j,down,right,tab", "move(1)", priority=True),
         Binding("k,up,left", "move(-1)", priority=True),
-        Binding("space,pagedown", "turn(1)"),
-        Binding("pageup", "turn(-1)"),
+        Binding("space,pagedown", "turn_page(1)"),
+        Binding("pageup", "turn_page(-1)"),
         Binding("escape,q", "dismiss"),
     ]
 
@@ -46,37 +53,34 @@ class DraftsScreen(Screen[None]):
         self._place = 0
         self._shown: list[Block] = []
         self._decisions: list[Decision] = []
-        self._notice = Piece("A draft counts for nothing until you accept it.", "dim")
         self._page = TextPane(id="draft")
-        self._status = Bar(lambda width: wrap([self._notice], width, 6), "status")
+        self._status = NoticeBar(Piece("A draft counts for nothing until you accept it.", "dim"), most_lines=6)
 
     def compose(self) -> ComposeResult:
         yield Bar(lambda width: [joined([Piece(self._workspace.suite.name, "bold"), "Drafts"])], "header")
-        yield from (self._page, self._status, Bar(lambda width: [key_hints(_KEYS, width)], "keys"))
+        yield from (self._page, self._status, KeyHintBar(_KEYS))
 
     def on_mount(self) -> None:
         self.set_interval(1, self._repaint)  # more may be arriving
         self._repaint()
 
-    def on_clicked(self, clicked: Clicked) -> None:
-        press(self.app, clicked.link)
-
     def action_move(self, step: int) -> None:
         self._place = (self._place + step) % max(len(self._pending), 1)
         self._repaint()
 
-    def action_turn(self, direction: int) -> None:
+    def action_turn_page(self, direction: int) -> None:
         self._page.turn_page(direction)
 
     def action_decide(self, accepted: bool) -> None:
-        self._attempt(lambda: self._decide(self._in_sight(), accepted))
+        self._attempt(lambda: self._decide(self._seen_draft(), accepted))
 
     def action_undo(self) -> None:
         self._attempt(self._undo)
 
     async def action_edit(self) -> None:
         if not self._pending:
-            return self._attempt(self._current)
+            self._status.notice = Piece(_NONE_LEFT, "caution")
+            return
         draft = self._current()
         form_edit = suite_editing.FormEdit(self._workspace, draft.rule, draft.case)
         since = self._page.drawn_at or now()
@@ -89,14 +93,15 @@ class DraftsScreen(Screen[None]):
 
         heading = f"Edit and accept draft {draft.address}"
         form = case_form(heading, draft.case, save) if draft.case else rule_form(heading, draft.rule, save)
-        return await self.app.push_screen(form)
+        await self.app.push_screen(form)
 
     def _current(self) -> Draft:
         if not self._pending:
-            raise UserError("No draft is left. Esc goes back.")
+            raise UserError(_NONE_LEFT)
         return self._pending[self._place]
 
-    def _in_sight(self) -> Draft:
+    def _seen_draft(self) -> Draft:
+        """The draft on screen. Raises UserError unless the reviewer could have read it as it now is."""
         draft = self._current()
         self._session.presses.require_seen("draft", self._page.drawn_at)
         self._workspace.refresh()
@@ -107,7 +112,7 @@ class DraftsScreen(Screen[None]):
 
     def _decide(self, draft: Draft, accepted: bool) -> None:
         self._decisions.append((drafts.accept if accepted else drafts.reject)(self._workspace, draft))
-        self._notice = Piece(f"{'Accepted' if accepted else 'Rejected'} {draft.address}. u undoes.")
+        self._status.notice = Piece(f"{'Accepted' if accepted else 'Rejected'} {draft.address}. u undoes.")
 
     def _undo(self) -> None:
         self._session.presses.refuse_held()
@@ -116,13 +121,13 @@ class DraftsScreen(Screen[None]):
         drafts.take_back(self._workspace, self._decisions[-1])
         draft = self._decisions.pop().draft
         self._pending, self._place = [draft], 0
-        self._notice = Piece(f"{draft.address} is a draft again.")
+        self._status.notice = Piece(f"{draft.address} is a draft again.")
 
     def _attempt(self, work: Callable[[], object]) -> None:
         try:
             work()
         except UserError as error:
-            self._notice = Piece(str(error), "caution")
+            self._status.notice = Piece(str(error), "caution")
         self._repaint()
 
     def _repaint(self) -> None:
@@ -130,7 +135,9 @@ class DraftsScreen(Screen[None]):
         self._pending = drafts.pending_drafts(self._workspace)
         addresses = [draft.address for draft in self._pending]
         # A draft that arrives meanwhile must not take the place of the one being read.
-        self._place = addresses.index(shown) if shown in addresses else max(min(self._place, len(addresses) - 1), 0)
+        if shown in addresses:
+            self._place = addresses.index(shown)
+        self._place = max(min(self._place, len(addresses) - 1), 0)
         if self._pending:
             self._page.set_titles(f"Draft {self._place + 1} of {len(addresses)} · {phrases.AUTHORS['model']}")
             before, self._shown = self._shown, list(_blocks(self._current()))
@@ -140,7 +147,6 @@ class DraftsScreen(Screen[None]):
         else:
             self._page.set_titles("Drafts")
             self._page.show([block("No draft is left. Esc goes back, where r runs the new cases.")])
-        self._status.repaint()
 
 
 def _blocks(draft: Draft) -> Iterator[Block]:
@@ -154,6 +160,6 @@ def _blocks(draft: Draft) -> Iterator[Block]:
         return
     yield block(*joined([Piece(f"Case {phrases.case_title(case)}", "human bold"), expected_route(case)]))
     yield from (block(Piece("Human: ", "human"), Piece(message, "bold")) for message in case.turns)
-    yield from expected(case)
+    yield from expectation_blocks(case)
     for check in case.checks:
         yield block(Piece("Check: ", "human"), as_json(check.model_dump(by_alias=True, exclude_unset=True)))

@@ -4,8 +4,12 @@ from typing import NamedTuple
 
 from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
+from reviewer.model.run import Run
+from reviewer.model.run_summary import RunSummary
 from reviewer.review.filters import Filter
 from reviewer.workspace.workspace import Workspace
+
+AnyRun = RunSummary | LiveRun
 
 _SMALL = 40  # a suite with no more rows than this starts with every rule open
 
@@ -29,6 +33,10 @@ class Cursor(NamedTuple):
     def on_case(cls, address: CaseAddress) -> "Cursor":
         return cls(address.rule, address.case)
 
+    @classmethod
+    def on_run(cls, run: AnyRun | Run) -> "Cursor":
+        return cls(run.rule, run.case, run if isinstance(run, LiveRun) else run.id)
+
 
 class Outline:
     """The rows of the tree. A filter is applied when it is set, so that no row vanishes under the cursor."""
@@ -49,7 +57,7 @@ class Outline:
             shown = [result.case.id for result in results if not only or only.runs(workspace, result) is not None]
             if shown or not only:
                 self.cases[rule.id] = shown
-        self._list()
+        self._list_rows()
 
     def is_open(self, rule_id: str) -> bool:
         return rule_id in self._opened or rule_id == self._visited
@@ -60,17 +68,19 @@ class Outline:
             self._visited = None
         else:
             self._opened.add(rule_id)
-        self._list()
+        self._list_rows()
 
     def visit(self, cursor: Cursor) -> None:
+        """Opens the rule of the case under the cursor, until another closed rule is visited."""
         if cursor.case is not None and cursor.rule is not None and not self.is_open(cursor.rule):
             self._visited = cursor.rule
-            self._list()
+            self._list_rows()
 
     def place(self, cursor: Cursor) -> int:
+        """The number of its row or, if that is not shown, of its rule's."""
         return self._places.get(cursor.row) or self._places.get(Cursor(cursor.rule), 0)
 
-    def _list(self) -> None:
+    def _list_rows(self) -> None:
         self.rows = [Cursor()]
         for rule_id, case_ids in self.cases.items():
             self.rows.append(Cursor(rule_id))

@@ -1,11 +1,12 @@
-"""The state of one sitting: what is open, where the cursor is, and what is running."""
+"""The state of the open app: what is open, where the cursor is, and what is running."""
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.basics.errors import NotSaved, UserError
 from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
+from reviewer.model.run import Run
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Rule
 from reviewer.model.totals.results import CaseResult, Suspects
@@ -13,7 +14,7 @@ from reviewer.model.totals.standing import UNREVIEWED, Standing
 from reviewer.presentation.cautions import left_behind_notes, outdated_code
 from reviewer.review.queue import Queue
 from reviewer.tui.drawing.pieces import Piece
-from reviewer.tui.state.cursor import Cursor, Outline
+from reviewer.tui.state.cursor import AnyRun, Cursor, Outline
 from reviewer.tui.terminal.presses import Presses, now
 from reviewer.workspace.workspace import Workspace
 
@@ -21,16 +22,22 @@ if TYPE_CHECKING:
     from reviewer.agents.settings import AgentSettings
     from reviewer.running.batch import Batch
 
-Slot = RunSummary | LiveRun
 _NOT_SAVED = "broken bold"  # the style of that notice
 CHECKED_AT_A_TIME = 300  # runs, between one frame and the next
 
 
+class _Following(NamedTuple):
+    """A batch whose first run the cursor will go to, unless it has been moved from where it was."""
+
+    batch: "Batch"
+    cursor: Cursor
+
+
 class Session:
-    def __init__(self, queue: Queue, given: "AgentSettings") -> None:
+    def __init__(self, queue: Queue, agent_settings: "AgentSettings") -> None:
         self.workspace: Workspace = queue.workspace
         self.queue = queue
-        self.given = given  # the agent to run, as far as flags or the set-up have said
+        self.agent_settings = agent_settings  # the agent to run, as far as flags or the set-up have said
         self.outline = Outline(self.workspace, queue.filter)
         self.cursor = Cursor()
         self.presses = Presses()
@@ -39,9 +46,10 @@ class Session:
         self.unfolded = False
         self.notice = Piece("")
         self.batches: dict[Batch, set[CaseAddress]] = {}  # each with the addresses of its cases
-        self.follow: tuple[Batch, Cursor] | None = None  # go to its first live run, unless the cursor has moved
+        self._following: _Following | None = None
         self.replay: LiveRun | None = None
-        self.last_judged: str | None = None
+        self.last_judged: str | None = None  # a run's id
+        self.last_undone: str | None = None  # the id of the run that the last undo went back to
         self.still_checking = False  # the page on screen waits for more checks
         self._say_what_does_not_count()
         if not self.go_to_next() and self.workspace.cases and not self.workspace.summaries:
@@ -62,12 +70,12 @@ class Session:
     def run(self) -> RunSummary | None:
         return self.workspace.summaries.get(self.cursor.run) if isinstance(self.cursor.run, str) else None
 
-    def need_case(self) -> CaseResult:
+    def require_case(self) -> CaseResult:
         if self.result is None:
             raise UserError("The cursor is not on a case. Move to one with j and k, or press Tab for the next run.")
         return self.result
 
-    def need_run(self) -> RunSummary:
+    def require_run(self) -> RunSummary:
         if isinstance(self.cursor.run, LiveRun):
             raise UserError("This run is still arriving. Wait for its last word.")
         if self.run is None:
@@ -76,21 +84,12 @@ class Session:
             raise UserError("The cursor is not on a run. Press Tab for the next one that needs a verdict.")
         return self.run
 
-    def need_sight(self) -> None:
+    def refuse_if_blind(self) -> None:
         if self.queue.blind:
             raise UserError("That would show suggestions or other people's verdicts. Press B to leave blind mode.")
 
-    @property
-    def live(self) -> list[LiveRun]:
-        return [live for batch in self.batches for live in batch.live]
-
-    @property
-    def watching(self) -> bool:
-        """Whether words are arriving on screen, or are about to."""
-        return bool(self.replay or self.follow or isinstance(self.cursor.run, LiveRun))
-
-    def slots(self, result: CaseResult) -> list[Slot]:
-        """A case's marks in the tree, from left to right."""
+    def runs_in_tree(self, result: CaseResult) -> list[AnyRun]:
+        """A case's marks, from left to right."""
         live = [run for run in self.live if (run.rule, run.case) == (result.rule.id, result.case.id)]
         retried = {run.repeat for run in live}
         return [*result.runs, *(run for run in result.failed if run.repeat not in retried), *live]
@@ -103,18 +102,46 @@ class Session:
         return UNREVIEWED if self.hides(run) else self.workspace.standing(run)
 
     def suspects(self) -> Suspects:
-        found = Suspects() if self.queue.blind else self.workspace.suspects.find(CHECKED_AT_A_TIME)
-        self.still_checking = not found.complete
-        return found
+        suspects = Suspects() if self.queue.blind else self.workspace.suspects.find(CHECKED_AT_A_TIME)
+        self.still_checking = not suspects.complete
+        return suspects
 
-    # Moving it
+    # What is running
+
+    @property
+    def live(self) -> list[LiveRun]:
+        return [live for batch in self.batches for live in batch.live]
+
+    @property
+    def running_cases(self) -> set[CaseAddress]:
+        return set().union(*self.batches.values())
+
+    @property
+    def watching(self) -> bool:
+        """Whether words are arriving on screen, or are about to."""
+        return bool(self.replay or self._following or isinstance(self.cursor.run, LiveRun))
+
+    def batch_started(self, batch: "Batch", cases: list[CaseAddress]) -> None:
+        self.batches[batch] = set(cases)
+        self._following = _Following(batch, self.cursor)
+
+    def run_finished(self, batch: "Batch", live: LiveRun, run: Run) -> None:
+        if self._following == _Following(batch, self.cursor):  # it ended before the screen had shown it arriving
+            self._following = None
+            self.jump(Cursor.on_run(run))
+        elif self.cursor.run is live:
+            self.cursor = Cursor.on_run(run)
+
+    # Moving the cursor
 
     def go(self, cursor: Cursor) -> None:
         """On a case with no run named, it lands on the first run that needs a verdict."""
         self.cursor, self.turn, self.replay = cursor, None, None
-        if cursor.run is None and (result := self.result) and (slots := self.slots(result)):
+        result = self.result if cursor.run is None else None
+        runs = self.runs_in_tree(result) if result else []
+        if result and runs:
             waiting = (run for run in result.runs if self.standing(run).verdict is None)
-            self.cursor = cursor_on(next(waiting, slots[0]))
+            self.cursor = Cursor.on_run(next(waiting, runs[0]))
         self.outline.visit(self.cursor)
 
     def jump(self, cursor: Cursor) -> None:
@@ -123,10 +150,10 @@ class Session:
         self.jumped_at = now()
 
     def go_to_next(self, after: RunSummary | None = None) -> bool:
-        found: Slot | None = self.queue.next(after) or next(iter(self.live), None)
-        if found is not None:
-            self.go(cursor_on(found))
-        return found is not None
+        run: AnyRun | None = self.queue.next(after) or next(iter(self.live), None)
+        if run is not None:
+            self.go(Cursor.on_run(run))
+        return run is not None
 
     def set_queue(self, queue: Queue) -> None:
         self.queue = queue
@@ -138,19 +165,32 @@ class Session:
         """Keeps the cursor on something that exists. It never moves off a run that can still be judged."""
         if self.outline.suite is not self.workspace.suite:
             self.outline.rebuild(self.queue.filter)
-        if self.follow and self.follow[0].live:
-            (batch, started_at), self.follow = self.follow, None
-            if self.cursor == started_at:
-                self.jump(cursor_on(batch.live[0]))
-        result, run = self.result, self.run
+        self._follow_first_live_run()
+        result = self.result
         if self.cursor.rule is not None and self.rule is None:
             self.go(Cursor())
         elif self.cursor.case is not None and result is None:
             self.go(Cursor(self.cursor.rule))
-        elif result is not None and self.cursor.run not in self.live and (self.cursor.run or self.slots(result)):
-            retried = run is not None and run.status == "failed" and run not in self.slots(result)
-            if run is None or not self.workspace.is_of_case(run) or retried:
-                self.jump(self.cursor.row)
+        elif result is not None and self._must_choose_another_run(result):
+            self.jump(self.cursor.row)
+
+    def _follow_first_live_run(self) -> None:
+        following = self._following
+        if following and following.batch.live:
+            self._following = None
+            if self.cursor == following.cursor:
+                self.jump(Cursor.on_run(following.batch.live[0]))
+
+    def _must_choose_another_run(self, result: CaseResult) -> bool:
+        if self.cursor.run is None:
+            return bool(self.runs_in_tree(result))  # the case has got its first run
+        run = self.run
+        if run is None:
+            return self.cursor.run not in self.live
+        retried = run.status == "failed" and run not in self.runs_in_tree(result)
+        return retried or not self.workspace.is_of_case(run)
+
+    # Notices
 
     def say(self, text: str, style: str = "") -> None:
         self.notice = Piece(text, style)
@@ -170,7 +210,7 @@ class Session:
         except UserError as error:
             self.complain(error)
             return True
-        if self.notice.style == _NOT_SAVED:  # no news may push that off the screen
+        if self.notice.style == _NOT_SAVED:  # no other notice may replace that one
             return changed
         if self.workspace.suite is not suite or (changed and self.workspace.suite_problems):
             self.say("" if self.workspace.suite_problems else "The suite changed on disk, and is shown as it now is.")
@@ -181,7 +221,3 @@ class Session:
     def _say_what_does_not_count(self) -> None:
         if warning := outdated_code(self.workspace) or next(iter(left_behind_notes(self.workspace)), ""):
             self.say(warning, "caution")
-
-
-def cursor_on(slot: Slot) -> Cursor:
-    return Cursor(slot.rule, slot.case, slot if isinstance(slot, LiveRun) else slot.id)

@@ -16,8 +16,8 @@ _DECIDING_LETTERS = ("y", "n", "s", "Y", "N", "u")
 class OrderedKeysApp(App[None]):
     """Deals with each key in full before the next.
 
-    Textual sends a letter straight to a field, but Tab, Enter and Backspace the long way round. So on a slow link or a
-    busy machine, letters overtake them: they land in the wrong field, or are deleted in place of the typo.
+    Textual sends a letter straight to a field, but Tab, Enter and Backspace through bindings, which takes longer. On a
+    slow link or a busy machine, letters overtake them: they land in the wrong field, or are deleted in place of a typo.
     """
 
     def __init__(self, presses: Presses) -> None:
@@ -64,13 +64,19 @@ class OrderedKeysApp(App[None]):
         self._settling = asyncio.create_task(self._settle())
 
     async def _settle(self) -> None:
-        for _ in ("the key", "the messages that it caused"):
-            for node in (self.focused or self.screen).ancestors_with_self if self.screen_stack else ():
-                reached = asyncio.Event()
-                if node.call_later(reached.set):
-                    with suppress(TimeoutError):
-                        await asyncio.wait_for(reached.wait(), _MOST_WAIT)
+        await self._wait_for_widgets()  # to deal with the key
+        await self._wait_for_widgets()  # and with the messages that it caused
         self.call_later(self._next)
+
+    async def _wait_for_widgets(self) -> None:
+        """Until the focused widget, and each one around it, has dealt with the messages that it now has."""
+        if not self.screen_stack:
+            return
+        for node in (self.focused or self.screen).ancestors_with_self:
+            reached = asyncio.Event()
+            if node.call_later(reached.set):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(reached.wait(), _MOST_WAIT)
 
     async def _next(self) -> None:
         self.typed_ahead.popleft()

@@ -19,12 +19,11 @@ class Presses:
     def __init__(self) -> None:
         self.at = 0.0  # when the key or click that is being dealt with was made
         self.held = False  # whether it is a repeat of a key that is held down
-        self.undone: str | None = None  # the run that the last undo went back to
         self._key = ""
         self._decided_at = 0.0  # the last press that tried to decide something, whether or not it was taken
 
     def may_be_first_repeat(self, key: str, at: float) -> bool:
-        """That looks just like a second press. Only the repeat that follows it tells them apart."""
+        """A held key's first repeat looks like a second press, until the next repeat follows it."""
         return key == self._key and REPEAT_GAP <= at - self.at < _LONGEST_REPEAT_DELAY
 
     def note(self, key: str, at: float, repeat_follows: bool = False) -> None:
@@ -37,7 +36,8 @@ class Presses:
 
     def require_seen(self, what: str, since: float | None) -> None:
         """Refuses a press that is no answer to `what`, which has been on screen `since` then, if at all."""
-        hurried = 0 < self.at - self._decided_at < GLANCE  # or drumming on the keys would get one through now and then
+        # Refused presses count too. Otherwise drumming on the keys would get one through now and then.
+        hurried = 0 < self.at - self._decided_at < GLANCE
         self._decided_at = self.at
         if since is None or hurried or not self.came_after(since):
             self.refuse_held()

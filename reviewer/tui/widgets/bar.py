@@ -1,19 +1,19 @@
 """The lines at the top and the bottom of a screen."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import NamedTuple
 
 from textual import events
-from textual.app import App
+from textual.reactive import var
 from textual.strip import Strip
 from textual.widget import Widget
 
 from reviewer.basics.errors import UserError
-from reviewer.tui.drawing.pieces import Piece, block
+from reviewer.tui.drawing.links import KeyClicked
+from reviewer.tui.drawing.pieces import Piece
 from reviewer.tui.drawing.themes import palette
-from reviewer.tui.drawing.wrapping import WrappedBlock, clipped, link_at, paint, width_of
-from reviewer.tui.widgets.virtual_pane import Clicked
+from reviewer.tui.drawing.wrapping import link_at, paint, width_of, wrap
 
 
 class Bar(Widget):
@@ -43,28 +43,48 @@ class Bar(Widget):
         return paint(pieces, self.size.width, self.rich_style, palette(self.app))
 
     def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self) if event.chain == 1 else None  # a double click is one verdict
-        if offset is not None and offset.y < len(self._lines) and (link := link_at(self._lines[offset.y], offset.x)):
-            self.post_message(Clicked(link))
+        if event.chain > 1:  # a double click must not give two verdicts
+            return
+        offset = event.get_content_offset(self)
+        if offset is None or offset.y >= len(self._lines):
+            return
+        if link := link_at(self._lines[offset.y], offset.x):
+            self.post_message(link.message())
 
 
-def wrap(pieces: list[Piece], width: int, most: int) -> list[list[Piece]]:
-    wrapped = WrappedBlock(block(*pieces), width)
-    lines = [wrapped.line(number) for number in range(min(len(wrapped.lines), most))]
-    if len(wrapped.lines) > most:
-        lines[-1] = clipped([*lines[-1], Piece(" "), *wrapped.line(most), Piece(" " * width)], width)
-    return lines
+class NoticeBar(Bar):
+    """Shows `notice`, wrapped to at most `most_lines`."""
+
+    notice = var(Piece(""), init=False)
+
+    def __init__(self, notice: Piece, most_lines: int) -> None:
+        super().__init__(lambda width: wrap([self.notice], width, most_lines), "status")
+        self.set_reactive(NoticeBar.notice, notice)
+
+    def watch_notice(self) -> None:
+        self.repaint()
 
 
-def key_hints(keys: Sequence[tuple[str, str]], width: int, keep: int = 1) -> list[Piece]:
+class KeyHint(NamedTuple):
+    key: str  # as a person reads it
+    label: str
+
+
+class KeyHintBar(Bar):
+    """Textual's Footer would cut off the last hint on a small screen, and that one says how to leave."""
+
+    def __init__(self, hints: Sequence[KeyHint]) -> None:
+        super().__init__(lambda width: [fit_hints(hints, width)], "keys")
+
+
+def fit_hints(hints: Sequence[KeyHint], width: int, keep: int = 1) -> list[Piece]:
     """As many as fit, and always the last `keep`. A click on one presses its key."""
-    hints = [[Piece(key, "key", key), Piece(f" {label}", "", key), Piece("  ")] for key, label in keys]
-    while len(hints) > keep and sum(map(width_of, hints)) - 2 > width:
-        del hints[-keep - 1]
-    return [piece for hint in hints for piece in hint]
+    shown = [_hint_pieces(hint) for hint in hints]
+    while len(shown) > keep and sum(map(width_of, shown)) - 2 > width:
+        del shown[-keep - 1]
+    return [piece for pieces in shown for piece in pieces]
 
 
-def press(app: App[Any], hint: Hashable) -> None:
-    """Presses the key that a hint names."""
-    if isinstance(hint, str):
-        app.simulate_key({"Esc": "escape"}.get(hint) or (hint if len(hint) == 1 else hint.lower()))
+def _hint_pieces(hint: KeyHint) -> list[Piece]:
+    link = KeyClicked.link(hint.key)
+    return [Piece(hint.key, "key", link), Piece(f" {hint.label}", "", link), Piece("  ")]

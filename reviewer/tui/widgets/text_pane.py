@@ -1,4 +1,4 @@
-"""A pane of wrapped paragraphs."""
+"""A pane of wrapped paragraphs, which notes what has been on screen and since when."""
 
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable
@@ -7,12 +7,13 @@ from itertools import accumulate
 from textual.message import Message
 from textual.strip import Strip
 
+from reviewer.tui.drawing.links import Link
 from reviewer.tui.drawing.pieces import Block, Piece
 from reviewer.tui.drawing.wrapping import WrappedBlock
 from reviewer.tui.terminal.presses import now
 from reviewer.tui.widgets.virtual_pane import VirtualPane
 
-END = "the end"  # an anchor that every document has
+END = "the end"  # an anchor that every pane has
 
 
 class TextPane(VirtualPane):
@@ -51,28 +52,29 @@ class TextPane(VirtualPane):
         self._show_titles()
 
     def draw_afresh(self) -> None:
+        """Treats what it shows as new, so that `drawn_at` starts again."""
         self.drawn_at = None
         self.refresh()
 
     def reveal(self, line: int) -> None:
-        """With the line above it, which says who spoke, if there is room."""
-        self.go_to(line - (self.size.height > 1))
+        """Scrolls to the line and, if there is room, to the one above it, which says who spoke."""
+        self.go_to(line - 1 if self.size.height > 1 else line)
         self.draw_afresh()
 
     def unread(self) -> list[int]:
         """For each must-read block that has not been on screen in full, its first line that has not."""
-        found = []
+        first_lines = []
         for index, block in enumerate(self._blocks):
             if block.must_read is not None and block.must_read not in self._read:
                 lines = range(self._starts[index], self._starts[index + 1]) if self._wrapped else [0]
-                found += [line for line in lines if line not in self._drawn][:1]
-        return found
+                first_lines += [line for line in lines if line not in self._drawn][:1]
+        return first_lines
 
     def pieces(self, number: int) -> list[Piece]:
         index = bisect_right(self._starts, number) - 1
         return self._wrapped[index].line(number - self._starts[index]) if number < self.length else []
 
-    def link(self, number: int) -> Hashable:
+    def link(self, number: int) -> Link | None:
         return self._blocks[bisect_right(self._starts, number) - 1].link if number < self.length else None
 
     def render_line(self, y: int) -> Strip:
@@ -100,7 +102,7 @@ class TextPane(VirtualPane):
             self.post_message(self.Resized())
         untouched = self.scroll_y == self._anchored_at
         self.set_length(self.length)
-        if untouched:  # a pane that has lost rows must not lose the end of the turn with them
+        if untouched:  # with fewer rows, the anchor may have gone out of view
             self._scroll_to_anchor()
         self._show_titles()
 
@@ -113,7 +115,7 @@ class TextPane(VirtualPane):
         self._show_titles()
 
     def _show_titles(self) -> None:
-        """A thin scroll bar is easy to miss, and what is below may be the reply."""
+        """Says so if there is more below, since the thin scroll bar is easy to miss."""
         top, bottom = self._given_titles
         more = "↓ more" if self.scroll_y + self.size.height < self.length else ""
         super().set_titles(top, " · ".join(filter(None, [more, bottom])))
@@ -129,8 +131,10 @@ class TextPane(VirtualPane):
         self.refresh()
 
     def _scroll_to_anchor(self) -> None:
-        if self._anchor is None or self._anchor == END:
-            line = self.length if self._anchor == END else 0
+        if self._anchor is None:
+            line = 0
+        elif self._anchor == END:
+            line = self.length
         else:
             starts = zip(self._wrapped, self._starts, strict=False)
             line = next((start for wrapped, start in starts if wrapped.block.anchor == self._anchor), 0)

@@ -1,23 +1,17 @@
 """The base of every pane: it draws only the lines in view, so size does not matter."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 
 from textual import events
 from textual.geometry import Region, Size
-from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from reviewer.tui.drawing.links import Link
 from reviewer.tui.drawing.pieces import Piece, literal
 from reviewer.tui.drawing.themes import palette
 from reviewer.tui.drawing.wrapping import link_at, paint
-
-
-@dataclass
-class Clicked(Message):
-    link: Hashable
 
 
 class VirtualPane(ScrollView, can_focus=False):
@@ -27,9 +21,10 @@ class VirtualPane(ScrollView, can_focus=False):
     _brush: Callable[[list[Piece]], Strip] | None = None  # until it is first painted
 
     def pieces(self, number: int) -> list[Piece]:
+        """The text of this line."""
         raise NotImplementedError
 
-    def link(self, number: int) -> Hashable:
+    def link(self, number: int) -> Link | None:
         """What a click anywhere on this line means."""
         return None
 
@@ -63,7 +58,7 @@ class VirtualPane(ScrollView, can_focus=False):
     def render_lines(self, crop: Region) -> list[Strip]:
         if not self._sized:  # Textual paints twice before it says how large a pane is
             return [Strip.blank(crop.width, self.rich_style)] * crop.height
-        # Each of these walks up all the widgets, which is too slow to do for every line.
+        # Looking up the width and the styles walks up all the widgets, which is too slow to do for every line.
         self._brush = partial(paint, width=self.text_width, base=self.rich_style, styles=palette(self.app))
         return super().render_lines(crop)
 
@@ -73,8 +68,9 @@ class VirtualPane(ScrollView, can_focus=False):
         return self._brush(self.pieces(y + self.scroll_offset.y))
 
     def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) is not None:
-            number = offset.y + self.scroll_offset.y
-            link = link_at(self.pieces(number), offset.x) or self.link(number)
-            if link is not None:
-                self.post_message(Clicked(link))
+        offset = event.get_content_offset(self)
+        if offset is None:
+            return
+        number = offset.y + self.scroll_offset.y
+        if link := link_at(self.pieces(number), offset.x) or self.link(number):
+            self.post_message(link.message())

@@ -6,6 +6,8 @@ from typing import ClassVar
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Input, TextArea
 
@@ -44,23 +46,27 @@ class TextBox(TextArea):
 
 
 class Choice(Widget, can_focus=True):
-    """One of a few values, each with the words that describe it."""
+    """One of a few values, each with the words that describe it.
+
+    Textual's Select opens a list on Enter, Up and Down, which a form needs for saving and for moving between fields.
+    """
 
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("right,space,l", "step(1)"), Binding("left,h", "step(-1)")]
+
+    value = reactive("", layout=True)
 
     def __init__(self, options: Mapping[str, str], value: str | None = None) -> None:
         super().__init__()
         self._options = options
         self.value = value if value is not None and value in options else next(iter(options))
 
-    def render(self) -> Text:
+    def render(self) -> Content:
         return literal(f"◂ {self._options[self.value]} ▸")
 
     def action_step(self, step: int) -> None:
         values = list(self._options)
         self.value = values[(values.index(self.value) + step) % len(values)]
-        self.refresh(layout=True)
 
     def on_click(self, event: events.Click) -> None:
         self.action_step(-1 if event.x < 2 else 1)

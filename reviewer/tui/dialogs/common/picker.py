@@ -1,16 +1,17 @@
 """Chooses one of many, narrowed by typing."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.screen import Screen
 from textual.widgets import Input, OptionList
 
-from reviewer.tui.dialogs.common.dialog import Dialog
+from reviewer.tui.dialogs.common.dialog import Dialog, NextScreen
 from reviewer.tui.dialogs.common.form_fields import TextInput
 from reviewer.tui.drawing.pieces import literal
+from reviewer.tui.widgets.bar import KeyHint
 
 _MOST_SHOWN = 200
 
@@ -28,7 +29,7 @@ class Picker(Dialog):
         self,
         heading: str,
         options: Mapping[str, str],
-        chosen: Callable[[str], Screen[Any] | None],
+        chosen: Callable[[str], NextScreen],
         any_text: bool = False,
     ) -> None:
         super().__init__(heading)
@@ -39,35 +40,36 @@ class Picker(Dialog):
         self._shown: list[str] = []
 
     def compose(self) -> ComposeResult:
-        yield self.box(self._typed, self._list, keys=[("Enter", "choose"), ("Esc", "cancel")], tall=True)
+        yield self.box(self._typed, self._list, keys=[KeyHint("Enter", "choose"), KeyHint("Esc", "cancel")], tall=True)
 
     def on_mount(self) -> None:
         self.set_focus(self._typed)
         self._narrow("")
 
-    def on_input_changed(self, changed: Input.Changed) -> None:
+    @on(Input.Changed)
+    def narrow_to_typing(self, changed: Input.Changed) -> None:
         self._narrow(changed.value.strip())
-
-    def on_input_submitted(self) -> None:
-        self.action_choose()
-
-    def on_option_list_option_selected(self) -> None:
-        self.action_choose()
 
     def action_move(self, step: int) -> None:
         if self._shown:
             self._list.highlighted = ((self._list.highlighted or 0) + step) % len(self._shown)
 
+    @on(Input.Submitted)
+    @on(OptionList.OptionSelected)
     def action_choose(self) -> None:
         typed = self._typed.value.strip()
-        if self._shown or (self._any_text and typed):
-            self.finish(lambda: self._chosen(self._shown[self._list.highlighted or 0] if self._shown else typed))
+        if self._shown:
+            self.finish(lambda: self._chosen(self._shown[self._list.highlighted or 0]))
+        elif self._any_text and typed:
+            self.finish(lambda: self._chosen(typed))
         else:
             self.refuse("Nothing matches. Type less, or press Esc.")
 
     def _narrow(self, typed: str) -> None:
         words = typed.casefold().split()
-        found = [value for value, text in self._options.items() if all(word in text.casefold() for word in words)]
-        self._shown = sorted(found, key=lambda value: not typed or value != typed)[:_MOST_SHOWN]
+        matching = [value for value, text in self._options.items() if all(word in text.casefold() for word in words)]
+        if typed:
+            matching.sort(key=lambda value: value != typed)  # an exact match comes first
+        self._shown = matching[:_MOST_SHOWN]
         self._list.set_options(literal(self._options[value]) for value in self._shown)
         self._list.highlighted = 0 if self._shown else None

@@ -16,6 +16,7 @@ from reviewer.tui.dialogs.common.dialog import Dialog
 from reviewer.tui.dialogs.common.form_fields import TextBox
 from reviewer.tui.dialogs.editing.editor_command import editor_command, users_editor
 from reviewer.tui.terminal.signals import handling
+from reviewer.tui.widgets.bar import KeyHint
 
 
 class SourceEditor(Dialog):
@@ -29,7 +30,8 @@ class SourceEditor(Dialog):
         self._at_first = self._area.text
 
     def compose(self) -> ComposeResult:
-        yield self.box(self._area, keys=[("Ctrl+S", "save"), ("Ctrl+E", "$EDITOR"), ("Esc", "cancel")], tall=True)
+        keys = [KeyHint("Ctrl+S", "save"), KeyHint("Ctrl+E", "$EDITOR"), KeyHint("Esc", "cancel")]
+        yield self.box(self._area, keys=keys, tall=True)
 
     def on_mount(self) -> None:
         self.set_focus(self._area)
@@ -37,11 +39,12 @@ class SourceEditor(Dialog):
         outside = users_editor() and not self._busy
         self.call_after_refresh(self.action_external if outside else self._area.scroll_cursor_visible)
 
-    def typing(self) -> object:
+    def unsaved_state(self) -> object:
         return self._area.text if self._area.text != self._at_first else None
 
     def action_save(self) -> None:
-        self.finish(lambda: self._save(self._area.text) if self.typing() is not None else None)
+        changed = self.unsaved_state() is not None
+        self.finish(lambda: self._save(self._area.text) if changed else None)
 
     def action_external(self) -> None:
         try:

@@ -12,7 +12,16 @@ from reviewer.tui.dialogs.common.form_fields import Choice, TextBox, TextInput
 
 ROUTES = {"agent": "Should not go to a person", "person": "Should go to a person"}
 _DIFFICULTIES = {"": "Not said", "easy": "Easy", "medium": "Medium", "hard": "Hard"}
-_KEYS = {"Rule": "text", "Expected": "expect", "Human says": "turns"}
+_YAML_KEYS = {
+    "Rule": "text",
+    "Kind": "kind",
+    "Title": "title",
+    "Expected": "expect",
+    "Human says": "turns",
+    "Route": "route",
+    "Difficulty": "difficulty",
+    "Situation": "situation",
+}
 
 Save = Callable[[JsonObject], None]
 
@@ -37,7 +46,7 @@ def case_form(heading: str, case: Case | None, save: Save) -> Form:
         "Situation": TextInput(case.situation if case else "", "Optional: background that the agent never sees"),
     }
     if case is None:
-        fields = {"Human says": fields["Human says"]} | fields
+        fields = {"Human says": fields["Human says"]} | fields  # a new case starts with its message
     note = "Put --- on a line between the human's messages. For checks, press E in the main screen."
     return _form(heading, fields, case is None, save, note, needed="Human says")
 
@@ -48,11 +57,13 @@ def _form(heading: str, fields: dict[str, Field], new: bool, save: Save, note: s
     def saved(values: Values) -> None:
         if not values[needed].strip() and (new or at_first[needed]):
             raise UserError(f"“{needed}” cannot be empty.")
-        changed = {_KEYS.get(label, label.lower()): text for label, text in values.items() if text != at_first[label]}
-        save({key: _messages(text) if key == "turns" else text.strip() or None for key, text in changed.items()})
+        changed = {_YAML_KEYS[label]: text for label, text in values.items() if text != at_first[label]}
+        save({key: _yaml_value(key, text) for key, text in changed.items()})
 
     return Form(heading, fields, saved, note)
 
 
-def _messages(text: str) -> list[str]:
+def _yaml_value(key: str, text: str) -> list[str] | str | None:
+    if key != "turns":
+        return text.strip() or None
     return [message.strip() for message in re.split(r"^---[ \t]*$", text, flags=re.MULTILINE) if message.strip()]

@@ -6,12 +6,12 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
-from reviewer.tui.panes.conversation.profile_blocks import CHANGE, profile_pane
+from reviewer.tui.panes.conversation.profile_blocks import LOOK_HERE, profile_contents
 from reviewer.tui.panes.conversation.transcript_blocks import transcript_blocks
 from reviewer.tui.widgets.text_pane import END, TextPane
 
 
-class Conversation(Horizontal):
+class ConversationPanes(Horizontal):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self.transcript = TextPane(id="transcript")
@@ -22,22 +22,25 @@ class Conversation(Horizontal):
         yield self.transcript
         yield self.profile
 
-    def show(self, scene: ConversationView, subject: Hashable, title: str, subtitle: str = "") -> None:
-        follows = scene.live and scene.turn >= scene.last_turn
-        # A finished run keeps its place while a verdict or a comment redraws it.
-        view = (subject, None if follows else scene.turn, scene.unfolded)
+    def show(self, view: ConversationView, subject: Hashable, title: str, subtitle: str = "") -> None:
+        """`subject` tells one conversation from another."""
+        follows = view.live and view.turn >= view.last_turn
+        # The panes scroll only when this changes, so a run keeps its place while a verdict or a comment redraws it.
+        place = (subject, None if follows else view.turn, view.unfolded)
         self.transcript.set_titles(title, subtitle)
-        self.transcript.show(transcript_blocks(scene), view, END if follows else scene.turn)
-        self.profile.display = scene.has_profile or scene.has_tools
-        top, bottom, blocks = profile_pane(scene)
-        self.profile.set_titles(top, bottom)
-        self.profile.show(blocks, view, END if follows else CHANGE)
+        self.transcript.show(transcript_blocks(view), place, END if follows else view.turn)
+        self.profile.display = view.has_profile or view.has_tools
+        contents = profile_contents(view)
+        self.profile.set_titles(contents.title, contents.subtitle)
+        self.profile.show(contents.blocks, place, END if follows else LOOK_HERE)
         if subject != self._subject:
             self._subject = subject
             self.transcript.draw_afresh()
 
-    def shown_since(self, subject: Hashable) -> float | None:
+    def drawn_at(self, subject: Hashable) -> float | None:
         return self.transcript.drawn_at if subject == self._subject else None
 
     def turn_page(self, direction: int) -> bool:
-        return self.transcript.turn_page(direction) | self.profile.turn_page(direction)
+        """Says whether either pane had more to show."""
+        moved = [pane.turn_page(direction) for pane in (self.transcript, self.profile)]
+        return any(moved)

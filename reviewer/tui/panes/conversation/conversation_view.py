@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from reviewer.model.checking.checks import Failure
 from reviewer.model.checking.tool_effects import with_tool_effects
@@ -17,6 +18,13 @@ from reviewer.running.arriving import AnswerSoFar, said_so_far
 _MOST_TRACED = 200_000  # changed values times characters searched, past which further values get no hint
 
 
+class ValueSource(NamedTuple):
+    """Where the human said a value of the profile."""
+
+    entry: int  # its place in `ConversationView.entries`
+    span: Span
+
+
 @dataclass
 class ConversationView:
     suite: Suite
@@ -28,7 +36,7 @@ class ConversationView:
     plain_text: bool = False
     waiting: str = ""
     run: Run | None = None
-    group: dict[str, Run] = field(default_factory=dict)  # one run for each distinct output, by who said it
+    group: dict[str, Run] = field(default_factory=dict)  # one run for each distinct output, by the numbers of its runs
     failures: Sequence[Failure] = ()
     looks_at: Sequence[str] = ()
     unfolded: bool = False
@@ -61,6 +69,13 @@ class ConversationView:
             usual = max(len(self.turns), 1) if self.has_profile else 1
         return min(self.chosen_turn or at_fault or usual, self.last_turn)
 
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether it is the agent's turn, and nothing has come yet."""
+        if not self.live or self.arriving is not None or not self.entries:
+            return False
+        return self.entries[-1].speaker in ("human", "result")
+
     @cached_property
     def so_far(self) -> AnswerSoFar:
         return said_so_far(self.suite, self.arriving, self.plain_text) if self.arriving else AnswerSoFar()
@@ -68,8 +83,8 @@ class ConversationView:
     @property
     def has_profile(self) -> bool:
         stored = any(turn.profile is not None for turn in self.turns)
-        own = self.run is None or not self.turns
-        return stored or self.so_far.profile is not None or (own and self.suite.profile is not None)
+        expected = self.suite.profile is not None and (self.run is None or not self.turns)
+        return stored or self.so_far.profile is not None or expected
 
     @property
     def has_tools(self) -> bool:
@@ -87,15 +102,21 @@ class ConversationView:
         return None if after is None else profile_lines(before, after, unfinished=not whole)
 
     @cached_property
-    def hints(self) -> dict[int, list[tuple[int, Span]]]:
-        """For each changed line of the profile, the entries and the stretches in which the human said its value."""
-        turn = self.turn
-        said = [(n, e.text) for n, e in enumerate(self.entries) if e.speaker == "human" and e.turn <= turn]
-        changed = [
-            (n, line) for n, line in enumerate(self.profile or ()) if line.mark in "+~" and can_trace(line.value)
-        ]
-        most = max(_MOST_TRACED // (500 + sum(len(text) for _, text in said)), 10)
-        return {
-            place: [(index, span) for index, text in said for span in sources(line.value, text)]
-            for place, line in changed[:most]
-        }
+    def sources(self) -> dict[int, list[ValueSource]]:
+        """For each changed line of the profile, by its place, where the human said its value."""
+        messages = self._human_messages()
+        most = max(_MOST_TRACED // (500 + sum(map(len, messages.values()))), 10)
+        return {place: _sources_of(line, messages) for place, line in self._traceable_lines()[:most]}
+
+    def _human_messages(self) -> dict[int, str]:
+        """Up to this turn, by their place in `entries`."""
+        turn, placed = self.turn, enumerate(self.entries)
+        return {place: entry.text for place, entry in placed if entry.speaker == "human" and entry.turn <= turn}
+
+    def _traceable_lines(self) -> list[tuple[int, ProfileLine]]:
+        lines = enumerate(self.profile or ())
+        return [(place, line) for place, line in lines if line.mark in "+~" and can_trace(line.value)]
+
+
+def _sources_of(line: ProfileLine, messages: dict[int, str]) -> list[ValueSource]:
+    return [ValueSource(entry, span) for entry, text in messages.items() for span in sources(line.value, text)]

@@ -1,83 +1,137 @@
 """The pane beside the transcript: the profile after a turn or, for an agent with none, its tool calls so far."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from reviewer.basics.text import count, one_line
 from reviewer.model.checking.values import is_empty
 from reviewer.presentation.profile_lines import ProfileLine, profile_before, profile_lines
+from reviewer.tui.drawing.links import KeyClicked
 from reviewer.tui.drawing.pieces import Block, Piece, block
+from reviewer.tui.panes.clicks import TurnClicked
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
 
-CHANGE = "what matters most"  # the anchor to scroll to
-_STYLES = {" ": "", "+": "kept", "~": "caution", "-": "broken"}
+LOOK_HERE = "look here"  # the anchor of the blocks that the pane scrolls to
+_CHANGE_STYLES = {" ": "", "+": "kept", "~": "caution", "-": "broken"}
 
 
-def profile_pane(scene: ConversationView) -> tuple[str, str, list[Block]]:
-    """Its top title, its bottom title and its contents."""
-    of = f" of {scene.last_turn}" if scene.last_turn > 1 else ""
-    if not scene.has_profile:
-        return (
-            f"Tool calls · up to turn {scene.turn}{of}",
-            "",
-            list(_calls(scene)) or [block(Piece("None so far.", "dim"))],
-        )
-    if scene.profile is not None:
-        when = "after" if scene.turn <= len(scene.turns) else "arriving in"
-        hint = "← is only a hint" if scene.hints else "[ ] turns" if of and not scene.live else ""
-        return f"Profile · {when} turn {scene.turn}{of}", hint, list(_profile(scene, scene.profile))
-    before = profile_before(scene.messages, scene.turns, scene.turn)
+class ProfileContents(NamedTuple):
+    title: str
+    blocks: list[Block]
+    subtitle: str = ""
+
+
+class _Row(NamedTuple):
+    line: ProfileLine
+    tested: bool  # the rule looks at it
+    at_fault: bool  # a check failed on it
+
+
+def profile_contents(view: ConversationView) -> ProfileContents:
+    turn = f"turn {view.turn} of {view.last_turn}" if view.last_turn > 1 else f"turn {view.turn}"
+    if not view.has_profile:
+        calls = list(_tool_calls(view)) or [block(Piece("None so far.", "dim"))]
+        return ProfileContents(f"Tool calls · up to {turn}", calls)
+    if view.profile is not None:
+        when = "after" if view.turn <= len(view.turns) else "arriving in"
+        return ProfileContents(f"Profile · {when} {turn}", list(_profile(view, view.profile)), _subtitle(view))
+    before = profile_before(view.messages, view.turns, view.turn)
     if before is None:
-        return "Profile", "", [block(Piece("Nothing yet." if scene.live else "The agent gave none.", "dim"))]
-    return f"Profile · before turn {scene.turn}{of}", "", list(_profile(scene, profile_lines(before, before)))
+        return ProfileContents(
+            "Profile", [block(Piece("Nothing yet." if view.live else "The agent gave none.", "dim"))]
+        )
+    return ProfileContents(f"Profile · before {turn}", list(_profile(view, profile_lines(before, before))))
 
 
-def _profile(scene: ConversationView, lines: list[ProfileLine]) -> Iterator[Block]:
-    failed = {failure.path for failure in scene.failures if failure.turn == scene.turn}
-    focused = any(path.startswith("profile.") for path in scene.looks_at)
+def _subtitle(view: ConversationView) -> str:
+    if view.sources:
+        return "← is only a hint"
+    return "[ ] turns" if view.last_turn > 1 and not view.live else ""
+
+
+def _profile(view: ConversationView, lines: list[ProfileLine]) -> Iterator[Block]:
+    failed_paths = {failure.path for failure in view.failures if failure.turn == view.turn}
+    rule_names_fields = any(path.startswith("profile.") for path in view.looks_at)
     folded = 0
     for place, line in enumerate(lines):
-        matters = any(f"{line.path}.".startswith(f"{path}.") for path in scene.looks_at if path != "profile")
-        at_fault = bool(line.key) and line.path in failed
-        if scene.compact and not scene.unfolded:
-            # A small screen spends its rows on what changed or is being tested.
-            idle = line.mark == " " and line.key and line.text[-1:] not in "[{" and is_empty(line.value)
-            if line.depth == 0 or (idle and not matters and not at_fault and not scene.live):
-                folded += line.depth > 0
-                continue
-        key_style = "bold" if matters else "dim" if focused else ""
-        pieces = [Piece(line.key, key_style), Piece(line.text, _STYLES[line.mark] or key_style.replace("bold", ""))]
-        pieces += [Piece(f" was\u00a0{line.was}", "dim")] if line.was else []
-        pieces += [Piece(" ✗\u00a0check", "broken bold")] if at_fault else []
-        pieces += _hint(scene, place) if lines is scene.profile else []
-        indent = "  " * max(line.depth - scene.compact, 0)
-        lead = Piece(f"{line.mark}{'▸' if matters and line.key else ' '}{indent}", f"{_STYLES[line.mark]} bold")
-        anchor = CHANGE if at_fault or (not failed and (matters or (not focused and line.mark != " "))) else None
-        yield Block(tuple(pieces), lead, Piece(f"    {indent}"), anchor=anchor)
+        row = _row(view, line, failed_paths)
+        if not _is_folded(view, row):
+            anchor = LOOK_HERE if _comes_first(row, bool(failed_paths), rule_names_fields) else None
+            pieces = [*_row_pieces(row, rule_names_fields), *_source_hint(view, place)]
+            yield _indented(row, pieces, view.compact)._replace(anchor=anchor)
+        elif line.depth > 0:  # the outer braces are no fields
+            folded += 1
     if folded:
-        said = f"{count(folded, 'more field')} empty · {scene.fold_key} unfolds"
-        yield block(Piece(said, "dim"), indent=2, link=scene.fold_key)
+        note = f"{count(folded, 'more field')} empty · {view.fold_key} unfolds"
+        yield block(Piece(note, "dim"), indent=2, link=KeyClicked.link(view.fold_key))
 
 
-def _hint(scene: ConversationView, place: int) -> list[Piece]:
-    if place not in scene.hints:
+def _row(view: ConversationView, line: ProfileLine, failed_paths: set[str | None]) -> _Row:
+    tested = any(f"{line.path}.".startswith(f"{path}.") for path in view.looks_at if path != "profile")
+    return _Row(line, tested, at_fault=bool(line.key) and line.path in failed_paths)
+
+
+def _is_folded(view: ConversationView, row: _Row) -> bool:
+    """A small screen spends its rows on what changed or is being tested."""
+    if view.unfolded or not view.compact:
+        return False
+    if row.line.depth == 0:
+        return True
+    return _is_still_empty(row.line) and not (row.tested or row.at_fault or view.live)
+
+
+def _is_still_empty(line: ProfileLine) -> bool:
+    opens_a_block = line.text[-1:] in "[{"
+    return line.mark == " " and bool(line.key) and not opens_a_block and is_empty(line.value)
+
+
+def _comes_first(row: _Row, any_check_failed: bool, rule_names_fields: bool) -> bool:
+    """The pane scrolls to a failed check, else to what the rule looks at, else to what changed."""
+    if any_check_failed:
+        return row.at_fault
+    return row.tested or (not rule_names_fields and row.line.mark != " ")
+
+
+def _row_pieces(row: _Row, rule_names_fields: bool) -> list[Piece]:
+    line = row.line
+    plain = "dim" if rule_names_fields and not row.tested else ""
+    pieces = [Piece(line.key, "bold" if row.tested else plain), Piece(line.text, _CHANGE_STYLES[line.mark] or plain)]
+    if line.was:
+        pieces.append(Piece(f" was\u00a0{line.was}", "dim"))
+    if row.at_fault:
+        pieces.append(Piece(" ✗\u00a0check", "broken bold"))
+    return pieces
+
+
+def _indented(row: _Row, pieces: list[Piece], compact: bool) -> Block:
+    line = row.line
+    indent = "  " * (max(line.depth - 1, 0) if compact else line.depth)
+    pointer = "▸" if row.tested and line.key else " "
+    lead = Piece(f"{line.mark}{pointer}{indent}", f"{_CHANGE_STYLES[line.mark]} bold")
+    return Block(tuple(pieces), lead, hang=Piece(f"    {indent}"))
+
+
+def _source_hint(view: ConversationView, place: int) -> list[Piece]:
+    if place not in view.sources:
         return []
-    if not scene.hints[place]:
+    if not view.sources[place]:
         return [Piece(" " + "← not in the human's words".replace(" ", "\u00a0"), "caution")]
-    index, (start, end) = scene.hints[place][-1]
-    return [Piece(" ←\u00a0", "dim"), Piece(one_line(scene.entries[index].text[start:end], 24), "found")]
+    latest = view.sources[place][-1]
+    start, end = latest.span
+    return [Piece(" ←\u00a0", "dim"), Piece(one_line(view.entries[latest.entry].text[start:end], 24), "found")]
 
 
-def _calls(scene: ConversationView) -> Iterator[Block]:
-    calls = [(entry.turn, entry.tool, entry.text) for entry in scene.entries if entry.speaker == "call"]
-    if scene.arriving is not None:
+def _tool_calls(view: ConversationView) -> Iterator[Block]:
+    calls = [(entry.turn, entry.tool, entry.text) for entry in view.entries if entry.speaker == "call"]
+    if view.arriving is not None:
         # Half of an argument would read as a value. The transcript shows it arriving, behind a caret.
-        calls += [(scene.last_turn, name, "arriving…") for name, _ in scene.arriving.calls]
-    shown = scene.turn
+        calls += [(view.last_turn, name, "arriving…") for name, _ in view.arriving.calls]
+    shown = view.turn
     for turn, name, arguments in calls:
-        if turn <= shown:
-            lead = Piece("+ ", "kept bold") if turn == shown else Piece("  ")
-            heading = (Piece(name, "live bold"), Piece(f" turn {turn}", "dim"))
-            yield Block(heading, lead, Piece("  "), ("turn", turn), CHANGE if turn == shown else None)
-            yield block(one_line(arguments, 600), indent=4)
-        else:
-            yield block(Piece(f"{name} comes in turn {turn}", "dim"), indent=2, link=("turn", turn))
+        link = TurnClicked.link(turn)
+        if turn > shown:
+            yield block(Piece(f"{name} comes in turn {turn}", "dim"), indent=2, link=link)
+            continue
+        heading = block(Piece(name, "live bold"), Piece(f" turn {turn}", "dim"), indent=2, link=link)
+        yield heading._replace(lead=Piece("+ ", "kept bold"), anchor=LOOK_HERE) if turn == shown else heading
+        yield block(one_line(arguments, 600), indent=4)

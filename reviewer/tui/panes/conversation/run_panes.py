@@ -1,62 +1,100 @@
-"""The run under the cursor: its scene and its titles."""
+"""The conversation of the run under the cursor, with titles that say which run it is and why it is up."""
 
 from reviewer.basics.text import count, listed
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
 from reviewer.model.run_summary import RunSummary
+from reviewer.tui.panes.conversation.conversation_panes import ConversationPanes
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
+from reviewer.tui.state.cursor import AnyRun
 from reviewer.tui.state.session import Session
+from reviewer.tui.widgets.window_size import is_short
 
 
-def scene(session: Session, compact: bool = False) -> ConversationView:
-    workspace, result, run = session.workspace, session.need_case(), session.run
+class RunPanes(ConversationPanes):
+    def __init__(self, session: Session) -> None:
+        super().__init__(id="conversation")
+        self._session = session
+
+    def repaint(self) -> None:
+        session, compact = self._session, is_short(self.app)
+        view = view_under_cursor(session, compact)
+        self.set_class(session.replay is not None, "replay")
+        self.set_class(view.live and session.replay is None, "live")
+        self.show(view, (session.cursor, session.replay), *_titles(session, compact))
+
+    def run_drawn_at(self) -> float | None:
+        """When the run under the cursor first came on screen. None if it has not yet."""
+        return self.drawn_at((self._session.cursor, self._session.replay))
+
+
+def view_under_cursor(session: Session, compact: bool = False) -> ConversationView:
+    workspace, result, run = session.workspace, session.require_case(), session.run
     live = session.replay or session.cursor.run
     if isinstance(live, LiveRun):
-        found = ConversationView.of_live(workspace.suite, live)
+        view = ConversationView.of_live(workspace.suite, live)
     elif run is not None:
-        found = ConversationView.of_run(workspace.suite, workspace.run(run.id))
-        found.group = _distinct(session, run)
-        found.failures = () if session.hides(run) else workspace.suggestions.failures(run)
+        view = ConversationView.of_run(workspace.suite, workspace.run(run.id))
+        view.group = _distinct_runs_of_group(session, run)
+        view.failures = () if session.hides(run) else workspace.suggestions.failures(run)
     else:
-        said = [{"role": "user", "content": text} for text in result.case.turns]
-        planned = any(result.address in addresses for addresses in session.batches.values())
+        script = [{"role": "user", "content": text} for text in result.case.turns]
+        planned = result.address in session.running_cases
         waiting = "About to run. Esc stops." if planned else "Not run yet. Press r to run it."
-        found = ConversationView(workspace.suite, [*result.case.context, *said], [], waiting=waiting)
-    found.chosen_turn, found.looks_at = session.turn, result.rule.looks_at
-    found.unfolded, found.compact = session.unfolded, compact
-    return found
+        view = ConversationView(workspace.suite, [*result.case.context, *script], [], waiting=waiting)
+    view.chosen_turn, view.looks_at = session.turn, result.rule.looks_at
+    view.unfolded, view.compact = session.unfolded, compact
+    return view
 
 
-def _distinct(session: Session, run: RunSummary) -> dict[str, Run]:
+def _distinct_runs_of_group(session: Session, run: RunSummary) -> dict[str, Run]:
+    """One run for each distinct output, under the numbers of all the runs that gave it."""
     group = session.workspace.groups.of_run(run)
     if len(group) == 1:
         return {}
-    numbers = {member: str(number) for number, member in enumerate(session.need_case().runs, 1)}
-    alike: dict[str, list[RunSummary]] = {}
+    numbers = {member: str(number) for number, member in enumerate(session.require_case().runs, 1)}
+    by_output: dict[str, list[RunSummary]] = {}
     for member in group:
-        alike.setdefault(member.output, []).append(member)
+        by_output.setdefault(member.output, []).append(member)
     return {
-        listed([numbers[member] for member in same], 5): session.workspace.run(same[0].id) for same in alike.values()
+        listed([numbers[member] for member in alike], 5): session.workspace.run(alike[0].id)
+        for alike in by_output.values()
     }
 
 
-def titles(session: Session, compact: bool) -> tuple[str, str]:
-    """Of the transcript: which run this is, and why it is up."""
-    slots, run = session.slots(session.need_case()), session.run
-    slot = run or session.cursor.run
-    if slot is None or isinstance(slot, str):
+def _titles(session: Session, compact: bool) -> tuple[str, str]:
+    """The transcript's top and bottom titles."""
+    run = session.run or session.cursor.run
+    if run is None or isinstance(run, str):
         return "Messages", ""
-    which = f"run {slots.index(slot) + 1:,} of {len(slots):,}" if slot in slots else "a run that no longer counts"
+    which = _which_run(run, session.runs_in_tree(session.require_case()))
     if session.replay is not None:
         return f"REPLAY, not live · {which}", "Esc stops"
-    if run is None:
+    if isinstance(run, LiveRun):
         return f"Live · {which}", "Esc stops"
-    group = len(session.workspace.groups.of_run(run))
-    top = f"{which.capitalize() if compact else f'Transcript · {which}'}" + f" · group of {group:,}" * (group > 1)
-    why = ", ".join(session.queue.why(run))
-    usage = session.workspace.run(run.id).usage
-    cost = [count(usage.output_tokens, "token") + " out"] if usage.output_tokens else []
-    cost += [f"{usage.seconds:.1f} s"] if usage.seconds else []
-    return " · ".join([top, *([] if compact else cost)]), f"Up for: {why}" if why else " · ".join(
-        cost if compact else []
-    )
+    return _titles_of_stored_run(session, run, which, compact)
+
+
+def _which_run(run: AnyRun, runs: list[AnyRun]) -> str:
+    return f"run {runs.index(run) + 1:,} of {len(runs):,}" if run in runs else "a run that no longer counts"
+
+
+def _titles_of_stored_run(session: Session, run: RunSummary, which: str, compact: bool) -> tuple[str, str]:
+    top = [which.capitalize()] if compact else ["Transcript", which]
+    group_size = len(session.workspace.groups.of_run(run))
+    if group_size > 1:
+        top.append(f"group of {group_size:,}")
+    cost, why = _cost(session.workspace.run(run.id)), ", ".join(session.queue.why(run))
+    bottom = f"Up for: {why}" if why else ""
+    if compact:
+        return " · ".join(top), bottom or " · ".join(cost)
+    return " · ".join([*top, *cost]), bottom
+
+
+def _cost(run: Run) -> list[str]:
+    parts = []
+    if run.usage.output_tokens:
+        parts.append(f"{count(run.usage.output_tokens, 'token')} out")
+    if run.usage.seconds:
+        parts.append(f"{run.usage.seconds:.1f} s")
+    return parts

@@ -1,73 +1,115 @@
 """The transcript: every word as it was said, with what deserves the eye marked."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from reviewer.basics.text import count, percent
+from reviewer.model.live_run import Arriving
 from reviewer.model.transcript import Entry, entries
 from reviewer.presentation.differences import differences
 from reviewer.presentation.hints import Span
-from reviewer.tui.drawing.pieces import Block, Piece, highlighted, joined
+from reviewer.tui.drawing.links import KeyClicked
+from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, highlighted, joined
+from reviewer.tui.panes.clicks import TurnClicked
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
 
+RepliesByTurn = dict[int, str]
+
+
+class _Fold(NamedTuple):
+    above: int  # characters
+    shown: int
+
+
+class _MarkedEntry(NamedTuple):
+    entry: Entry
+    sources: list[Span]  # the stretches that values in the profile came from
+
+
 _LABELS = {"system": "System prompt", "human": "Human", "agent": "Agent", "reasoning": "Reasoning"}
-_FOLDS = {"system": (200, 0), "reasoning": (600, 240), "result": (800, 320)}  # longer than this, and how much shows
+_LABEL_STYLES = {"human": "human bold", "call": "live bold", "result": "live"}
+_FOLDS = {"system": _Fold(200, 0), "reasoning": _Fold(600, 240), "result": _Fold(800, 320)}
 _CARET = Piece("▌", "live")
 
 
-def transcript_blocks(scene: ConversationView) -> list[Block]:
-    by_turn: dict[int, list[tuple[int, Entry]]] = {}
-    for index, entry in enumerate(scene.entries):
-        by_turn.setdefault(0 if entry.speaker == "system" and entry.turn == 1 else entry.turn, []).append(
-            (index, entry)
-        )
-    found: dict[int, list[Span]] = {}
-    for index, span in (pair for pairs in scene.hints.values() for pair in pairs):
-        found.setdefault(index, []).append(span)
-    others = {who: _replies(entries(run.messages, run.turns)) for who, run in scene.group.items()}
+def transcript_blocks(view: ConversationView) -> list[Block]:
+    """Each block's anchor is the number of its turn. The system prompt is turn 0."""
+    by_turn = _entries_by_turn(view)
+    group = {numbers: _replies(entries(run.messages, run.turns)) for numbers, run in view.group.items()}
+    shown, last = view.turn, view.last_turn
     blocks: list[Block] = []
-    shown, last = scene.turn, scene.last_turn
     for turn in range(last + 1):
-        said = list(_turn(scene, turn, by_turn.get(turn, []), found, others))
+        of_turn = list(_turn(view, turn, by_turn[turn], group))
         if turn == last:
-            said += _ending(scene)
-        if said and not scene.compact and blocks:
-            blocks.append(Block())
-        margin = Piece("" if last == 1 else "▎" if turn == shown else " ", "human")
-        link = ("turn", turn) if turn else None
-        blocks += [b._replace(lead=margin, hang=margin, anchor=turn, link=b.link or link) for b in said]
+            of_turn += _ending(view)
+        if of_turn and blocks:
+            blocks += _gap(view)
+        margin = "▎" if turn == shown else " "
+        blocks += _tied_to_turn(of_turn, turn, Piece(margin if last > 1 else "", "human"))
     return blocks
 
 
+def _entries_by_turn(view: ConversationView) -> defaultdict[int, list[_MarkedEntry]]:
+    spans: defaultdict[int, list[Span]] = defaultdict(list)
+    for sources in view.sources.values():
+        for source in sources:
+            spans[source.entry].append(source.span)
+    by_turn: defaultdict[int, list[_MarkedEntry]] = defaultdict(list)
+    for index, entry in enumerate(view.entries):
+        is_prompt = entry.speaker == "system" and entry.turn == 1
+        by_turn[0 if is_prompt else entry.turn].append(_MarkedEntry(entry, spans[index]))
+    return by_turn
+
+
+def _tied_to_turn(blocks: list[Block], turn: int, margin: Piece) -> list[Block]:
+    link = TurnClicked.link(turn) if turn else None
+    return [each._replace(lead=margin, hang=margin, anchor=turn, link=each.link or link) for each in blocks]
+
+
+def _gap(view: ConversationView) -> list[Block]:
+    return [] if view.compact else [GAP]
+
+
 def _turn(
-    scene: ConversationView,
-    turn: int,
-    said: list[tuple[int, Entry]],
-    found: dict[int, list[Span]],
-    others: dict[str, dict[int, str]],
+    view: ConversationView, turn: int, marked: list[_MarkedEntry], group: dict[str, RepliesByTurn]
 ) -> Iterator[Block]:
-    own = _replies(entry for _, entry in said).get(turn, "")
-    speakers: dict[str, list[str]] = {own: []}
-    for who, replies in others.items():
-        speakers.setdefault(replies.get(turn, ""), []).append(who)
-    differing = differences(list(speakers))
-    answer = next((index for index, entry in reversed(said) if entry.speaker == "agent"), None)
-    for place, (index, entry) in enumerate(said):
-        if place and not scene.compact and entry.speaker != "result":
-            yield Block()
-        if entry.speaker != "agent":
-            yield from _entry(entry, found.get(index, []), scene)
-            continue
-        who = f"run {', '.join(speakers[own])}" if len(speakers) > 1 else ""
-        facts = _facts(scene, turn)[: 1 if who and scene.compact else None] if index == answer else []
-        yield Block(tuple(joined([Piece("Agent", "agent bold"), Piece(who, "dim"), *facts])))
-        yield _reply(entry.text, differing[0] if entry.text == own else [], turn, scene)
-    for text, spans in list(zip(speakers, differing, strict=True))[1:]:
-        yield from () if scene.compact else [Block()]
-        yield Block((Piece(f"Run {', '.join(speakers[text])} said instead", "agent"),))
-        yield _reply(text, spans, turn, scene)
+    """This run's entries, and then each different reply that its group gave."""
+    own_reply = _replies(each.entry for each in marked).get(turn, "")
+    runs_by_reply = _runs_by_reply(own_reply, turn, group)
+    differing = dict(zip(runs_by_reply, differences(list(runs_by_reply)), strict=True))
+    own_runs = runs_by_reply.pop(own_reply)
+    who = f"run {own_runs}" if runs_by_reply else ""
+    yield from _own_entries(view, turn, marked, who, {own_reply: differing[own_reply]})
+    for reply, runs in runs_by_reply.items():
+        yield from _gap(view)
+        yield block(Piece(f"Run {runs} said instead", "agent"))
+        yield _reply(view, turn, reply, differing[reply])
 
 
-def _replies(said: Iterable[Entry]) -> dict[int, str]:
+def _runs_by_reply(own_reply: str, turn: int, group: dict[str, RepliesByTurn]) -> dict[str, str]:
+    """The numbers of the runs that gave each reply. This run's reply comes first."""
+    runs: dict[str, list[str]] = {own_reply: []}
+    for numbers, replies in group.items():
+        runs.setdefault(replies.get(turn, ""), []).append(numbers)
+    return {reply: ", ".join(numbers) for reply, numbers in runs.items()}
+
+
+def _own_entries(
+    view: ConversationView, turn: int, marked: list[_MarkedEntry], who: str, differing: dict[str, list[Span]]
+) -> Iterator[Block]:
+    last_answer = max((place for place, each in enumerate(marked) if each.entry.speaker == "agent"), default=None)
+    for place, (entry, sources) in enumerate(marked):
+        if place and entry.speaker != "result":
+            yield from _gap(view)
+        if entry.speaker == "agent":
+            yield _agent_heading(view, who, _facts(view, turn) if place == last_answer else [])
+            yield _reply(view, turn, entry.text, differing.get(entry.text, []))
+        else:
+            yield from _other_entry(view, entry, sources)
+
+
+def _replies(said: Iterable[Entry]) -> RepliesByTurn:
     """All that the agent said in answer to the last human message of each turn."""
     replies: dict[int, list[str]] = {}
     for entry in said:
@@ -78,60 +120,75 @@ def _replies(said: Iterable[Entry]) -> dict[int, str]:
     return {turn: "\n".join(texts) for turn, texts in replies.items()}
 
 
-def _reply(text: str, differing: list[Span], turn: int, scene: ConversationView) -> Block:
+def _agent_heading(view: ConversationView, who: str, facts: list[Piece]) -> Block:
+    if who and view.compact:
+        facts = facts[:1]
+    return block(*joined([Piece("Agent", "agent bold"), Piece(who, "dim"), *facts]))
+
+
+def _reply(view: ConversationView, turn: int, text: str, differing: list[Span]) -> Block:
     pieces = highlighted(text, differing, "differs") if text.strip() else (Piece("(no words)", "dim"),)
-    return Block(pieces, must_read=(scene.run.rule, scene.run.case, turn, text) if scene.run else None)
+    return Block(pieces, must_read=(view.run.rule, view.run.case, turn, text) if view.run else None)
 
 
-def _facts(scene: ConversationView, number: int) -> list[Piece]:
-    if number > len(scene.turns):
-        return [Piece("raw text", "caution")] if scene.run and scene.run.error else []
-    turn = scene.turns[number - 1]
-    handed_over = Piece("→ a person" if scene.compact else "→ goes to a person", "caution bold")
+def _facts(view: ConversationView, number: int) -> list[Piece]:
+    """The route and the confidence of a turn."""
+    if number > len(view.turns):
+        return [Piece("raw text", "caution")] if view.run and view.run.error else []
+    turn = view.turns[number - 1]
+    handed_over = Piece("→ a person" if view.compact else "→ goes to a person", "caution bold")
     route = {"agent": Piece("stays", "dim"), "person": handed_over, None: Piece("")}
     source = f" {turn.confidence_from}" if turn.confidence_from else ""
-    sure = "" if turn.confidence is None else percent(turn.confidence) + source
-    return [route[turn.route], Piece(sure, "dim")]
+    confidence = "" if turn.confidence is None else percent(turn.confidence) + source
+    return [route[turn.route], Piece(confidence, "dim")]
 
 
-def _entry(entry: Entry, found: list[Span], scene: ConversationView) -> Iterator[Block]:
-    label = _LABELS.get(entry.speaker) or f"{'→ calls' if entry.speaker == 'call' else '← result'} {entry.tool}"
-    style = {"human": "human bold", "call": "live bold", "result": "live"}.get(entry.speaker, "dim")
-    turn = f"turn {entry.turn}" if entry.speaker == "human" and scene.last_turn > 1 else ""
-    heading = joined([Piece(label, style), Piece(turn, "dim")])
-    longest, shown = _FOLDS.get(entry.speaker, (len(entry.text), 0))
-    if len(entry.text) <= longest or scene.unfolded:
-        yield Block(tuple(heading))
-        yield Block(highlighted(entry.text, found, "found", "dim" if entry.speaker in _FOLDS else ""))
+def _other_entry(view: ConversationView, entry: Entry, sources: list[Span]) -> Iterator[Block]:
+    """Anything but the agent's words."""
+    label, fold = _label(entry), _FOLDS.get(entry.speaker)
+    if fold and len(entry.text) > fold.above and not view.unfolded:
+        yield from _folded(view, label, entry.text, fold)
         return
-    size, key = "" if scene.compact else count(len(entry.text), "character"), scene.fold_key
-    yield Block(tuple(joined([heading[0], Piece(size, "dim"), Piece(f"{key} unfolds", "dim")])), link=key)
-    if shown:
-        yield Block((Piece(entry.text[:shown] + "…", "dim"),), link=key)
+    turn = f"turn {entry.turn}" if entry.speaker == "human" and view.last_turn > 1 else ""
+    yield block(*joined([label, Piece(turn, "dim")]))
+    yield Block(highlighted(entry.text, sources, "found", "dim" if fold else ""))
 
 
-def _ending(scene: ConversationView) -> Iterator[Block]:
+def _label(entry: Entry) -> Piece:
+    direction = "→ calls" if entry.speaker == "call" else "← result"
+    return Piece(_LABELS.get(entry.speaker, f"{direction} {entry.tool}"), _LABEL_STYLES.get(entry.speaker, "dim"))
+
+
+def _folded(view: ConversationView, label: Piece, text: str, fold: _Fold) -> Iterator[Block]:
+    size = "" if view.compact else count(len(text), "character")
+    link = KeyClicked.link(view.fold_key)
+    yield block(*joined([label, Piece(size, "dim"), Piece(f"{view.fold_key} unfolds", "dim")]), link=link)
+    if fold.shown:
+        yield block(Piece(text[: fold.shown] + "…", "dim"), link=link)
+
+
+def _ending(view: ConversationView) -> Iterator[Block]:
     """What follows the last whole message: the answer that is arriving, or why there is none."""
-    gap = [] if scene.compact else [Block()]
-    if scene.arriving is not None:
-        if scene.arriving.reasoning:
-            yield from [
-                *gap,
-                Block((Piece("Reasoning", "dim"),)),
-                Block((Piece("".join(scene.arriving.reasoning), "dim"),)),
-            ]
-        if scene.so_far.reply or not scene.arriving.calls:
-            yield from [*gap, Block((Piece("Agent", "agent bold"),)), Block((Piece(scene.so_far.reply), _CARET))]
-        for name, arguments in scene.arriving.calls:
-            yield from [
-                *gap,
-                Block((Piece(f"→ calls {name}", "live bold"),)),
-                Block((Piece("".join(arguments)), _CARET)),
-            ]
-    if scene.waiting:
-        yield Block((Piece(scene.waiting, "caution"),))
-    elif scene.live and scene.arriving is None and scene.entries and scene.entries[-1].speaker in ("human", "result"):
-        yield from [*gap, Block((Piece("Waiting for the agent…", "dim"),))]
-    if scene.run is not None and scene.run.error:
-        heading = "Failed: nothing to judge" if scene.run.status == "failed" else "No valid turn"
-        yield from [*gap, Block((Piece(heading, "caution bold"),)), Block((Piece(scene.run.error),))]
+    if view.arriving is not None:
+        yield from _arriving(view, view.arriving)
+    if view.waiting:
+        yield block(Piece(view.waiting, "caution"))
+    elif view.awaits_answer:
+        yield from _gap(view)
+        yield block(Piece("Waiting for the agent…", "dim"))
+    if view.run is not None and view.run.error:
+        heading = "Failed: nothing to judge" if view.run.status == "failed" else "No valid turn"
+        yield from _section(view, Piece(heading, "caution bold"), view.run.error)
+
+
+def _arriving(view: ConversationView, arriving: Arriving) -> Iterator[Block]:
+    if arriving.reasoning:
+        yield from _section(view, Piece("Reasoning", "dim"), Piece("".join(arriving.reasoning), "dim"))
+    if view.so_far.reply or not arriving.calls:
+        yield from _section(view, Piece("Agent", "agent bold"), view.so_far.reply, _CARET)
+    for name, arguments in arriving.calls:
+        yield from _section(view, Piece(f"→ calls {name}", "live bold"), "".join(arguments), _CARET)
+
+
+def _section(view: ConversationView, heading: Piece, *body: str | Piece) -> list[Block]:
+    return [*_gap(view), block(heading), block(*body)]

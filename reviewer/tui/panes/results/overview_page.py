@@ -7,11 +7,16 @@ from reviewer.basics.text import count, one_line
 from reviewer.model.totals.results import RuleResult, SuiteResult, Suspects
 from reviewer.presentation import phrases
 from reviewer.presentation.cautions import uncounted_notes
-from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined
+from reviewer.tui.drawing.links import KeyClicked
+from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined, key_piece
 from reviewer.tui.drawing.wrapping import spread
+from reviewer.tui.panes.clicks import PlaceClicked
 from reviewer.tui.panes.run_marks import FLAG, SUSPECT, outcome_mark
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Session
+
+_MEDIUM, _WIDE = 64, 96  # widths of the pane
+_MOST_MARKS = 8  # one for each case
 
 
 def overview_blocks(session: Session, width: int) -> Iterator[Block]:
@@ -20,11 +25,10 @@ def overview_blocks(session: Session, width: int) -> Iterator[Block]:
     for problem in [*workspace.suite_problems, *workspace.problems]:
         yield block(Piece(session.within_suite(problem), "broken"))
     if drafts := workspace.suite.drafts:
-        yield block(
-            Piece(f"{count(drafts, 'draft')} by a model to accept or reject: ", "caution"), Piece("D", "key"), link="D"
-        )
+        waiting = Piece(f"{count(drafts, 'draft')} by a model to accept or reject: ", "caution")
+        yield block(waiting, Piece("D", "key"), link=KeyClicked.link("D"))
     if not suite.rules:
-        yield block("There are no rules yet. ", Piece("a", "key", "a"), " adds one.")
+        yield block("There are no rules yet. ", key_piece("a"), " adds one.")
         return
     if session.queue.blind:
         yield block(Piece("Results are hidden in blind mode.", "dim"))
@@ -35,11 +39,7 @@ def overview_blocks(session: Session, width: int) -> Iterator[Block]:
     if suite.note:
         yield block(Piece(suite.note.strip(), "dim"))
     yield GAP
-    id_width = min(max(len(rule.rule.id) for rule in suite.rules), 12)
-    for result in suite.rules:
-        if result.rule.id in session.outline.cases:
-            row = _row(result, suspects.in_rule(result.rule.id), id_width, width, session.queue.blind)
-            yield block(*row, link=Cursor(result.rule.id))
+    yield from _rows(session, suite, suspects, width)
 
 
 def _totals(suite: SuiteResult, suspects: Suspects) -> Iterator[Block]:
@@ -55,27 +55,42 @@ def _totals(suite: SuiteResult, suspects: Suspects) -> Iterator[Block]:
         yield block(Piece(chances, "dim"))
 
 
-def _row(result: RuleResult, suspected: int, id_width: int, width: int, blind: bool) -> list[Piece]:
-    rule = result.rule
-    mark = outcome_mark("open" if blind else result.outcome)
-    if suspected and not blind and result.outcome == "open":
-        mark = Piece(SUSPECT, "broken")
-    left = [mark, Piece(f" {rule.id:>{id_width}} ", "dim")]
-    left.append(Piece(phrases.rule_title(rule, 200)))
-    if rule.title and width >= 96:
-        left.append(Piece(f"  {one_line(rule.text, 200)}", "dim"))
-    if blind:
-        return spread(left, [], width)
+def _rows(session: Session, suite: SuiteResult, suspects: Suspects, width: int) -> Iterator[Block]:
+    id_width = min(max(len(result.rule.id) for result in suite.rules), 12)
+    for result in suite.rules:
+        rule = result.rule
+        if rule.id not in session.outline.cases:
+            continue
+        if session.queue.blind:
+            mark, columns = outcome_mark("open"), []
+        else:
+            mark, columns = _mark(result, suspects), _columns(result, width)
+        name = [mark, Piece(f" {rule.id:>{id_width}} ", "dim"), Piece(phrases.rule_title(rule, 200))]
+        if rule.title and width >= _WIDE:
+            name.append(Piece(f"  {one_line(rule.text, 200)}", "dim"))
+        yield block(*spread(name, columns, width), link=PlaceClicked.link(Cursor(rule.id)))
+
+
+def _mark(result: RuleResult, suspects: Suspects) -> Piece:
+    if result.outcome == "open" and suspects.in_rule(result.rule.id):
+        return Piece(SUSPECT, "broken")
+    return outcome_mark(result.outcome)
+
+
+def _columns(result: RuleResult, width: int) -> list[Piece]:
+    """What stands to the right of a rule's name. A wider pane has more."""
     score = "Broken" if result.broken_elsewhere and not result.broken else phrases.kept_in(result)
-    right = [Piece(f"{score:<15}", result.outcome)]
-    if width >= 64:
-        right = [
-            Piece(f"{phrases.KINDS[rule.kind]:<10}", "dim"),
-            *right,
-            Piece(f" {result.evidence.capitalize():<14}", "dim"),
-        ]
-    if width >= 96:
-        cases = [Piece(FLAG, "caution") if case.flag else outcome_mark(case.outcome) for case in result.cases[:8]]
-        right = [*cases, Piece(f"{'›' * (len(result.cases) > 8):<{10 - len(cases)}}", "dim"), *right]
-    right.append(Piece(f"{f'{result.reviewed:,}/{result.runs:,} runs':>12}", "dim"))
-    return spread(left, right, width)
+    columns = [Piece(f"{score:<15}", result.outcome)]
+    if width >= _MEDIUM:
+        kind, evidence = phrases.KINDS[result.rule.kind], result.evidence.capitalize()
+        columns = [Piece(f"{kind:<10}", "dim"), *columns, Piece(f" {evidence:<14}", "dim")]
+    if width >= _WIDE:
+        columns = [*_case_marks(result), *columns]
+    reviewed = f"{result.reviewed:,}/{result.runs:,} runs"
+    return [*columns, Piece(f"{reviewed:>12}", "dim")]
+
+
+def _case_marks(result: RuleResult) -> list[Piece]:
+    marks = [Piece(FLAG, "caution") if case.flag else outcome_mark(case.outcome) for case in result.cases[:_MOST_MARKS]]
+    more = "›" if len(result.cases) > _MOST_MARKS else ""
+    return [*marks, Piece(more.ljust(_MOST_MARKS + 2 - len(marks)), "dim")]

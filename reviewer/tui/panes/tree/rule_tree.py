@@ -1,8 +1,8 @@
 """The tree of rules and cases, with a mark for each run."""
 
-from collections.abc import Hashable
-
+from reviewer.tui.drawing.links import Link
 from reviewer.tui.drawing.pieces import Piece
+from reviewer.tui.panes.clicks import PlaceClicked
 from reviewer.tui.panes.tree.tree_rows import row_pieces
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Session
@@ -18,7 +18,8 @@ class RuleTree(VirtualPane):
 
     def repaint(self) -> None:
         outline = self._session.outline
-        self.set_titles("Rules", self._session.queue.filter.typed and f"/ {self._session.queue.filter.typed}")
+        typed = self._session.queue.filter.typed
+        self.set_titles("Rules", f"/ {typed}" if typed else "")
         self.set_length(len(outline.rows))
         if self._session.cursor.row != self._row:
             self._row = self._session.cursor.row
@@ -34,20 +35,20 @@ class RuleTree(VirtualPane):
         self._in_view.clear()
         self.refresh()
         self.set_length(len(self._session.outline.rows))
-        self.call_after_refresh(self._show_cursor, afresh=True)
+        self.call_after_refresh(self._show_cursor, always=True)
 
     def pieces(self, number: int) -> list[Piece]:
         return self._in_view[number] if number in self._in_view else self._work_out(number, self.text_width)
 
-    def link(self, number: int) -> Hashable:
+    def link(self, number: int) -> Link | None:
         rows = self._session.outline.rows
-        return rows[number] if number < len(rows) else None
+        return PlaceClicked.link(rows[number]) if number < len(rows) else None
 
     def _work_out(self, number: int, width: int) -> list[Piece]:
         rows = self._session.outline.rows
         return row_pieces(self._session, rows[number], width) if number < len(rows) else []
 
-    def _show_cursor(self, afresh: bool = False) -> None:
+    def _show_cursor(self, always: bool = False) -> None:
         line, height = self._session.outline.place(self._session.cursor), self.size.height
-        if afresh or not self.scroll_y + 1 <= line < self.scroll_y + height - 1:
+        if always or not self.scroll_y + 1 <= line < self.scroll_y + height - 1:
             self.go_to(line - height // 2)

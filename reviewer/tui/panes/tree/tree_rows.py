@@ -1,6 +1,8 @@
 """One row of the tree."""
 
 from reviewer.basics.text import count, one_line
+from reviewer.model.suite import Rule
+from reviewer.model.totals.results import CaseResult
 from reviewer.presentation import phrases
 from reviewer.tui.drawing.pieces import Piece
 from reviewer.tui.drawing.wrapping import clipped, spread, width_of
@@ -8,51 +10,73 @@ from reviewer.tui.panes.run_marks import FLAG, STALE, outcome_mark, run_marks, s
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Session
 
+_SHORTEST_NAME = 6  # cells
+_MARKS_BEFORE_NAME = 5  # a long name is cut to make room for this many runs
+
 
 def row_pieces(session: Session, row: Cursor, width: int) -> list[Piece]:
-    here = row == session.cursor.row
-    right: list[Piece] = []
-    if row.rule is None:
-        total, shown = len(session.workspace.rules), len(session.outline.cases)
-        title = f"All {count(total, 'rule')}" if shown == total else f"{shown:,} of {count(total, 'rule')}"
-        left = [Piece(title, "bold")]
-    elif row.rule not in session.workspace.rules or (row.case and row.address not in session.workspace.cases):
-        return []
-    elif row.case is None:
-        left, right = _rule(session, row.rule)
-    else:
-        left = _case(session, row, width)
-    pieces = spread(left, right, width)
-    if here and session.cursor.run is None:
+    pieces = _plain_row(session, row, width)
+    if not pieces or row != session.cursor.row:
+        return pieces
+    if session.cursor.run is None:
         pieces[0] = pieces[0]._replace(style="human cursor")
-    return [piece._replace(style=f"row {piece.style}") for piece in pieces] if here else pieces
+    return [piece._replace(style=f"row {piece.style}") for piece in pieces]
 
 
-def _rule(session: Session, rule_id: str) -> tuple[list[Piece], list[Piece]]:
-    rule = session.workspace.rules[rule_id]
-    result = session.workspace.totals.of_rule(rule)
-    arrow = "▾" if session.outline.is_open(rule_id) else "▸"
-    left = [Piece(f"{arrow} {rule.id}", "dim"), Piece(f" {phrases.rule_title(rule)}")]
-    if any(live.rule == rule_id for live in session.live):
-        return left, [spinner()]
+def _plain_row(session: Session, row: Cursor, width: int) -> list[Piece]:
+    """Empty if its rule or case has just left the suite."""
+    workspace = session.workspace
+    if row.rule is None:
+        return spread([_top_line(session)], [], width)
+    if row.case is None and row.rule in workspace.rules:
+        rule = workspace.rules[row.rule]
+        return spread(_rule_name(session, rule), _rule_marks(session, rule), width)
+    if row.address in workspace.cases:
+        return spread(_case(session, workspace.totals.of_case(row.address), width), [], width)
+    return []
+
+
+def _top_line(session: Session) -> Piece:
+    total, shown = len(session.workspace.rules), len(session.outline.cases)
+    return Piece(f"All {count(total, 'rule')}" if shown == total else f"{shown:,} of {count(total, 'rule')}", "bold")
+
+
+def _rule_name(session: Session, rule: Rule) -> list[Piece]:
+    arrow = "▾" if session.outline.is_open(rule.id) else "▸"
+    return [Piece(f"{arrow} {rule.id}", "dim"), Piece(f" {phrases.rule_title(rule)}")]
+
+
+def _rule_marks(session: Session, rule: Rule) -> list[Piece]:
+    if any(live.rule == rule.id for live in session.live):
+        return [spinner()]
     if session.queue.blind:
-        return left, []
+        return []
+    result = session.workspace.totals.of_rule(rule)
     marks = [Piece(STALE, "caution")] if result.stale else []
-    return left, marks + ([outcome_mark(result.outcome)] if result.outcome != "open" else [])
+    if result.outcome != "open":
+        marks.append(outcome_mark(result.outcome))
+    return marks
 
 
-def _case(session: Session, row: Cursor, width: int) -> list[Piece]:
-    result = session.workspace.totals.of_case(row.address)
-    case, slots = result.case, session.slots(result)
-    last = session.outline.cases[result.rule.id][-1] == case.id
-    branch = Piece(f"{'  ' if width > 24 else ''}{'╰' if last else '├'} ", "dim")
+def _case(session: Session, result: CaseResult, width: int) -> list[Piece]:
+    case, runs = result.case, session.runs_in_tree(result)
+    indent = "  " if width > 24 else ""
+    is_last = session.outline.cases[result.rule.id][-1] == case.id
+    branch = Piece(f"{indent}╰ " if is_last else f"{indent}├ ", "dim")
     name = case.id.capitalize() if case.id == case.difficulty else one_line(case.id, 40)
     room = width - len(branch.text) - 1
-    name_width = max(6, min(len(name), room - 2 * min(max(len(slots), 1), 5) + 1))
-    label = clipped(
-        [Piece(FLAG, "caution"), Piece(name, "dim struck")] if result.flag else [Piece(name)],
-        name_width + bool(result.flag),
-    )
-    label.append(Piece(" " * max(name_width + 1 - width_of(label), 0)))
-    marks = run_marks(session, slots, room - name_width)
-    return [branch, *label, *marks[:-1], *(marks[-1:] if marks and marks[-1].text != " " else [])]
+    marks_width = 2 * min(max(len(runs), 1), _MARKS_BEFORE_NAME) - 1
+    name_width = max(_SHORTEST_NAME, min(len(name), room - marks_width))
+    marks = run_marks(session, runs, room - name_width)
+    if marks and marks[-1].text == " ":
+        marks.pop()
+    return [branch, *_case_label(name, name_width, flagged=result.flag is not None), *marks]
+
+
+def _case_label(name: str, width: int, flagged: bool) -> list[Piece]:
+    """One cell wider than `width`, for the space after the name or the flag before it."""
+    if flagged:
+        label = clipped([Piece(FLAG, "caution"), Piece(name, "dim struck")], width + 1)
+    else:
+        label = clipped([Piece(name)], width)
+    return [*label, Piece(" " * (width + 1 - width_of(label)))]

@@ -1,0 +1,29 @@
+"""Every key and every mark."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from textual.binding import Binding
+
+from reviewer.tui.dialogs.common.reading_dialog import ReadingDialog
+from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined
+from reviewer.tui.panes.run_marks import LEGEND
+
+
+def help_page(key_groups: Mapping[str, Sequence[Binding]], reviewer: str, data: Path) -> ReadingDialog:
+    blocks = []
+    for group, bindings in key_groups.items():
+        blocks += [block(Piece(group, "bold")), *map(_key, bindings), GAP]
+    blocks += [
+        block(Piece("Marks", "bold")),
+        block(*joined(LEGEND, "   "), indent=1),
+        block("In a profile: + added   ~ changed   - removed   ▸ the rule looks at it", indent=1),
+        GAP,
+        block(Piece(f"You are {reviewer}. Verdicts are kept in {data}.", "dim")),
+    ]
+    return ReadingDialog("Keys · Ctrl+P searches them", blocks)
+
+
+def _key(binding: Binding) -> Block:
+    words = (Piece(binding.description), Piece(f": {binding.tooltip}", "dim"))
+    return Block(words, lead=Piece(f" {binding.key_display or 'Ctrl+P':<11}", "key"), hang=Piece(" " * 12))

@@ -1,0 +1,1 @@
+"""Dialogs for saying more of a run than one key can."""

@@ -1,0 +1,31 @@
+"""Marks a run as broken, and names the turn or the field at fault."""
+
+from reviewer.model.run_summary import RunSummary
+from reviewer.review.marking import Mark
+from reviewer.tui.dialogs.common.form import Field, Form, Values
+from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
+from reviewer.tui.dialogs.remarks.verdict_guard import VerdictGuard
+from reviewer.tui.state.session import Session
+from reviewer.tui.state.verdict_saving import run_name, save_marks
+
+
+def fault_form(session: Session, run: RunSummary, shown_since: float) -> Form:
+    guard = VerdictGuard(session, run, shown_since)
+    whole = session.workspace.run(run.id)
+    turns = {str(number): f"Turn {number}" for number in range(1, whole.answers + 1)}
+    profile_paths = [f"profile.{key}" for turn in whole.turns for key in turn.profile or {}]
+    paths = [*session.require_case().rule.looks_at, "reply", "route", *profile_paths]
+    fields: dict[str, Field] = {
+        "Comment": TextInput(placeholder="Optional"),
+        "Turn": Choice({"": "No one turn"} | turns, str(session.turn or "")),
+        "Field": Choice({"": "No one field"} | {path: path for path in paths}),
+    }
+
+    def save(values: Values) -> None:
+        guard.check()
+        turn = int(values["Turn"]) if values["Turn"] else None
+        comment, field = values["Comment"].strip(), values["Field"] or None
+        mark = Mark(run, "broken", comment=comment, turn=turn, field=field, sampled=session.queue.is_sample)
+        save_marks(session, [mark])
+
+    return Form(f"Broken: where is the fault in {run_name(session, run)}?", fields, save)

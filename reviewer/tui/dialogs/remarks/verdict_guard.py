@@ -1,0 +1,26 @@
+"""What a dialog checks before it saves a verdict."""
+
+from reviewer.basics.text import one_line
+from reviewer.model.run_summary import RunSummary
+from reviewer.review.suite_editing import ChangedMeanwhile
+from reviewer.tui.state.session import Session
+
+
+class VerdictGuard:
+    """Made when the dialog opens, over a run that has been on screen since `shown_since`."""
+
+    def __init__(self, session: Session, run: RunSummary, shown_since: float) -> None:
+        self._session, self._run, self._shown_since = session, run, shown_since
+        self._wording = session.workspace.wording(run.address, run.rule)
+
+    def check(self) -> None:
+        """Raises UserError if the run could not have been read, and once for each change to its rule or case."""
+        workspace, run = self._session.workspace, self._run
+        self._session.presses.require_seen("run", self._shown_since)
+        before, self._wording = self._wording, workspace.wording(run.address, run.rule)
+        if self._wording is not None and self._wording != before:
+            rule, case = workspace.cases[run.address]
+            raise ChangedMeanwhile(
+                f"Not saved: the rule or case changed on disk meanwhile.\nRule: {one_line(rule.text, 300)}\n"
+                f"Expected: {one_line(case.expect, 300)}\nPress Enter again if your verdict still holds."
+            )

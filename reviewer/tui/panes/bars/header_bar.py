@@ -1,0 +1,68 @@
+"""The top line: the suite, the agent that made the run on screen, and the progress."""
+
+from reviewer.basics.text import count, one_line
+from reviewer.model.live_run import LiveRun
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.totals.results import SuiteResult
+from reviewer.tui.drawing.pieces import Piece, joined
+from reviewer.tui.drawing.wrapping import spread
+from reviewer.tui.panes.run_marks import spinner
+from reviewer.tui.state.session import Session
+from reviewer.tui.widgets.window_size import WIDE_COLUMNS
+
+
+def header_lines(session: Session, width: int) -> list[list[Piece]]:
+    suite, roomy = session.workspace.totals.of_suite(), width >= WIDE_COLUMNS
+    name = Piece(one_line(suite.name, 40 if roomy else 16), "bold")
+    rules = f"All {count(len(suite.rules), 'rule')}" if roomy else ""
+    left = [*joined([name, rules]), Piece("   "), *_agent(session)]
+    return [spread(left, _progress(session, suite, roomy), width)]
+
+
+def _agent(session: Session) -> list[Piece]:
+    live, run = session.cursor.run, session.run
+    if isinstance(live, LiveRun):
+        names = [Piece(batch.agent.name, "agent") for batch in session.batches if live in batch.live]
+        return joined([*names, Piece("live", "live bold")])
+    return _agent_of_stored_run(session, run) if run else []
+
+
+def _agent_of_stored_run(session: Session, run: RunSummary) -> list[Piece]:
+    workspace = session.workspace
+    agent = workspace.agent(run.agent)
+    model = str(workspace.run(run.id).details.get("model") or agent.model)
+    parts = [] if model == "unknown" else [Piece(model, "agent")]
+    if agent.name != agent.model:
+        parts.append(Piece(agent.name))
+    if session.replay:
+        parts.append(Piece("replay", "caution bold"))
+    elif workspace.is_recorded(run.id):
+        parts.append(Piece("recorded", "dim"))
+    elif agent.brief is None:
+        parts.append(Piece("imported", "dim"))
+    if agent.brief not in (None, workspace.prompt_hash):
+        parts.append(Piece("older prompt", "caution"))
+    return joined(parts)
+
+
+def _progress(session: Session, suite: SuiteResult, roomy: bool) -> list[Piece]:
+    queue, reviewed = session.queue, f"{suite.reviewed:,} of {suite.runs:,} reviewed"
+    if session.batches:
+        return joined([_batch_progress(session), reviewed if roomy else ""])
+    parts = [Piece("blind", "caution bold")] if queue.blind else []
+    if roomy or queue.order == "random":
+        parts.append(Piece(f"{queue.order} order", "dim"))
+    parts.append(Piece(reviewed))
+    if roomy or queue.filter or queue.blind:
+        parts.append(Piece(f"{queue.left:,} left", "bold"))
+    return joined(parts)
+
+
+def _batch_progress(session: Session) -> Piece:
+    from reviewer.running.pace import duration
+
+    done = sum(batch.done for batch in session.batches)
+    total = sum(batch.total for batch in session.batches)
+    seconds = max(batch.seconds_left for batch in session.batches)
+    left = f", {duration(seconds)} left" if seconds else ""
+    return Piece(f"{spinner().text} {done:,} of {count(total, 'run')} done{left}", "live bold")

@@ -1,0 +1,12 @@
+"""The messages that a click in a pane posts."""
+
+from reviewer.tui.drawing.links import LinkClicked
+from reviewer.tui.state.cursor import Cursor
+
+
+class PlaceClicked(LinkClicked[Cursor]):
+    """A click on a rule, a case or a run."""
+
+
+class TurnClicked(LinkClicked[int]):
+    """A click on a turn of the conversation."""

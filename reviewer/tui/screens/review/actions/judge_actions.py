@@ -1,0 +1,104 @@
+"""Saying what you think of a run."""
+
+from typing import Any
+
+from textual.screen import Screen
+
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import count
+from reviewer.model.verdict import Verdict, Via
+from reviewer.review import marking
+from reviewer.review.marking import Mark, judged_with
+from reviewer.tui.screens.review.review_layout import ReviewLayout, review_action
+from reviewer.tui.state.verdict_saving import judgeable_run, save_marks, undo_last
+from reviewer.tui.terminal.presses import GLANCE, now
+
+REACTION_SECONDS = 0.3  # on top of a glance, to notice that the screen has changed by itself
+
+
+class JudgeActions(ReviewLayout):
+    @review_action
+    def action_judge(self, verdict: Verdict) -> None:
+        session = self.session
+        run, since = judgeable_run(session), self._run_shown_since()
+        if since is not None and run.id == session.last_undone:
+            since -= GLANCE  # it was read before its first verdict, so a slip can be put right at once
+        session.presses.require_seen("run", since)
+        save_marks(session, [Mark(run, verdict, sampled=session.queue.is_sample)])
+
+    @review_action
+    def action_judge_group(self, verdict: Verdict) -> None:
+        session = self.session
+        self.repaint()  # the group may have grown since the last frame
+        runs, since = judged_with(session.workspace, judgeable_run(session)), self._run_shown_since()
+        if since is not None:
+            since = max(since, self.conversation.transcript.read_at)
+        session.presses.require_seen("run", since)
+        if len(runs) > 1:
+            self._require_group_read()
+        via: Via = "group" if len(runs) > 1 else "app"
+        save_marks(session, [Mark(run, verdict, via, sampled=session.queue.is_sample) for run in runs])
+
+    @review_action
+    def action_undo(self) -> None:
+        self.session.presses.refuse_held()
+        undo_last(self.session)
+
+    @review_action
+    def action_name_fault(self) -> Screen[Any]:
+        from reviewer.tui.dialogs.remarks.fault_form import fault_form
+
+        return fault_form(self.session, judgeable_run(self.session), self._run_shown_since() or now())
+
+    @review_action
+    def action_comment(self) -> Screen[Any]:
+        from reviewer.tui.dialogs.remarks.comment_form import comment_form
+
+        return comment_form(self.session)
+
+    @review_action
+    def action_also_breaks(self) -> Screen[Any]:
+        from reviewer.tui.dialogs.remarks.other_rule_picker import other_rule_picker
+
+        run = judgeable_run(self.session)
+        if self.session.workspace.rules.keys() <= {run.rule}:
+            raise UserError("There is no other rule. Press a on the top line to add one.")
+        return other_rule_picker(self.session, run, self._run_shown_since() or now())
+
+    @review_action
+    def action_toggle_wrong_test(self) -> Screen[Any] | None:
+        from reviewer.tui.dialogs.remarks.wrong_test_form import wrong_test_form
+
+        result = self.session.require_case()
+        if result.flag is None:
+            return wrong_test_form(self.session, result.address)
+        marking.set_flag(self.session.workspace, result.address, None)
+        self.session.say(f"Case {result.address} counts again.")
+        return None
+
+    @review_action
+    def action_settle(self) -> Screen[Any]:
+        from reviewer.tui.dialogs.remarks.settle_form import settle_form
+
+        run = judgeable_run(self.session)
+        standing = self.session.standing(run)
+        if standing.verdict != "disputed" and standing.settlement is None:
+            raise UserError("This run is not disputed, so there is nothing to settle.")
+        return settle_form(self.session, run, self._run_shown_since() or now())
+
+    def _run_shown_since(self) -> float | None:
+        """From when the reviewer could be looking at the run under the cursor. None if it has not been drawn yet."""
+        if not self.conversation.transcript.size.height:
+            raise UserError("Not saved: the window is too small to show the run.")
+        drawn_at = self.conversation.run_drawn_at()
+        return None if drawn_at is None else max(drawn_at, self.session.jumped_at + REACTION_SECONDS)
+
+    def _require_group_read(self) -> None:
+        """Refuses, and scrolls on, while any reply of the group has not been on screen."""
+        if self.session.replay is not None:
+            raise UserError("A replay shows one run, not its group. Press Esc first.")
+        transcript = self.conversation.transcript
+        if unread := transcript.unread():
+            transcript.reveal(unread[0])
+            waiting = count(len(unread), "reply of this group has", "replies of this group have")
+            raise UserError(f"Not saved yet: {waiting} not been on screen. Read on, then press the key again.")

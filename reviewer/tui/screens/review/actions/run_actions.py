@@ -1,0 +1,163 @@
+"""Live runs, replays and talk."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from textual import work
+from textual.screen import Screen
+
+from reviewer.agents.settings import AgentSettings
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import count
+from reviewer.model.address import CaseAddress
+from reviewer.model.live_run import LiveRun
+from reviewer.model.run import Run
+from reviewer.model.suite import Case
+from reviewer.tui.panes.conversation.run_panes import view_under_cursor
+from reviewer.tui.screens.review.review_layout import MODEL_CALLS, ReviewLayout, SessionChanged, review_action
+from reviewer.tui.state.filtering import set_filter
+
+if TYPE_CHECKING:
+    from reviewer.running.batch import Batch
+
+ASK_ABOVE = 30  # calls
+_REPLAYS = "replays"  # a group of workers
+
+
+class RunActions(ReviewLayout):
+    @review_action
+    def action_run_here(self) -> Screen[Any] | None:
+        cursor, shown = self.session.cursor, self.session.outline.cases
+        if self.session.result is not None:
+            return self._run_cases([cursor.address])
+        rules = shown if cursor.rule is None else [cursor.rule]
+        return self._run_cases([CaseAddress.of(rule, case) for rule in rules for case in shown.get(rule, ())])
+
+    @review_action
+    def action_run_all(self) -> Screen[Any] | None:
+        return self._run_cases(list(self.session.workspace.cases))
+
+    @review_action
+    def action_run_afresh(self) -> Screen[Any] | None:
+        return self._run_cases(list(self.session.workspace.cases), fresh=True)
+
+    @review_action
+    def action_stop(self) -> None:
+        session = self.session
+        if session.replay is not None:
+            session.replay = None
+            self.workers.cancel_group(self, _REPLAYS)
+        elif self.workers.cancel_group(self, MODEL_CALLS):
+            session.say("Stopped. All that had finished is saved, and r goes on from there.")
+        elif session.queue.filter:
+            set_filter(session, "")
+        else:
+            raise UserError("Nothing is running. Press q to quit.")
+
+    @review_action
+    def action_replay(self) -> None:
+        session = self.session
+        run = session.workspace.run(session.require_run().id)
+        session.replay, session.turn = LiveRun(run.rule, run.case, run.repeat), None
+        session.say("Replaying a stored run at a made-up pace. No model is being called.", "caution")
+        self._play_back(run, session.replay)
+
+    @review_action
+    def action_talk(self) -> Screen[Any] | None:
+        from reviewer.running.talk import Talk
+        from reviewer.tui.dialogs.agent_dialogs import with_agent
+        from reviewer.tui.screens.talk_screen import TalkScreen
+
+        session, rule = self.session, self.session.rule
+        if rule is None:
+            raise UserError("Move to a run to go on from it, or to a rule to start afresh.")
+        case = session.result.case if session.result else Case(id="talk")
+        run = None if session.cursor.run is None else session.workspace.run(session.require_run().id)
+        after_turn = view_under_cursor(session).turn if run else 0
+
+        def begin(settings: AgentSettings) -> Screen[Any]:
+            return TalkScreen(session, rule, Talk(session.workspace, settings, rule, case, run, after_turn))
+
+        return with_agent(session, begin)
+
+    @review_action
+    def action_switch_agent(self) -> Screen[Any]:
+        from reviewer.tui.dialogs.agent_dialogs import agent_picker
+
+        def chosen(settings: AgentSettings) -> None:
+            self.session.say(f"r now runs {settings.name or settings.model or settings.python or settings.url}.")
+
+        return agent_picker(self.session, chosen)
+
+    def _run_cases(self, addresses: list[CaseAddress], fresh: bool = False) -> Screen[Any] | None:
+        from reviewer.tui.dialogs.agent_dialogs import with_agent
+
+        session, workspace = self.session, self.session.workspace
+        session.refresh()  # an edit of a moment ago belongs to the version that is run
+        runnable = [
+            address for address in addresses if address in workspace.cases and workspace.cases[address][1].turns
+        ]
+        if not runnable:
+            raise UserError("There is no case with a message to run here. Press a to add one.")
+        running = session.running_cases
+        cases = [address for address in runnable if address not in running]
+        if not cases:
+            raise UserError("That is running already. Esc stops it.")
+        return with_agent(session, lambda settings: self._plan_batch(settings, cases, fresh))
+
+    def _plan_batch(self, settings: AgentSettings, cases: list[CaseAddress], fresh: bool) -> Screen[Any] | None:
+        from reviewer.running.batch import Batch
+
+        session, workspace = self.session, self.session.workspace
+        batch = Batch(workspace, settings, cases, fresh=fresh)
+        if len(batch.cut_short) == len(cases):
+            raise UserError(batch.left_out())
+        if batch.total:
+            return self._start_or_ask(batch, cases, one_more=False)
+        counted_versions = workspace.counting.asked_for
+        if counted_versions and batch.agent.version not in counted_versions:
+            batch.ask_for_its_version()
+            session.jump(session.cursor.row)
+            session.say(f"{batch.agent.label} has its runs already, and they count again.")
+            return None
+        return self._start_or_ask(Batch(workspace, settings, cases, runs=1, more=True), cases, one_more=True)
+
+    def _start_or_ask(self, batch: "Batch", cases: list[CaseAddress], one_more: bool) -> Screen[Any] | None:
+        from reviewer.tui.dialogs.common.form import Form
+
+        def start() -> None:
+            self.session.batch_started(batch, cases)
+            self.session.say(
+                batch.left_out() or ("This version has all its runs, so here is one more." if one_more else "")
+            )
+            self._run_batch(batch)
+
+        if batch.calls <= ASK_ABOVE:
+            start()
+            return None
+        heading = "Run one more of each?" if one_more else "Start this batch?"
+        note = f"{count(batch.total, 'run')} by {batch.agent.name}: at least {count(batch.calls, 'call')} to it."
+        return Form(heading, {}, lambda _: start(), note, verb="start")
+
+    @work(group=MODEL_CALLS, description="a batch")
+    async def _run_batch(self, batch: "Batch") -> None:
+        session = self.session
+        try:
+            await batch.run(partial(session.run_finished, batch))
+            style = "caution" if batch.failed or batch.stopped or batch.notes else ""
+            session.say(batch.stopped or " ".join([f"{batch.summary()}.", *batch.notes]), style)
+        except UserError as error:
+            session.complain(error)
+        finally:
+            del session.batches[batch]
+            self.post_message(SessionChanged())
+
+    @work(group=_REPLAYS, exclusive=True, description="a replay")
+    async def _play_back(self, run: Run, live: LiveRun) -> None:
+        from reviewer.running.replay import replay
+
+        await replay(run, live)
+        if self.session.replay is live:
+            self.session.replay = None
+            self.session.say("The replay has ended.")
+            self.post_message(SessionChanged())

@@ -1,0 +1,89 @@
+"""Every key of the review screen. Its bindings, the help page and the command palette are all made from this list."""
+
+from textual.binding import Binding
+
+_SHOWN_AS = {
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    "escape": "Esc",
+    "pageup": "PgUp",
+    "pagedown": "PgDn",
+    "enter": "Enter",
+    "tab": "Tab",
+    "space": "Space",
+}
+
+
+def _key(keys: str, action: str, title: str, help: str) -> Binding:
+    """`action` names an `action_*` method in `actions`. With no keys, it is in the palette alone."""
+    shown = " ".join(_SHOWN_AS.get(key, key) for key in keys.split(","))
+    return Binding(keys, action, title, show=False, key_display=shown, priority=True, tooltip=help)
+
+
+KEY_GROUPS = {
+    "Judge": [
+        _key("y", "judge('kept')", "Kept", "save, and go to the next run that needs a verdict"),
+        _key("n", "judge('broken')", "Broken", "the same, as broken"),
+        _key("s", "judge('unsure')", "Unsure", "the same, as unsure"),
+        _key("Y", "judge_group('kept')", "Group kept", "every repeat that did the same"),
+        _key("N", "judge_group('broken')", "Group broken", "the same, as broken"),
+        _key("F", "name_fault", "Broken, with the fault", "name the turn or the field"),
+        _key("u", "undo", "Undo", "take back your last verdict, comment or flag"),
+        _key("c", "comment", "Comment", "on this run, or the one just judged"),
+        _key("b", "also_breaks", "Also breaks", "record it as broken under another rule"),
+        _key("!", "toggle_wrong_test", "The test is wrong", "take the case out of the totals, or put it back"),
+        _key("S", "settle", "Settle", "end a dispute between reviewers"),
+    ],
+    "Move": [
+        _key("j,down", "move_row(1)", "Down", "one line of the tree"),
+        _key("k,up", "move_row(-1)", "Up", "one line of the tree"),
+        _key("l,right", "move_sideways(1)", "Next run", "of this case; on a rule, open it"),
+        _key("h,left", "move_sideways(-1)", "Previous run", "of this case; on a rule, close it"),
+        _key("J", "move_rule(1)", "Next rule", "and its page"),
+        _key("K", "move_rule(-1)", "Previous rule", "from a case, the page of its own rule"),
+        _key("g", "go_to_top", "All rules", "at a glance"),
+        _key("enter", "toggle_rule", "Open or close", "the rule under the cursor"),
+        _key("tab", "skip", "Next to review", "leave this run for later"),
+        _key("]", "move_turn(1)", "Next turn", "with the profile as it then was"),
+        _key("[", "move_turn(-1)", "Previous turn", "with the profile as it then was"),
+        _key("space,pagedown", "turn_page(1)", "Scroll down", "the panes or the page"),
+        _key("pageup", "turn_page(-1)", "Scroll up", "the panes or the page"),
+    ],
+    "Queue": [
+        _key("/", "ask_filter", "Filter", "by text, rule, difficulty, verdict or suggestion"),
+        _key("o", "next_order", "Order", "by risk, at random, or as in the suite"),
+        _key("B", "toggle_blind", "Blind mode", "hide suggestions and others' verdicts until you give yours"),
+        _key("", "show_only('verdict:disputed')", "Disputed runs", "where reviewers differ"),
+        _key("", "show_only('suggestion:differs')", "Judge differs", "from people's verdict"),
+    ],
+    "Run": [
+        _key("r", "run_here", "Run", "what is under the cursor, live"),
+        _key("R", "run_all", "Run everything", "top every case up"),
+        _key("", "run_afresh", "Run afresh", "everything, as a new version, after a change that cannot be seen"),
+        _key("escape", "stop", "Stop", "the runs or the replay; else clear the filter"),
+        _key("p", "replay", "Replay", "this run, with no model"),
+        _key("t", "talk", "Talk", "from this turn, or afresh from a rule; save it as a case"),
+        _key("m", "switch_agent", "Switch agent", "a named one, or another server"),
+    ],
+    "Write": [
+        _key("e", "edit", "Edit", "the rule or case under the cursor"),
+        _key("E", "edit_source", "Edit as YAML", "in $EDITOR if it is set; on the top line, suite.yaml"),
+        _key("a", "add", "Add", "a rule or a case"),
+        _key("d", "draft", "Draft cases", "for this rule, or like this broken run"),
+        _key("D", "decide_on_drafts", "Decide on drafts", "accept, edit or reject each"),
+    ],
+    "Look": [
+        _key("H", "show_history", "History", "who marked this run what and when, and how it was made"),
+        _key("A", "show_agreement", "Agreement", "among people and machines, and the estimate"),
+        _key("C", "compare", "Compare", "two agent versions"),
+        _key("x", "export", "Export", "the labelled set"),
+        _key("f", "toggle_fold", "Fold or unfold", "system prompts, long results and empty fields"),
+        _key("z", "toggle_tree", "Hide or show the tree", "for a wider transcript"),
+        _key("T", "toggle_theme", "Dark or light", "switch the theme"),
+        _key("?", "show_help", "Help", "every key and mark"),
+        _key("q", "leave", "Quit", "every verdict is already saved"),
+    ],
+}
+KEYS = [binding for group in KEY_GROUPS.values() for binding in group]

@@ -1,0 +1,164 @@
+"""The panes of the review screen, and keeping them up to date with the session."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial, wraps
+from time import monotonic
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.message import Message
+from textual.reactive import var
+from textual.screen import Screen
+from textual.timer import Timer
+
+from reviewer.basics.errors import UserError
+from reviewer.tui.drawing.pieces import Piece
+from reviewer.tui.panes.bars.header_bar import header_lines
+from reviewer.tui.panes.bars.key_bar import key_lines
+from reviewer.tui.panes.bars.status_bar import status_lines
+from reviewer.tui.panes.conversation.run_panes import RunPanes
+from reviewer.tui.panes.criteria_pane import CriteriaPane
+from reviewer.tui.panes.results.results_pane import ResultsPane
+from reviewer.tui.panes.tree.rule_tree import RuleTree
+from reviewer.tui.state.session import Session
+from reviewer.tui.widgets.bar import Bar
+from reviewer.tui.widgets.text_pane import TextPane
+from reviewer.tui.widgets.window_size import WIDE_COLUMNS, is_short
+
+FRAME_SECONDS = 1 / 25
+SPINNER_SECONDS = 1 / 6  # between frames, while all that moves is the tree and the header
+POLL_SECONDS = 1.0
+MODEL_CALLS = "model calls"  # the group of workers that Esc stops
+_LEAST_CRITERIA_ROWS = 9
+
+
+class SessionChanged(Message):
+    """Posted by a worker that has changed the session, so that the panes follow."""
+
+
+class ReviewLayout(Screen[None]):
+    """The tree, and beside it either a page of results or a case with its run. `app.tcss` places them."""
+
+    narrow = var(False, toggle_class="narrow")
+    tree_hidden = var(False, toggle_class="tree-hidden")
+    showing_case = var(False, toggle_class="on-case")
+    criteria_rows = var(_LEAST_CRITERIA_ROWS, init=False)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.rule_tree = RuleTree(session)
+        self.results = ResultsPane(session)
+        self.criteria = CriteriaPane(session)
+        self.conversation = RunPanes(session)
+        self._body = Container(self.rule_tree, self.criteria, self.conversation, self.results, id="body")
+        self._header = Bar(partial(header_lines, session), "header")
+        self._status = Bar(self._status_lines, "status")
+        self._key_bar = Bar(partial(key_lines, session), "keys")
+        self._frames: Timer | None = None
+        self._next_frame_at = 0.0
+
+    def compose(self) -> ComposeResult:
+        self._choose_layout()
+        yield self._header
+        yield self._body
+        yield self._status
+        yield self._key_bar
+
+    def on_mount(self) -> None:
+        self._frames = self.set_interval(FRAME_SECONDS, self._frame)
+        self.set_interval(POLL_SECONDS, self.poll_disk)
+        self.repaint()
+
+    def on_screen_resume(self) -> None:
+        self.repaint()
+        self.conversation.transcript.refresh()  # what was drawn behind a dialog did not count as seen
+
+    @on(events.Resize)
+    @on(TextPane.Resized)
+    @on(SessionChanged)
+    def repaint(self) -> None:
+        """Shows the session as it now is. Each pane draws only what has changed."""
+        if self._frames is not None:
+            self._frames.resume()
+        try:
+            self.session.catch_up()
+            self._choose_layout()
+            if self.showing_case:
+                self._repaint_case()
+            else:
+                self.results.repaint()
+            for part in (self.rule_tree, self._header, self._status, self._key_bar):
+                part.repaint()
+        except UserError as error:  # a stored file changed under us, and the next poll reads it afresh
+            self.session.complain(error)
+            with suppress(UserError):
+                self._status.repaint()
+
+    def _repaint_case(self) -> None:
+        self.criteria.repaint()
+        # It grows for a long rule and otherwise keeps one height, so that the eye finds the transcript where it was.
+        with_border, most = self.criteria.length + 2, self.app.size.height * 5 // 12
+        self.criteria_rows = max(min(with_border, most), _LEAST_CRITERIA_ROWS)
+        self.conversation.repaint()
+
+    def watch_criteria_rows(self, rows: int) -> None:
+        self._body.styles.grid_rows = f"{rows} 1fr"
+
+    def _choose_layout(self) -> None:
+        self.narrow = self.app.size.width < WIDE_COLUMNS
+        self.showing_case = self.session.cursor.case is not None
+
+    def _status_lines(self, width: int) -> list[list[Piece]]:
+        return status_lines(self.session, width, rows=2 if is_short(self.app) else 3)
+
+    def poll_disk(self) -> None:
+        if self.session.refresh() or self.session.outline.suite is not self.session.workspace.suite:
+            self.repaint()
+
+    def _frame(self) -> None:
+        if self.session.batches or self.session.replay is not None:
+            self._animate_runs()
+        elif self.session.still_checking and self.session.result is None:
+            self.repaint()
+        elif not self.session.queue.check_more() and self._frames is not None:
+            self._frames.pause()  # until the next repaint
+
+    def _animate_runs(self) -> None:
+        began = monotonic()
+        if not self.is_current or began < self._next_frame_at:
+            return
+        self.repaint()
+        least_gap = 0 if self.session.watching else SPINNER_SECONDS
+        # Repainting gets a quarter of the time at most, so that keys stay quick however long the text grows.
+        self._next_frame_at = began + max(4 * (monotonic() - began), least_gap)
+
+
+Layout = TypeVar("Layout", bound=ReviewLayout)
+Arguments = ParamSpec("Arguments")
+
+
+def review_action(
+    method: Callable[Concatenate[Layout, Arguments], Screen[Any] | None],
+) -> Callable[Concatenate[Layout, Arguments], Awaitable[None]]:
+    """For every `action_*` method of the review screen. The panes are repainted after it.
+
+    If the method returns a dialog or a screen, that is opened. If it raises UserError, the status bar says why.
+    """
+
+    @wraps(method)
+    async def action(screen: Layout, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        screen.session.say("")
+        try:
+            opened = method(screen, *args, **kwargs)
+        except UserError as error:
+            opened = None
+            screen.session.complain(error)
+        screen.repaint()
+        if opened is not None:
+            await screen.app.push_screen(opened)
+
+    return action
