@@ -185,7 +185,7 @@ def test_an_edit_during_a_batch_stops_it_and_is_never_stored_under_the_old_versi
 
 async def test_the_open_app_loads_every_module_anew_and_goes_back(shop):
     async with opened(shop.folder / "suite") as user:
-        user.session.given = AgentSettings(python="bot:answer")
+        user.session.agent_settings = AgentSettings(python="bot:answer")
         await user.press("r")
         await user.sees("1 of 1 run done")
         await user.sees("look into it. Thank you.", "transcript")
@@ -196,10 +196,10 @@ async def test_the_open_app_loads_every_module_anew_and_goes_back(shop):
         await user.sees("1 of 1 run done")
         await user.sees("look into it. No refund.", "transcript")
 
-        user.session.given = AgentSettings(python="bot:promises")
+        user.session.agent_settings = AgentSettings(python="bot:promises")
         await user.press("r")
         await user.sees("1 of 1 run done")
-        user.session.given = AgentSettings(python="bot:answer")
+        user.session.agent_settings = AgentSettings(python="bot:answer")
         await user.press("r")
         await user.sees("has its runs already, and they count again")
         await user.sees("look into it. No refund.", "transcript")
