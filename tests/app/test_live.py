@@ -52,8 +52,7 @@ async def test_many_runs_stream_at_once_while_keys_work(suite, server):
 async def test_r_adds_one_more_run_once_a_case_has_all_of_its_own(suite, server):
     async with opened(suite, server) as user:
         await user.press("r")
-        await user.sees("3 of 3 runs done")
-        await user.until(lambda: not user.session.batches)  # the header says the same while the batch is ending
+        await user.sees_batch_end("3 of 3 runs done")
         await user.press("r")
         await user.sees("0 of 4 reviewed")
 

@@ -3,6 +3,7 @@
 import pytest
 
 from reviewer.tui.screens.review.actions import judge_actions
+from reviewer.tui.terminal.presses import now
 from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, opened
 from tests.support.suites import add_run, rewrite
@@ -59,9 +60,11 @@ async def test_a_reply_behind_a_dialog_has_not_been_on_screen(suite, workspace):
         add_run(workspace, reply="Go away.")
         await user.sees("Go away.")  # dimmed, around the dialog
         assert transcript.unread()
+        closed_at = now()
         await user.press("escape")
         assert not transcript.unread()
-        await user.press_at(transcript.read_at + 0.06, "Y")
+        transcript.drawn_at -= 60  # only the new reply has just come into sight
+        await user.press_at(closed_at + 0.06, "Y")
         assert not judged(suite)
         await user.press("Y")
     assert len(judged(suite)) == 3

@@ -103,6 +103,11 @@ class User:
     async def sees(self, text, pane=None):
         await self.until(lambda: text in (self.pane(pane) if pane else _words(self.screen)))
 
+    async def sees_batch_end(self, summary):
+        """The header says "3 of 3 runs done" too, a moment before the batch has ended."""
+        await self.until(lambda: not self.session.batches)
+        await self.sees(summary, "status")
+
     async def until(self, condition, seconds=30):
         for _ in range(seconds * 50):
             if condition():

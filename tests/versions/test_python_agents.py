@@ -187,18 +187,18 @@ async def test_the_open_app_loads_every_module_anew_and_goes_back(shop):
     async with opened(shop.folder / "suite") as user:
         user.session.agent_settings = AgentSettings(python="bot:answer")
         await user.press("r")
-        await user.sees("1 of 1 run done")
+        await user.sees_batch_end("1 of 1 run done")
         await user.sees("look into it. Thank you.", "transcript")
 
         shop.edit("wording.py", "Thank you", "No refund")
         await user.sees("wording.py changed after bot:answer")
         await user.press("r")
-        await user.sees("1 of 1 run done")
+        await user.sees_batch_end("1 of 1 run done")
         await user.sees("look into it. No refund.", "transcript")
 
         user.session.agent_settings = AgentSettings(python="bot:promises")
         await user.press("r")
-        await user.sees("1 of 1 run done")
+        await user.sees_batch_end("1 of 1 run done")
         user.session.agent_settings = AgentSettings(python="bot:answer")
         await user.press("r")
         await user.sees("has its runs already, and they count again")
