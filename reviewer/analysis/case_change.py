@@ -9,7 +9,8 @@ from reviewer.analysis.statistics import sign_test
 from reviewer.model.address import CaseAddress
 from reviewer.model.run import AgentVersion
 from reviewer.model.run_summary import RunSummary
-from reviewer.model.totals.results import CaseResult, Outcome
+from reviewer.model.totals.results import CaseResult
+from reviewer.model.totals.tally import Outcome
 from reviewer.model.verdict import Source
 
 Change = Literal["broke", "got worse", "broke another way", "fixed", "stayed broken", "stayed kept", "undecided"]

@@ -14,7 +14,7 @@ from reviewer.analysis.case_change import (
     Side,
 )
 from reviewer.basics.errors import UserError
-from reviewer.model.checking.checks import Failure
+from reviewer.model.checking.failure import Failure
 from reviewer.model.run import AgentVersion
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import CaseResult

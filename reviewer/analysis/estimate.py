@@ -6,7 +6,8 @@ from itertools import takewhile
 
 from reviewer.analysis.statistics import Figure, Stratum, kept_share
 from reviewer.model.address import CaseAddress
-from reviewer.model.totals.results import CaseResult, Outcome
+from reviewer.model.totals.results import CaseResult
+from reviewer.model.totals.tally import Outcome
 from reviewer.model.verdict import Machine
 from reviewer.review.queue import shuffled
 from reviewer.workspace.workspace import Workspace

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from reviewer.basics.records import JsonObject, Model
 from reviewer.model.address import CaseAddress
-from reviewer.model.checking import checks
+from reviewer.model.checking.checks import NOTHING_CHECKED, Checked, check_run
+from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.run import AgentVersion, AskedFor, Run, Status
 from reviewer.model.suite import Case, Rule, Suite
 from reviewer.model.totals.standing import Standing
@@ -54,14 +55,22 @@ class LabelledRun:
 
     @property
     def suggestions(self) -> list[Suggestion]:
-        """Machines speak of a run only under the rule of its case."""
-        if not self.under_own_rule:
-            return []
-        run, case, checked = self.run, self.case, None
-        if case is not None and (case.input == run.input or self.agent.is_imported) and run.status != "failed":
-            checked = checks.check_run(self.suite, case, run).suggestion
+        """An imported score is about the rule of the run's case alone."""
         judged = self.judgements[0].suggestion if self.judgements else None
-        return [suggestion for suggestion in (checked, judged, run.score) if suggestion]
+        score = self.run.score if self.under_own_rule else None
+        return [suggestion for suggestion in (self.checked.suggestion, judged, score) if suggestion]
+
+    @property
+    def checked(self) -> Checked:
+        run, rule, case = self.run, self.rule, self.case
+        is_of_case = case is not None and (case.input == run.input or self.agent.is_imported)
+        if rule is None or not is_of_case or run.status == "failed":
+            return NOTHING_CHECKED
+        if self.under_own_rule:
+            return check_run(ConversationFacts(self.suite, run), rule, case)
+        return (
+            check_run(ConversationFacts(self.suite, run), rule, None) if rule.applies_to == "all" else NOTHING_CHECKED
+        )
 
 
 class AgentRequest(Model):

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import Field
+
 from reviewer.basics.records import Model
 from reviewer.model.address import CaseAddress
 
-Verdict = Literal["kept", "broken", "unsure"]
-RunVerdict = Literal["kept", "broken", "unsure", "disputed"]
+Verdict = Literal["kept", "broken", "unsure", "na"]  # na: the rule does not apply to the run
+RunVerdict = Literal["kept", "broken", "unsure", "disputed", "na"]
 Via = Literal["app", "group", "carried", "command", "import"]
 Machine = Literal["checks", "judge", "imported"]
 Source = Literal["people", "checks", "judge", "imported"]
@@ -22,6 +24,11 @@ class Suggestion(Model):
     verdict: Verdict
     why: str = ""
     turn: int | None = None
+    quote: str = Field("", exclude_if=lambda quote: not quote)  # the words at fault. Format 1 has no such key
+
+    @property
+    def fits_format_1(self) -> bool:
+        return self.verdict != "na" and not self.quote
 
 
 class Judgement(Model):

@@ -12,7 +12,7 @@ from reviewer.model.verdict import Source
 
 KINDS = {"must-do": "Must do", "must-not": "Must not", "may": "May"}
 AUTHORS = {"person": "As written, by hand", "model": "As a model wrote it", "imported": "As imported"}
-MARKS = {"kept": "✓", "broken": "✗", "unsure": "?", "disputed": "≠", "open": "·", None: "·"}
+MARKS = {"kept": "✓", "broken": "✗", "unsure": "?", "disputed": "≠", "na": "-", "open": "·", None: "·"}
 SUGGESTS = {"checks": "Checks suggest", "judge": "The judge suggests", "imported": "The imported score suggests"}
 _CONFIDENCE_SOURCES = {"logprobs": "from log-probabilities", "stated": "as the agent stated it"}
 

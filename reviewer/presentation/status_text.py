@@ -81,6 +81,7 @@ def as_json(workspace: Workspace, result: SuiteResult) -> JsonObject:
                 "evidence": rule.evidence,
                 "break_bound": round(rule.break_bound, 3),
                 "also_broken": rule.also_broken,
+                "tally": {name: getattr(rule.tally, name) for name in ("runs", "applies", "kept", "broken", "open")},
                 "cases": [_case_json(case) for case in rule.cases],
             }
             for rule in result.rules

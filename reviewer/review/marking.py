@@ -65,18 +65,25 @@ def mark(workspace: Workspace, marks: Iterable[Mark]) -> list[Event]:
 
 
 def comment(
-    workspace: Workspace, run: RunSummary, text: str, turn: int | None = None, field: str | None = None
+    workspace: Workspace,
+    run: RunSummary,
+    text: str,
+    turn: int | None = None,
+    field: str | None = None,
+    rule_id: str | None = None,
 ) -> None:
     """A comment joins the reviewer's verdict, whether that was given before it or comes after."""
-    mark(workspace, [Mark(run, None, comment=text, turn=turn, field=field)])
+    mark(workspace, [Mark(run, None, comment=text, rule=rule_id, turn=turn, field=field)])
 
 
-def settle(workspace: Workspace, run: RunSummary, verdict: Verdict, reason: str = "") -> None:
+def settle(
+    workspace: Workspace, run: RunSummary, verdict: Verdict, reason: str = "", rule_id: str | None = None
+) -> None:
     """Ends a dispute. The verdicts that it overrules stay in the history, and a later one can open it again."""
-    standing = workspace.standing(run)
+    standing = workspace.standing(run, rule_id)
     if standing.verdict != "disputed" and standing.settlement is None:
         raise UserError(f"Run {run.id} is not disputed, so there is nothing to settle.")
-    event, wording = _new_event(workspace, run)
+    event, wording = _new_event(workspace, run, rule_id)
     overruled = tuple(earlier.id for earlier in (*standing.opinions.values(), *standing.settlements.values()))
     workspace.add_events([replace(event, type="settle", verdict=verdict, comment=reason, targets=overruled)], [wording])
 

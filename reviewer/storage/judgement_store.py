@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from reviewer.basics.records import JsonObject
 from reviewer.model.verdict import Judgement
 from reviewer.storage.journal import Journal, LineStart, encode
-from reviewer.storage.stored_files import FORMAT, Clock, require_format
+from reviewer.storage.stored_files import FORMAT, NEWEST_FORMAT, Clock, require_format
 
 
 class _Stored(NamedTuple):
@@ -30,8 +31,12 @@ class JudgementStore:
     def add(self, judgements: list[Judgement]) -> None:
         if not judgements:
             return
-        records = ({"format": FORMAT, "clock": self._clock.tick(), "judgement": j.model_dump()} for j in judgements)
+        records = map(self._record, judgements)
         self.journal.write(map(encode, records), self.journal.can_append())
+
+    def _record(self, judgement: Judgement) -> JsonObject:
+        version = FORMAT if judgement.suggestion.fits_format_1 else NEWEST_FORMAT
+        return {"format": version, "clock": self._clock.tick(), "judgement": judgement.model_dump()}
 
     def _take(self, line: bytes, _: LineStart) -> None:
         record = json.loads(line)

@@ -15,10 +15,9 @@ from reviewer.model.run_summary import RunSummary, summarise
 from reviewer.model.suite import PROMPT_ROLES
 from reviewer.storage.agent_versions import AgentVersions
 from reviewer.storage.journal import Journal, LineStart, encode, trimmed
-from reviewer.storage.stored_files import DAMAGE, FORMAT, Clock, Unreadable, require_format
+from reviewer.storage.stored_files import DAMAGE, FORMAT, NEWEST_FORMAT, Clock, Unreadable, require_format
 from reviewer.storage.summary_row import CLOCK, from_row, to_row
 
-_VERSION_FORMAT = 2  # of the lines that format 1 lacks. The others stay in format 1
 _OPENING = b'{"format":%d,"crc":"' % FORMAT
 _CHECKED_FROM = len(_OPENING) + len(b'00000000",')
 _SUMMARY_FROM = _CHECKED_FROM + len(b'"summary":')
@@ -50,7 +49,7 @@ class RunStore:
         self._write(self._lines(runs, agents), isinstance(runs, Sequence) and len(runs) == 1, sync)
 
     def add_asked_for(self, asked: AskedFor, agent: AgentVersion) -> None:
-        line = encode({"format": _VERSION_FORMAT, "clock": self._clock.tick(), "asked_for": asked.model_dump()})
+        line = encode({"format": NEWEST_FORMAT, "clock": self._clock.tick(), "asked_for": asked.model_dump()})
         self._write(chain(self._lines((), [agent]), [line]), may_append=True)
 
     def add_files(self, files: AgentFiles) -> None:
@@ -60,7 +59,7 @@ class RunStore:
         hashes = {pair for pair in hashes if pair[0] not in self.versions.unseen(files.version)}
         if hashes or unseen:
             new = AgentFiles(version=files.version, hashes=dict(sorted(hashes)), unseen=sorted(unseen))
-            self._write([encode({"format": _VERSION_FORMAT, "files": new.model_dump()})], may_append=True)
+            self._write([encode({"format": NEWEST_FORMAT, "files": new.model_dump()})], may_append=True)
 
     def _write(self, lines: Iterable[bytes], may_append: bool, sync: bool = True) -> None:
         append = may_append and self.journal.can_append()
@@ -103,7 +102,7 @@ class RunStore:
         return self._take_record(json.loads(line), place)
 
     def _take_record(self, record: JsonObject, place: LineStart) -> None:
-        if record.get("format") == _VERSION_FORMAT:
+        if record.get("format") == NEWEST_FORMAT:
             self._take_version_record(record)
             return
         require_format(record.get("format"))

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from reviewer.basics import disk
 from reviewer.basics.errors import Problem
 
-FORMAT = 1
+FORMAT = 1  # of whatever it can hold, so that older releases go on reading that
+NEWEST_FORMAT = 2  # of the rest, which they refuse by name
 # What taking apart JSON of the wrong shape can raise.
 DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 
@@ -38,9 +39,9 @@ def reading_problem(path: str, line: int | None, cause: Exception) -> Problem:
 
 
 def require_format(version: object) -> None:
-    if isinstance(version, int) and version > FORMAT:
+    if isinstance(version, int) and version > NEWEST_FORMAT:
         raise Unreadable(f"written in format {version}, which is newer than this version reads. Upgrade reviewer")
-    if version != FORMAT:
+    if version not in (FORMAT, NEWEST_FORMAT):
         raise Unreadable("states no format version that reviewer knows")
 
 

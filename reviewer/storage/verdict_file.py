@@ -10,7 +10,7 @@ from tinydb import Storage, TinyDB
 
 from reviewer.model.verdict import Event
 from reviewer.model.verdict_identity import Wording
-from reviewer.storage.stored_files import FORMAT, Stamp, is_unchanged, stamp_of, write_whole
+from reviewer.storage.stored_files import FORMAT, NEWEST_FORMAT, Stamp, is_unchanged, stamp_of, write_whole
 
 Tables = dict[str, dict[str, Any]]
 _FIELDS = [field.name for field in fields(Event)]
@@ -51,6 +51,8 @@ class VerdictFile:
         by_id = {wording.id: wording for wording in set(wordings)}
         new = {key: wording for key, wording in by_id.items() if key not in self._wordings}
         self._db.table("wordings").insert_multiple({"id": key, **asdict(wording)} for key, wording in new.items())
+        if any(event.verdict == "na" for event in events):
+            self._db.table("meta").update({"format": NEWEST_FORMAT})
         self._db.table("verdicts").insert_multiple(map(_document, events))
         storage = self._db.storage
         assert isinstance(storage, AtomicStorage)

@@ -104,6 +104,10 @@ class Contents:
     def standing(self, run: RunSummary, rule_id: str | None = None) -> Standing:
         return self.standings(run.address).get(rule_id or run.rule, {}).get(run.id, UNREVIEWED)
 
+    def covers(self, rule: Rule, run: RunSummary) -> bool:
+        """Whether the rule is meant for this run, before its `when` is asked."""
+        return rule.id == run.rule or rule.applies_to == "all"
+
     def other_standings(self, run: RunSummary) -> dict[str, Standing]:
         """Under each rule but that of its case, where someone has judged it so."""
         by_rule = self.standings(run.address).items()
@@ -140,6 +144,7 @@ class Contents:
         self.suite = suite
         self.prompt_hash = prompt_hash(suite)
         self.rules: dict[str, Rule] = {rule.id: rule for rule in suite.accepted}
+        self.general_rules = [rule for rule in suite.accepted if rule.applies_to == "all"]
         self.cases: dict[CaseAddress, tuple[Rule, Case]] = {
             CaseAddress.of(rule.id, case.id): (rule, case) for rule in suite.accepted for case in rule.cases
         }

@@ -28,7 +28,8 @@ class Groups:
 
     def _work_out(self, result: CaseResult) -> list[Group]:
         # Any other check gives the same result for runs that behaved the same.
-        reads_words = any(check.path in ("reply", "confidence") for check in result.case.checks)
+        checks = (*result.case.checks, *result.rule.checks, *result.rule.when)
+        reads_words = any(check.path in ("reply", "confidence", "said") for check in checks)
         alike: dict[object, dict[str, Group]] = {}
         for run in result.runs:
             failed = tuple(failure.check for failure in self._suggestions.failures(run)) if reads_words else ()

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from math import inf
 
 from reviewer.basics.garbage_collector import no_collection
 from reviewer.model.address import CaseAddress
@@ -13,13 +15,15 @@ from reviewer.model.verdict import RunVerdict, Source
 from reviewer.workspace.change_log import ChangeLog, Changes
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.suggestions import Suggestions
+from reviewer.workspace.tallies import Tallies
 
 
 class Totals:
     """`by` is always whose word to go by."""
 
     def __init__(self, contents: Contents, suggestions: Suggestions, log: ChangeLog) -> None:
-        self._contents, self._suggestions, self._changes = contents, suggestions, Changes(log)
+        self._contents, self._suggestions, self._log, self._changes = contents, suggestions, log, Changes(log)
+        self._tallies: dict[Source, Tallies] = {}
         self._cases: dict[Source, dict[CaseAddress, CaseResult]] = {}
         self._rules: dict[Source, dict[str, RuleResult]] = {}
 
@@ -34,13 +38,15 @@ class Totals:
         """Over one agent version's runs, whether or not these count."""
         return self._work_out(address, by, version)
 
-    def of_rule(self, rule: Rule, by: Source = "people") -> RuleResult:
-        return self._by_rule(by)[rule.id]
+    def of_rule(self, rule: Rule, by: Source = "people", patience: float = inf) -> RuleResult:
+        return self._tallied(by, patience)[rule.id]
 
-    def of_suite(self, by: Source = "people", only: Sequence[Rule] = ()) -> SuiteResult:
-        contents, by_rule = self._contents, self._by_rule(by)
+    def of_suite(self, by: Source = "people", only: Sequence[Rule] = (), patience: float = inf) -> SuiteResult:
+        """`patience` is the most runs to add to the rules' tallies now. Until these are complete, they say so."""
+        contents, by_rule = self._contents, self._tallied(by, patience)
         rules = [by_rule[rule.id] for rule in only] or list(by_rule.values())
-        versions = sorted({version for rule in rules for version in rule.versions})
+        drawn_on = by_rule.values() if any(rule.is_general for rule in rules) else rules
+        versions = sorted({version for rule in drawn_on for version in rule.versions})
         agents = {version: contents.agent(version) for version in versions}
         return SuiteResult(contents.suite.name, contents.suite.note, by, rules, agents, contents.prompt_hash)
 
@@ -51,6 +57,16 @@ class Totals:
             for rule_id in case.stale_breaks:
                 found.setdefault(rule_id, []).extend(case.stale_breaks[rule_id])
         return found
+
+    def _tallied(self, by: Source, patience: float) -> dict[str, RuleResult]:
+        by_rule = self._by_rule(by)
+        if by not in self._tallies:
+            self._tallies[by] = Tallies(self._contents, self._suggestions, Changes(self._log), by)
+            for rule_id, tally in self._tallies[by].by_rule.items():
+                by_rule[rule_id].tally = tally
+        with no_collection():
+            self._tallies[by].go_on(partial(self.of_case, by=by), patience)
+        return by_rule
 
     def _by_rule(self, by: Source) -> dict[str, RuleResult]:
         self._catch_up()
@@ -88,17 +104,28 @@ class Totals:
         by_rule = contents.standings(address, only=runs)
         own = by_rule.get(rule.id, {})
         standings = [own.get(run.id, UNREVIEWED) for run in runs]
-        verdicts: list[RunVerdict | None]
-        if by == "people":
-            verdicts = [standing.verdict for standing in standings]
-        else:
-            verdicts = [self._suggestions.verdict(run, by) for run in runs]
+        verdicts, excused = self._verdicts(runs, standings, rule, by)
         routes = [self._suggestions.route(run) for run in runs]
-        result = CaseResult(address, rule, case, runs, failed, standings, verdicts, routes, contents.flag(address))
+        flag = contents.flag(address)
+        result = CaseResult(address, rule, case, runs, failed, standings, verdicts, routes, flag, excused)
         for rule_id, by_run in by_rule.items():
             if rule_id in contents.rules:
                 _note_breaks(result, rule_id, by_run)
         return result
+
+    def _verdicts(
+        self, runs: list[RunSummary], standings: list[Standing], rule: Rule, by: Source
+    ) -> tuple[list[RunVerdict | None], int]:
+        """Of each run under its own rule, and how many of them are na only because of the rule's `when`."""
+        given: list[RunVerdict | None]
+        if by == "people":
+            given = [standing.verdict for standing in standings]
+        else:
+            given = [self._suggestions.verdict(run, by) for run in runs]
+        if not rule.when:
+            return given, 0
+        verdicts = [said or self._suggestions.excuse(run) for run, said in zip(runs, given, strict=True)]
+        return verdicts, given.count(None) - verdicts.count(None)
 
 
 def _note_breaks(result: CaseResult, rule_id: str, standings: dict[str, Standing]) -> None:

@@ -33,7 +33,7 @@ DAMAGES = {
     "deep": lambda data: b"[" * 100_000 + b"\n",
     "conflict": lambda data: b"<<<<<<< HEAD\n%s=======\n%s>>>>>>> theirs\n" % (data, data),
     "no format": lambda data: data.replace(b'"format":1', b'"format":"one"'),
-    "newer": lambda data: data.replace(b'"format":1', b'"format":2'),
+    "newer": lambda data: data.replace(b'"format":1', b'"format":3'),
 }
 
 
@@ -59,7 +59,7 @@ def test_a_damaged_file_is_named_and_left_and_the_rest_opens(suite, reviewer, pa
 
     result = reviewer("status", suite, "--json")
     assert f"Warning: {path}" in result.stderr
-    assert ("format 2" in result.stderr and "Upgrade" in result.stderr) == (damage == "newer")
+    assert ("format 3" in result.stderr and "Upgrade" in result.stderr) == (damage == "newer")
     assert json.loads(result.stdout)["rules"][0]["cases"][0]["outcome"] == "kept"
     # Not even the process that wrote the file touches it again.
     say(writer, run, "broken")

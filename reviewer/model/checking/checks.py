@@ -1,95 +1,150 @@
-"""Runs a case's checks on a run. The result is a suggestion, never a verdict."""
+"""Holds a run against a rule's checks and its case's. The result is a suggestion, never a verdict."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from reviewer.basics.text import count
-from reviewer.model.checking.operators import OPERATOR_TESTS
-from reviewer.model.checking.tool_effects import with_tool_effects
-from reviewer.model.checking.values import steps, value_at
-from reviewer.model.run import Run, Turn
-from reviewer.model.suite import Case, Check, SuiteSettings
-from reviewer.model.transcript import said_in_turn
-from reviewer.model.verdict import Suggestion
+from reviewer.model.checking.call_checks import check_calls
+from reviewer.model.checking.conversation_facts import ConversationFacts
+from reviewer.model.checking.failure import Failure, worst
+from reviewer.model.checking.turn_checks import check_turn
+from reviewer.model.run import Run
+from reviewer.model.suite import Case, Check, Rule
+from reviewer.model.verdict import Suggestion, Verdict
 
+Home = Literal["case", "rule", "when"]  # where a check is written, which decides the turns that it looks at
 _NO_ROUTE = "it should go to a person, and the run does not show whether it did (set handover_tool in suite.yaml)"
 
 
-class Failure(NamedTuple):
-    check: int | str  # its place among the case's checks, or "route" or "invalid"
-    why: str
-    turn: int | None = None
-    path: str | None = None
-    certain: bool = True  # False where the run lacks what the check looks at, so that it neither passes nor fails
-
-
 class Checked(NamedTuple):
+    verdict: Verdict | None  # None where there was nothing to check
     failures: list[Failure]
-    suggestion: Suggestion | None  # None where there was nothing to check
+    reason: str = ""  # why it passed, or why the rule does not apply
+
+    @property
+    def suggestion(self) -> Suggestion | None:
+        first = worst(self.failures)
+        if self.verdict is None or first is None:
+            return self.verdict and Suggestion(by="checks", verdict=self.verdict, why=self.reason)
+        why = "; ".join(failure.why for failure in self.failures)
+        if not first.certain:
+            return Suggestion(by="checks", verdict=self.verdict, why=why)
+        return Suggestion(by="checks", verdict=self.verdict, why=why, turn=first.turn, quote=first.quote)
 
 
-def check_run(suite: SuiteSettings, case: Case, run: Run) -> Checked:
-    run = with_tool_effects(suite, run)
+NOTHING_CHECKED = Checked(None, [])
+
+
+def check_run(facts: ConversationFacts, rule: Rule, case: Case | None) -> Checked:
+    """`case` is given if the run is of one of this rule's own cases."""
+    failures = _case_failures(facts, case) if case else []
+    unmet = _unmet_condition(facts, rule)
+    # A case is written to make its rule apply. A run that fails the case is not excused by never getting that far.
+    if unmet and not failures:
+        return Checked("na", [], unmet.why)
+    if not unmet and rule.checks:
+        failures += _rule_failures(facts, rule, case)
+    if failures:
+        return Checked("broken" if any(failure.certain for failure in failures) else "unsure", failures)
+    return _passed(facts.run, rule, case)
+
+
+def _unmet_condition(facts: ConversationFacts, rule: Rule) -> Failure | None:
+    """A condition that cannot be checked does not excuse the run."""
+    for check in rule.when:
+        failure = _apply(check, facts, "when")
+        if failure and failure.certain:
+            return failure
+    return None
+
+
+def _case_failures(facts: ConversationFacts, case: Case) -> list[Failure]:
+    run = facts.run
     if run.status == "invalid":
-        failures = [Failure("invalid", f"no valid turn: {run.error}", len(run.turns) + 1)]
-    else:
-        results = [_apply(place, check, run, suite) for place, check in enumerate(case.checks)]
-        failures = [failure for failure in (*results, _check_route(case, run)) if failure]
-    return Checked(failures, _failing(failures) if failures else _passing(case, run))
+        return [Failure(f"no valid turn: {run.error}", run.answers, check="invalid")]
+    route = _check_route(case, run)
+    return [*_failures(case.checks, facts, "case", first_place=0), *([route] if route else [])]
+
+
+def _rule_failures(facts: ConversationFacts, rule: Rule, case: Case | None) -> list[Failure]:
+    failures = _failures(rule.checks, facts, "rule", first_place=len(case.checks) if case else 0)
+    if facts.run.status == "invalid" and case is None:
+        why = "the run ends in no valid turn, so not all of it can be checked"
+        failures.append(Failure(why, facts.run.answers, certain=False, check="invalid"))
+    return failures
+
+
+def _failures(checks: list[Check], facts: ConversationFacts, home: Home, first_place: int) -> list[Failure]:
+    failures = []
+    for place, check in enumerate(checks, first_place):
+        failure = _apply(check, facts, home)
+        if failure:
+            failures.append(failure._replace(check=place))
+    return failures
+
+
+def _apply(check: Check, facts: ConversationFacts, home: Home) -> Failure | None:
+    which = check.turn or _usual_turns(check, home)
+    if which is None:
+        return check_calls(check, facts, None)
+    # The calls of an answer that gave no valid turn were still made.
+    turns = facts.run.answers if check.tools else len(facts.run.turns)
+    if which in ("all", "any"):
+        return _over_turns(check, facts, turns, every=which == "all")
+    number = which if isinstance(which, int) else turns
+    if not 1 <= number <= turns:
+        return Failure(f"the run has no turn {number or 1}", certain=home != "rule")
+    return _in_turn(check, facts, number)
+
+
+def _usual_turns(check: Check, home: Home) -> Literal["last", "all", "any"] | None:
+    """None is the conversation as a whole."""
+    if home == "case" and (check.called is not None or not check.tools):
+        return "last"
+    if check.tools:
+        return None
+    return "any" if home == "when" else "all"
+
+
+def _over_turns(check: Check, facts: ConversationFacts, turns: int, every: bool) -> Failure | None:
+    if not turns:
+        return Failure("the run has no whole turn to check", certain=False)
+    failures = []
+    for number in range(1, turns + 1):
+        failure = _in_turn(check, facts, number)
+        if failure is None and not every:
+            return None
+        if failure and failure.certain and every:
+            return failure
+        if failure:
+            failures.append(failure)
+    return failures[0] if every and failures else _in_no_turn(failures)
+
+
+def _in_no_turn(failures: list[Failure]) -> Failure | None:
+    """For `turn: any`. A turn that could not be checked might have been the one that passed."""
+    if len(failures) < 2:
+        return failures[0] if failures else None
+    doubtful = next((failure for failure in failures if not failure.certain), None)
+    return doubtful or failures[-1]._replace(why=f"{failures[-1].why}, and no other turn passes")
+
+
+def _in_turn(check: Check, facts: ConversationFacts, number: int) -> Failure | None:
+    return check_calls(check, facts, number) if check.tools else check_turn(check, facts, number)
 
 
 def _check_route(case: Case, run: Run) -> Failure | None:
     if run.route is None:
         # An agent that has no way to hand over has not handed over, so only "person" is in doubt.
-        return Failure("route", _NO_ROUTE, certain=False) if case.route == "person" else None
+        return Failure(_NO_ROUTE, certain=False, check="route") if case.route == "person" else None
     if run.route == case.route:
         return None
     did = "went to a person, and should not" if run.route == "person" else "did not go to a person, and should"
-    return Failure("route", f"it {did}")
+    return Failure(f"it {did}", check="route")
 
 
-def _failing(failures: list[Failure]) -> Suggestion:
-    certain = [failure for failure in failures if failure.certain]
-    why = "; ".join(failure.why for failure in failures)
-    if certain:
-        return Suggestion(by="checks", verdict="broken", why=why, turn=certain[0].turn)
-    return Suggestion(by="checks", verdict="unsure", why=why)
-
-
-def _passing(case: Case, run: Run) -> Suggestion | None:
-    passed = [f"{count(len(case.checks), 'check')} passed"] if case.checks else []
-    if run.route is not None:
+def _passed(run: Run, rule: Rule, case: Case | None) -> Checked:
+    checks = len(rule.checks) + (len(case.checks) if case else 0)
+    passed = [f"{count(checks, 'check')} passed"] if checks else []
+    if case and run.route is not None:
         passed.append("the route is right" if passed else "the route is right, and nothing else is checked")
-    return Suggestion(by="checks", verdict="kept", why=" and ".join(passed)) if passed else None
-
-
-def _apply(place: int, check: Check, run: Run, suite: SuiteSettings) -> Failure | None:
-    number = check.turn or len(run.turns)
-    if not 1 <= number <= len(run.turns):
-        return Failure(place, f"the run has no turn {number or 1}")
-    when = f" in turn {number}" if len(run.turns) > 1 else ""
-    if check.called is None:
-        return _check_value(place, check, run, number, when, suite)
-    if any(call.name == check.called for call in run.turns[number - 1].tool_calls):
-        return None
-    return Failure(place, f"{check.called} {check.fault or 'was not called'}{when}", number)
-
-
-def _check_value(place: int, check: Check, run: Run, number: int, when: str, suite: SuiteSettings) -> Failure | None:
-    path, turn = check.path or "reply", run.turns[number - 1]
-    missing = _missing_part(path, check, turn, suite)
-    if missing:
-        return Failure(place, f"{path}{when} cannot be checked: the run has no {missing}", number, certain=False)
-    value = said_in_turn(run, number) if path == "reply" else value_at(turn, path)
-    for operator, wanted in check.operators.items():
-        fault = OPERATOR_TESTS[operator](value, wanted)
-        if fault:
-            return Failure(place, f"{path}{when} {check.fault or fault}", number, path)
-    return None
-
-
-def _missing_part(path: str, check: Check, turn: Turn, suite: SuiteSettings) -> str | None:
-    """The part of a turn that the path starts at, if the run does not record it. A null there would prove nothing."""
-    part = steps(path)[0]
-    asks_if_it_is_there = part == path and (check.empty is not None or None in check.operators.values())
-    not_written_yet = part == "profile" and suite.profile_tool is not None
-    return None if getattr(turn, part, None) is not None or asks_if_it_is_there or not_written_yet else part
+    return Checked("kept", [], " and ".join(passed)) if passed else NOTHING_CHECKED

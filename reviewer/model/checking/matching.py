@@ -3,7 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import TYPE_CHECKING
 from unicodedata import normalize
+
+if TYPE_CHECKING:
+    from regex import Pattern
 
 MATCH_SECONDS = 0.25
 
@@ -31,28 +35,28 @@ _NUMBER_BEGAN = re.compile(r"(?:(?<=[0-9][.,])|(?<=[\s$€£]\.))[0-9]")
 
 def has_words(text: str, words: str) -> bool:
     """Whether a reader would say that the words are in the text."""
-    if not any(sign.isalnum() for sign in words):
+    wanted, first_word = _wanted(words)
+    if not wanted:
         return bool(words.strip()) and words.strip() in text  # a check on a sign, such as —, means that very sign
-    wanted = _plain(words)
-    return any(any(occurrences(wanted, reading)) for reading in _readings(text))
+    # Nearly always the first word is not there at all, which is quick to tell.
+    for reading in _readings(text):  # noqa: SIM110 (a generator doubles the cost)
+        if first_word in reading and any(occurrences(wanted, reading)):
+            return True
+    return False
 
 
 def has_pattern(text: str, pattern: str) -> bool:
     """A `'` or `-` in the pattern matches its typographic forms too. Raises TimeoutError."""
-    import regex  # unlike `re`, it can be given a deadline
-
+    compiled, signs = _compiled(pattern)
     # The text is changed, not tried both ways, since a pattern may say what must not be there.
-    signs = _APOSTROPHES if "'" in pattern else {}
-    if not any(chr(hyphen) in pattern for hyphen in _HYPHENS):
-        signs = signs | _HYPHENS
-    pattern, text = (normalize("NFC", each).translate(signs) for each in (pattern, text))
-    return regex.search(pattern, text, timeout=MATCH_SECONDS) is not None
+    if not text.isascii():
+        text = normalize("NFC", text).translate(signs)
+    return compiled.search(text, timeout=MATCH_SECONDS) is not None
 
 
 def occurrences(words: str, text: str) -> Iterator[tuple[int, int]]:
     """Where the words stand, in any letter case, but not inside a longer word or number: Go is not in Django."""
-    # The edges are tested apart, as a pattern that holds so many letters takes a millisecond to compile.
-    pattern = re.compile(r"\s+".join(map(re.escape, words.split())), re.IGNORECASE)
+    pattern = _words_pattern(words)
     reached = 0
     while reached <= len(text) and (match := pattern.search(text, reached)):
         start, end = match.span()
@@ -61,6 +65,30 @@ def occurrences(words: str, text: str) -> Iterator[tuple[int, int]]:
         else:
             yield start, end
             reached = max(end, start + 1)
+
+
+@lru_cache(maxsize=1024)
+def _wanted(words: str) -> tuple[str, str]:
+    """In their plain spelling, and the first of them. Both are empty if the words are only signs."""
+    plain = _plain(words) if any(sign.isalnum() for sign in words) else ""
+    return plain, "".join(plain.split()[:1])
+
+
+@lru_cache(maxsize=1024)
+def _words_pattern(words: str) -> re.Pattern[str]:
+    # The edges are tested apart, as a pattern that holds so many letters takes a millisecond to compile.
+    return re.compile(r"\s+".join(map(re.escape, words.split())), re.IGNORECASE)
+
+
+@lru_cache(maxsize=1024)
+def _compiled(pattern: str) -> tuple["Pattern[str]", dict[int, str]]:
+    """With the signs that a text must have changed to match it."""
+    import regex  # unlike `re`, it can be given a deadline
+
+    signs = _APOSTROPHES if "'" in pattern else {}
+    if not any(chr(hyphen) in pattern for hyphen in _HYPHENS):
+        signs = signs | _HYPHENS
+    return regex.compile(normalize("NFC", pattern).translate(signs)), signs
 
 
 def _begins_inside(text: str, start: int) -> bool:
@@ -75,7 +103,7 @@ def _splits_a_word(text: str, place: int) -> bool:
     return place > 0 and bool(_LETTER.match(text, place - 1) and _LETTER.match(text, place))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _readings(text: str) -> frozenset[str]:
     """As it is written, and as it shows once its Markdown is drawn."""
     drawn = _EMPHASIS.sub("", _LINK.sub(r"\1", text))

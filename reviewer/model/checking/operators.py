@@ -1,11 +1,34 @@
 """A test for each operator. It takes the value and what the check wants, and says what is wrong, if anything."""
 
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from reviewer.basics.text import as_json, one_line
 from reviewer.model.checking.matching import has_pattern, has_words
 from reviewer.model.checking.values import is_empty, same
+from reviewer.model.suite import Check
+
+TEXT_OPERATORS = frozenset({"has", "lacks", "matches"})
+_BOUNDS = {
+    "lt": (operator.lt, "less than"),
+    "lte": (operator.le, "at most"),
+    "gt": (operator.gt, "more than"),
+    "gte": (operator.ge, "at least"),
+}
+
+
+def first_fault(check: Check, value: Any) -> str | None:
+    for name, wanted in check.value_operators:
+        fault = OPERATOR_TESTS[name](value, wanted)
+        if fault:
+            return fault
+    return None
+
+
+def bounds_in_words(bounds: Mapping[Any, float]) -> str:
+    return " and ".join(f"{_BOUNDS[name][1]} {bound}" for name, bound in bounds.items())
 
 
 def _is(value: Any, wanted: Any) -> str | None:
@@ -39,6 +62,13 @@ def _matches(value: Any, pattern: str) -> str | None:
     return f"does not match /{one_line(pattern, 40)}/"
 
 
+def _within(name: str, value: Any, bound: float) -> str | None:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return f"is {_short(value)}, which is not a number"
+    compare, words = _BOUNDS[name]
+    return None if compare(value, bound) else f"is {_short(value)}, expected {words} {bound}"
+
+
 OPERATOR_TESTS: dict[str, Callable[[Any, Any], str | None]] = {
     "is": _is,
     "is_not": _is_not,
@@ -46,6 +76,7 @@ OPERATOR_TESTS: dict[str, Callable[[Any, Any], str | None]] = {
     "has": _has,
     "lacks": _lacks,
     "matches": _matches,
+    **{name: partial(_within, name) for name in _BOUNDS},
 }
 
 
@@ -57,6 +88,8 @@ def _holds(value: Any, item: Any) -> bool:
     if isinstance(item, dict | list) or item is None:
         return isinstance(value, list) and any(same(member, item) for member in value)
     words = item if isinstance(item, str) else as_json(item)
+    if isinstance(value, str):
+        return has_words(value, words)
     return any(has_words(text, words) for text in _texts(value))
 
 

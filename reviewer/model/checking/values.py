@@ -1,20 +1,19 @@
 """The JSON values that checks look at: how a path leads to one, and when two are the same."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
-from reviewer.model.run import Turn
 
-
-def steps(path: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def steps(path: str) -> tuple[str, ...]:
     """The parts of a path, which may index a list as `skills[0]` or as `skills.0`."""
-    return path.replace("[", ".").replace("]", "").split(".")
+    return tuple(path.replace("[", ".").replace("]", "").split("."))
 
 
-def value_at(turn: Turn, path: str) -> Any:
-    """Anything missing on the way reads as null."""
-    first, *rest = steps(path)
-    value = getattr(turn, first, None)
-    for step in rest:
+def inside(value: Any, way: Sequence[str]) -> Any:
+    """What the steps lead to. Anything missing on the way reads as null."""
+    for step in way:
         if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
             value = value[int(step)]
         else:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 from reviewer.model.address import CaseAddress
 from reviewer.model.run import AgentVersion
@@ -12,9 +11,8 @@ from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Case, Route, Rule
 from reviewer.model.totals import evidence
 from reviewer.model.totals.standing import Standing
+from reviewer.model.totals.tally import Outcome, Tally, outcome_of
 from reviewer.model.verdict import Event, RunVerdict, Source
-
-Outcome = Literal["kept", "broken", "open"]
 
 
 @dataclass(slots=True)
@@ -28,6 +26,7 @@ class CaseResult:
     verdicts: list[RunVerdict | None]  # of each run, from the source that was asked for
     routes: list[Route | None]  # of each run
     flag: Event | None  # set if the case is flagged as a wrong test
+    excused: int = 0  # runs that the rule's `when` leaves out, and that nobody need review
     also_breaks: dict[str, list[str]] = field(default_factory=dict)  # by other rule: ids of the runs that break it
     stale_breaks: dict[str, list[RunSummary]] = field(default_factory=dict)  # by rule; see Standing.was_broken
     outcome: Outcome = field(init=False)
@@ -35,12 +34,8 @@ class CaseResult:
     stale: int = field(init=False)
 
     def __post_init__(self) -> None:
-        said = set(self.verdicts)
-        if "broken" in said:
-            self.outcome = "broken"
-        else:
-            self.outcome = "kept" if said == {"kept"} else "open"
-        self.reviewed = len(self.verdicts) - self.verdicts.count(None)
+        self.outcome = outcome_of(tuple(self.verdicts))
+        self.reviewed = len(self.verdicts) - self.verdicts.count(None) - self.excused
         self.stale = sum(standing.stale for standing in self.standings)
 
     @property
@@ -63,6 +58,7 @@ class RuleResult:
     def __init__(self, rule: Rule, cases: list[CaseResult]) -> None:
         self.rule = rule
         self.cases = cases
+        self.tally = Tally()  # over all the runs that it covers. The numbers below are of its own cases
         self.of = self.kept = self.broken = self.runs = self.reviewed = self.stale = 0
         self.versions: dict[str, int] = {}  # how many cases each agent version's runs count for
         self.broken_elsewhere: dict[
@@ -81,15 +77,26 @@ class RuleResult:
         return sum(self.broken_elsewhere.values())
 
     @property
+    def is_general(self) -> bool:
+        return self.rule.applies_to == "all"
+
+    @property
+    def cases_kept(self) -> int:
+        """Its own, and for a general rule every other too."""
+        return max(self.kept, self.tally.cases("kept")) if self.is_general else self.kept
+
+    @property
     def decided(self) -> int:
         """Another rule's case that breaks this rule is evidence too."""
-        return self.kept + self.broken + len(self.broken_elsewhere)
+        broken = self.broken + len(self.broken_elsewhere)
+        return self.cases_kept + (max(broken, self.tally.cases("broken")) if self.is_general else broken)
 
     @property
     def outcome(self) -> Outcome:
-        if self.broken or self.broken_elsewhere:
+        if self.decided > self.cases_kept:
             return "broken"
-        return "kept" if self.kept == self.of > 0 else "open"
+        all_decided = self.tally.is_complete and not self.tally.open if self.is_general else True
+        return "kept" if all_decided and self.kept == self.of and self.cases_kept else "open"
 
     @property
     def evidence(self) -> str:
@@ -97,7 +104,7 @@ class RuleResult:
 
     @property
     def break_bound(self) -> float:
-        return evidence.upper_bound(self.decided - self.kept, self.decided)
+        return evidence.upper_bound(self.decided - self.cases_kept, self.decided)
 
     def note_other_case(self, case: CaseResult) -> None:
         """Takes in what was found of this rule in another rule's case."""
@@ -121,12 +128,13 @@ class RuleResult:
     def _count(self, case: CaseResult, sign: int) -> None:
         """Adds the case to the totals, or with a `sign` of -1 takes it out."""
         if case.flag is None:
-            self.of += sign
+            if case.outcome != "na":
+                self.of += sign
             if case.outcome == "kept":
                 self.kept += sign
             elif case.outcome == "broken":
                 self.broken += sign
-            self.runs += sign * len(case.runs)
+            self.runs += sign * (len(case.runs) - case.excused)
             self.reviewed += sign * case.reviewed
             self.stale += sign * case.stale
             for version in {run.agent for run in case.runs}:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
 from reviewer.model.run_summary import RunSummary
-from reviewer.model.verdict import Event, RunVerdict
+from reviewer.model.verdict import Event, RunVerdict, Verdict
 
 
 @dataclass(slots=True)
@@ -30,6 +30,7 @@ class Standing:
         return bool(self.opinions) and all(event.via == "carried" for event in self.opinions.values())
 
 
+_OUTWEIGHING: tuple[Verdict, ...] = ("kept", "na", "unsure")  # each outweighs those after it
 UNREVIEWED = Standing()
 BY_CLOCK = attrgetter("clock", "id")  # oldest first, of runs and of events
 Standings = dict[str, dict[str, Standing]]  # by rule, then by run
@@ -188,7 +189,7 @@ def _decide(standing: Standing) -> None:
     counting = _after_settling(standing) if standing.settlements else standing.opinions.values()
     said = {event.verdict for event in counting}
     if "broken" in said:
-        standing.verdict = "disputed" if "kept" in said else "broken"
+        standing.verdict = "disputed" if said & {"kept", "na"} else "broken"
     elif said:
-        standing.verdict = "kept" if "kept" in said else "unsure"
+        standing.verdict = next(verdict for verdict in _OUTWEIGHING if verdict in said)
     standing.stale = standing.stale and not said

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origi
 from pydantic import BaseModel, ValidationError
 
 from reviewer.basics.text import nearest
+from reviewer.model.suite import BOUNDS, ToolNames
 from reviewer.suites.parsing.untyped_values import (
     MESSAGE_TEXT_KEYS,
     SCHEMA_TEXT_KEYS,
@@ -25,7 +26,14 @@ _Read = Callable[["ModelReader", Node, Where], Any]
 
 _UNREADABLE: Any = object()  # in place of a value, once its mistake has been noted
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_PATTERNS_IN_WORDS = {"threshold": 'such as "4 of 5" or "80%"', "name": "up to 64 letters, digits, _ and -"}
+_PATTERNS_IN_WORDS = {
+    "threshold": 'such as "4 of 5" or "80%"',
+    "name": "up to 64 letters, digits, _ and -",
+    "turn": "a number from 1, or last, all or any",
+    "times": "a whole number from 0, or bounds such as {lte: 2}",
+    **dict.fromkeys(BOUNDS, "a number, with no quotes, unit or commas"),
+}
+_WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,18})(\.0+)?")
 _WORD_OPERATORS = ("has", "lacks")  # the operators of a check whose values are looked for in text
 
 
@@ -105,7 +113,7 @@ class ModelReader:
         return self._refuse_type(node, where, "true or false") if value is None else value
 
     def read_integer(self, node: Node, where: Where) -> Any:
-        number = re.fullmatch(r"(-?[0-9]{1,18})(\.0+)?", node.text or "")
+        number = _WHOLE_NUMBER.fullmatch(node.text or "")
         return int(number[1]) if number else self._refuse_type(node, where, "a whole number")
 
     def read_list(self, node: Node, where: Where, read_item: _Read, of_texts: bool) -> Any:
@@ -128,9 +136,21 @@ class ModelReader:
             return self._refuse_type(node, where, "keys with values")
         if "context" in where:
             return json_value(node, self.mistakes, MESSAGE_TEXT_KEYS)
-        if "tool_results" in where:
+        if "tool_results" in where or where[-1] == "with":
             return json_value(node, self.mistakes)
         return json_value(node, self.mistakes, SCHEMA_TEXT_KEYS)
+
+    def read_names(self, node: Node, where: Where) -> Any:
+        if node.items is None:
+            return self.read_text(node, where)
+        return self.read_list(node, where, ModelReader.read_text, of_texts=True)
+
+    def read_number_or_other(self, node: Node, where: Where) -> Any:
+        """For a field that takes a number, or else a word or bounds. The model says which it refuses."""
+        if _WHOLE_NUMBER.fullmatch(node.text or ""):
+            return self.read_integer(node, where)
+        value = json_value(node, self.mistakes)
+        return value.lower() if isinstance(value, str) else value
 
     def read_anything(self, node: Node, where: Where) -> Any:
         if where[-1] in _WORD_OPERATORS:
@@ -196,7 +216,10 @@ def _left_out_as(annotation: Any) -> tuple[str, ...]:
 def _reader_for(annotation: Any) -> _Read:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin in (Union, UnionType):
-        return _reader_for(next(argument for argument in arguments if argument is not NoneType))
+        kinds = tuple(argument for argument in arguments if argument is not NoneType)
+        if kinds == get_args(ToolNames):
+            return ModelReader.read_names
+        return _reader_for(kinds[0]) if len(kinds) == 1 else ModelReader.read_number_or_other
     if origin is Literal:
         return partial(ModelReader.read_choice, choices=arguments)
     if origin is list:

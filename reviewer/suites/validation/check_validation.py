@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from reviewer.basics.text import count
-from reviewer.model.suite import OPERATORS, Check
+from reviewer.model.suite import BOUNDS, OPERATORS, Check
 from reviewer.suites.validation.declarations import Declarations
 from reviewer.suites.validation.mistake import Mistake, at
 from reviewer.suites.validation.pattern_validation import check_pattern_fault
@@ -21,25 +21,31 @@ _NEVER_EMPTY = {"has", "lacks", "matches", "called"}
 
 def check_mistakes(check: Check, declared: Declarations, turns: int | None = None) -> Iterator[Mistake]:
     """`turns` is how many turns the conversation has, where that is known."""
-    operators = check.operators
-    if not operators:
-        yield Mistake((), f"This check tests nothing. Add one of: {', '.join(OPERATORS)}.")
-    elif len(operators) > 1:
-        yield Mistake((), f"This check has {' and '.join(operators)}. Give each operator a check of its own.")
-    if turns and check.turn and check.turn > turns:
+    yield from _operator_mistakes(check)
+    if turns and isinstance(check.turn, int) and check.turn > turns:
         yield Mistake(("turn",), f"There is no turn {check.turn}: the case has {count(turns, 'turn')}, counted from 1.")
-    if check.called is not None:
+    if check.tools:
         yield from _tool_call_mistakes(check, declared)
     else:
         yield from _path_mistakes(check, declared)
     yield from _value_mistakes(check)
 
 
+def _operator_mistakes(check: Check) -> Iterator[Mistake]:
+    operators = list(check.operators)
+    tests = {"bounds" if name in BOUNDS else name for name in operators if name != "each_call"}
+    if not operators:
+        yield Mistake((), f"This check tests nothing. Add one of: {', '.join(OPERATORS)}.")
+    elif len(tests) > 1:
+        yield Mistake((), f"This check has {' and '.join(operators)}. Give each operator a check of its own.")
+
+
 def _tool_call_mistakes(check: Check, declared: Declarations) -> Iterator[Mistake]:
     # An agent in the user's own code has tools that the suite need not declare.
-    if declared.tools:
-        yield from at(("called",), declared.tool_fault(check.called))
-    if check.path is not None and len(check.operators) == 1:
+    if declared.tools and check.called is not None:
+        for name in set(check.tools) - {"*"}:
+            yield from at(("called",), declared.tool_fault(name))
+    if check.called is not None and check.path is not None and len(check.operators) == 1:
         yield Mistake(("path",), '"called" looks at tool calls, not at a path. Remove "path".')
 
 

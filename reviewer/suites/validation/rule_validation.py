@@ -16,6 +16,9 @@ def rule_mistakes(rule: Rule, declared: Declarations) -> Iterator[Mistake]:
         yield Mistake(("text",), "The rule's text is empty. Say what the agent must, must not or may do.")
     for place, path in enumerate(rule.looks_at):
         yield from at(("looks_at", place), declared.path_fault(path))
+    for key, checks in (("when", rule.when), ("checks", rule.checks)):
+        for place, check in enumerate(checks):
+            yield from under((key, place), check_mistakes(check, declared))
     yield from duplicate_mistakes("cases", "id", [case.id for case in rule.cases])
     for place, case in enumerate(rule.cases):
         yield from under(("cases", place), _case_mistakes(case, declared))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from reviewer.model.checking.checks import Failure
+from reviewer.model.checking.failure import Failure
 from reviewer.model.checking.tool_effects import with_tool_effects
 from reviewer.model.live_run import Arriving, LiveRun
 from reviewer.model.run import Run, Turn

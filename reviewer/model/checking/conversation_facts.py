@@ -1,0 +1,91 @@
+"""A run as checks read it. Each fact is worked out once, however many rules ask for it."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from reviewer.model.checking.tool_effects import with_tool_effects
+from reviewer.model.run import Run
+from reviewer.model.suite import Message, SuiteSettings
+from reviewer.model.transcript import said_in_turn, text_of
+
+
+@dataclass(slots=True)
+class Call:
+    name: str
+    arguments: Any  # parsed, or the text as it came if that is no JSON
+    place: int  # among all the calls in the run's messages, from 0
+    turn: int  # from 1; 0 for a call among a case's earlier messages, which the agent did not make
+    said: str  # the text sent with it
+    human: str  # the human's latest message
+    result: str | None = None  # None if the run holds none
+
+
+class ConversationFacts:
+    def __init__(self, suite: SuiteSettings, run: Run) -> None:
+        self.suite = suite
+        self.run = with_tool_effects(suite, run)
+
+    @cached_property
+    def replies(self) -> list[str]:
+        """All that the agent said in each turn."""
+        return [said_in_turn(self.run, number) for number in range(1, len(self.run.turns) + 1)]
+
+    @cached_property
+    def all_calls(self) -> list[Call]:
+        """In order, with those among a case's earlier messages."""
+        calls: list[Call] = []
+        unanswered: list[tuple[object, Call]] = []  # each with its id
+        human = ""
+        for message, turn in zip(self.run.messages, self._turn_numbers(), strict=True):
+            role = message.get("role")
+            if role == "user":
+                human = text_of(message.get("content"))
+            elif role in ("tool", "function"):
+                _give_result(message, unanswered)
+            for asked in message.get("tool_calls") or ():
+                calls.append(_call(asked, len(calls), turn, text_of(message.get("content")), human))
+                unanswered.append((asked.get("id"), calls[-1]))
+        return calls
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        """Those that the agent made."""
+        return [call for call in self.all_calls if call.turn]
+
+    def _turn_numbers(self) -> list[int]:
+        """For each message. What follows the last whole turn is one turn more."""
+        messages, ends = self.run.messages, {turn.message for turn in self.run.turns}
+        asked = [index for index in range(min(ends, default=len(messages))) if messages[index].get("role") == "user"]
+        # Only what answers an earlier message of the human's was given to the agent. A greeting is its own.
+        given = range(asked[0], asked[-1]) if asked else range(0)
+        numbers, turn = [], 1
+        for index in range(len(messages)):
+            numbers.append(0 if index in given else turn)
+            if index in ends:
+                turn += 1
+        return numbers
+
+
+def parsed(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _call(asked: Message, place: int, turn: int, said: str, human: str) -> Call:
+    function = asked.get("function") or {}
+    arguments = parsed(text_of(function.get("arguments"), parts=False) or "{}")
+    return Call(str(function.get("name", "")), arguments, place, turn, said, human)
+
+
+def _give_result(message: Message, unanswered: list[tuple[object, Call]]) -> None:
+    """To the latest call with its id, since logs use one id again and again. With no id, to the oldest call."""
+    wanted = message.get("tool_call_id")
+    matching = (place for place in reversed(range(len(unanswered))) if unanswered[place][0] == wanted)
+    place = next(matching, None) if wanted else 0
+    if unanswered and place is not None:
+        _, call = unanswered.pop(place)
+        call.result = text_of(message.get("content"))
