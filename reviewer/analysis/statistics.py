@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 _Z = 1.959964  # two-sided 95%
@@ -25,14 +25,19 @@ class Stratum(NamedTuple):
     guess: float  # the kept rate to assume if none was sampled
 
 
-def rate(cases: Sequence[tuple[float, float]]) -> Figure | None:
+def rate(cases: Iterable[tuple[float, float]]) -> Figure | None:
     """From each case's (hits, trials): Wilson's interval, on as many trials as the repeats are really worth."""
-    trials = sum(size for _, size in cases)
+    return rate_of_counted(Counter(cases))
+
+
+def rate_of_counted(cases: Mapping[tuple[float, float], int]) -> Figure | None:
+    """The same, from how many cases have each (hits, trials)."""
+    trials = sum(size * alike for (_, size), alike in cases.items())
     if not trials:
         return None
-    share = sum(hits for hits, _ in cases) / trials
-    typical = sum(size * size for _, size in cases) / trials
-    scatter = sum((hits - share * size) ** 2 for hits, size in cases)
+    share = sum(hits * alike for (hits, _), alike in cases.items()) / trials
+    typical = sum(size * size * alike for (_, size), alike in cases.items()) / trials
+    scatter = sum((hits - share * size) ** 2 * alike for (hits, size), alike in cases.items())
     # Half an imagined case whose repeats all went one way: repeats count as copies until the data show otherwise.
     design_effect = (scatter + typical * typical / 2) / (trials * share * (1 - share) + typical / 2)
     return _wilson(share, trials / max(design_effect, 1))
