@@ -22,8 +22,8 @@ _DECLARING_KEYS = {"profile", "tools"}
 class SuiteReading:
     """All that could be read of a folder. `unsaved` stands in for files on disk, to try an edit before it is made."""
 
-    def __init__(self, folder: Path, unsaved: Mapping[Path, str] | None = None) -> None:
-        self._folder, self._unsaved = folder, unsaved or {}
+    def __init__(self, folder: Path, unsaved: Mapping[Path, str] | None = None, is_thorough: bool = False) -> None:
+        self._folder, self._unsaved, self._is_thorough = folder, unsaved or {}, is_thorough
         self.problems: list[Problem] = []
         self.settings: SuiteSettings | None = None
         self.has_sound_declarations = False  # if not, the rules were not checked against the profile and the tools
@@ -65,7 +65,7 @@ class SuiteReading:
         return None if self.own_prompt.strip() else f"{name} is empty. Write the prompt in it."
 
     def _read_rules(self, settings_paths: list[Path]) -> None:
-        declared = Declarations(self.settings if self.has_sound_declarations else None)
+        declared = Declarations(self.settings if self.has_sound_declarations else None, self._is_thorough)
         for path in dict.fromkeys([*rule_files(self._folder), *self._unsaved]):
             if path not in settings_paths and (file := self._read_file(path, Rule)):
                 self._take_rule(file, declared)
@@ -89,8 +89,9 @@ class SuiteReading:
         return read_yaml(path, text, model)
 
 
-def load_suite(folder: Path) -> Suite:
-    reading = SuiteReading(folder)
+def load_suite(folder: Path, is_thorough: bool = False) -> Suite:
+    """`is_thorough` also refuses the mistakes that a suite can be opened with."""
+    reading = SuiteReading(folder, is_thorough=is_thorough)
     if reading.problems or reading.settings is None:
         raise BadInput(reading.problems)
     rules = [file.value for file in reading.rules.values() if file.value]

@@ -53,7 +53,7 @@ IN_RULES = [
     (case("checks: [{path: reply, has: a, is: null}]"), 7, "is and has"),
     (case("checks: [{is: 1}]"), 7, 'no "path"'),
     (case("checks: [{path: reply, is: a, turn: 2}]"), 7, "no turn 2"),
-    (case("checks: [{path: reply, is: a, turn: 0}]"), 7, "greater than or equal to 1"),
+    (case("checks: [{path: reply, is: a, turn: 0}]"), 7, "a number from 1, or last, all or any"),
     (case("checks: [{path: reply, empty: maybe}]"), 7, "true or false"),
     (case("checks: [{path: item, is: a}]"), 7, '"profile.item"'),
     (case("checks: [{path: reply.text, is: a}]"), 7, "has no parts"),

@@ -15,19 +15,26 @@ def command(suite: Path | None, data: Path | None) -> None:
     """Report every mistake in the suite at once.
 
     Exits with 2 if there is any. A damaged file of runs or verdicts is a warning, since the rest still opens. So is a
-    route that cannot be checked, and a verdict whose rule or case was renamed.
+    route that cannot be checked, a tool or argument that no run has, and a verdict whose rule or case was renamed.
     """
     from reviewer.presentation.cautions import left_behind_notes, uncheckable_routes
+    from reviewer.presentation.unseen_tool_notes import unseen_tool_notes
+    from reviewer.suites.load import load_suite
 
+    suite = options.choose_suite(suite)
+    load_suite(suite, is_thorough=True)
     workspace = options.open_workspace(suite, data)
     damaged = len({problem.file for problem in workspace.problems})
-    warnings = list(filter(None, [uncheckable_routes(workspace), *left_behind_notes(workspace)]))
+    warnings = list(
+        filter(None, [uncheckable_routes(workspace), *unseen_tool_notes(workspace), *left_behind_notes(workspace)])
+    )
     if damaged:
         warnings.append(f"{count(damaged, 'stored file')} could not be read in full.")
     for warning in warnings:
         options.show(f"Warning: {warning}")
 
     checks = sum(len(case.checks) for _, case in workspace.cases.values())
+    checks += sum(len(rule.when) + len(rule.checks) for rule in workspace.rules.values())
     counts = [count(len(workspace.rules), "rule"), count(len(workspace.cases), "case"), count(checks, "check")]
     if workspace.suite.drafts:
         counts.append(count(workspace.suite.drafts, "draft"))

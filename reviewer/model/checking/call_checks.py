@@ -34,7 +34,7 @@ def check_calls(check: Check, facts: ConversationFacts, turn: int | None) -> Fai
 
 def _called(check: Check, facts: ConversationFacts, calls: list[Call], turn: int | None) -> Failure | None:
     matching = [call for call in calls if _has_arguments(call, check.with_)]
-    if _is_often_enough(len(matching), check.times):
+    if is_often_enough(len(matching), check.times):
         return None
     subject = " or ".join("a tool" if name == "*" else name for name in check.tools)
     given = f" with {as_json(check.with_)}" if check.with_ else ""
@@ -48,7 +48,7 @@ def _called(check: Check, facts: ConversationFacts, calls: list[Call], turn: int
     return _at(nearest[0], why) if nearest else Failure(why, turn)
 
 
-def _is_often_enough(number: int, times: int | dict[Any, int] | None) -> bool:
+def is_often_enough(number: int, times: int | dict[Any, int] | None) -> bool:
     if isinstance(times, dict):
         return not any(OPERATOR_TESTS[name](number, bound) for name, bound in times.items())
     return number > 0 if times is None else number == times

@@ -1,15 +1,20 @@
 """Whether a rule refers only to the tools and profile fields that suite.yaml declares."""
 
+from collections.abc import Sequence
+
 from reviewer.model.suite import SuiteSettings
 from reviewer.suites.validation.mistake import quoted, suggestion
-from reviewer.suites.validation.path_validation import path_fault
+from reviewer.suites.validation.path_validation import first_unknown_step, path_fault
 
 
 class Declarations:
-    """Without settings, as when suite.yaml has mistakes of its own, any tool and any profile field passes."""
+    """Without settings, as when suite.yaml has mistakes of its own, any tool and any profile field passes.
 
-    def __init__(self, settings: SuiteSettings | None) -> None:
-        self._settings = settings
+    A case's check on a path that can never fail is a mistake only if `is_thorough`: such suites must keep opening.
+    """
+
+    def __init__(self, settings: SuiteSettings | None, is_thorough: bool = True) -> None:
+        self._settings, self.is_thorough = settings, is_thorough
         self._path_faults: dict[str, str | None] = {}  # thousands of checks share a few paths
         self.tools = [tool.name for tool in settings.tools] if settings else []
 
@@ -23,3 +28,16 @@ class Declarations:
             return None
         advice = suggestion(name, self.tools) or 'Declare it under "tools" in suite.yaml.'
         return f"The suite has no tool {quoted(name)}. {advice}"
+
+    def argument_fault(self, tools: Sequence[str], way: Sequence[str]) -> str | None:
+        """It is enough that one of the tools has the argument. A tool that lists none may take any."""
+        declared = self._settings.tools if self._settings else []
+        schemas = [tool.parameters for tool in declared if tool.name in tools or "*" in tools]
+        unknown = [first_unknown_step(way, schema) if schema.get("properties") != {} else None for schema in schemas]
+        missing = [step for step in unknown if step]
+        if not missing or len(missing) < len(unknown):
+            return None
+        deepest = max(step.place for step in missing)
+        choices = dict.fromkeys(name for step in missing if step.place == deepest for name in step.choices)
+        owner = "any tool" if "*" in tools else " or ".join(tools)
+        return f"{quoted('.'.join(way))} is not an argument of {owner}. {suggestion(way[deepest], choices)}".rstrip()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from reviewer.basics.records import JsonObject
 from reviewer.model.checking.values import steps
@@ -16,6 +16,11 @@ _ABOUT_CONTENTS = {
     *_BRANCHES, "$ref", "properties", "patternProperties", "additionalProperties", "items", "prefixItems",
 }  # fmt: skip
 _ABOUT_KIND = {"type", "enum", "const", "properties", "items"}
+
+
+class UnknownStep(NamedTuple):
+    place: int
+    choices: list[str]  # the names that the schema has there
 
 
 def path_fault(path: str, profile: JsonObject | None) -> str | None:
@@ -37,15 +42,24 @@ def _advice_on_first_step(path: str, first: str, profile: JsonObject) -> str:
 
 
 def _profile_field_fault(path: str, field_steps: Sequence[str], profile: JsonObject) -> str | None:
-    schemas: list[Any] = [profile]
-    reached = "profile"
-    for step in field_steps:
-        parts = _alternatives(profile, schemas)
+    unknown = first_unknown_step(field_steps, profile)
+    if unknown is None:
+        return None
+    reached = ".".join(["profile", *field_steps[: unknown.place]])
+    advice = (
+        suggestion(field_steps[unknown.place], unknown.choices, f"{reached}.") or f"Did you mean {quoted(reached)}?"
+    )
+    return f"{quoted(path)} is not in the profile's schema. {advice}"
+
+
+def first_unknown_step(way: Sequence[str], root: JsonObject) -> UnknownStep | None:
+    """Where the steps leave what the schema describes, if they do."""
+    schemas: list[Any] = [root]
+    for place, step in enumerate(way):
+        parts = _alternatives(root, schemas)
         schemas = _one_step_down(parts, step) if step else []
         if not schemas:
-            advice = suggestion(step, _property_names(parts), f"{reached}.") or f"Did you mean {quoted(reached)}?"
-            return f"{quoted(path)} is not in the profile's schema. {advice}"
-        reached += f".{step}"
+            return UnknownStep(place, _property_names(parts))
     return None
 
 

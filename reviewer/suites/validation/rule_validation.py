@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reviewer.model.suite import Case, Rule
 from reviewer.suites.validation.check_validation import check_mistakes
 from reviewer.suites.validation.declarations import Declarations
+from reviewer.suites.validation.foregone_checks import settled_by_when
 from reviewer.suites.validation.message_validation import message_mistakes
 from reviewer.suites.validation.mistake import Mistake, at, duplicate_mistakes, quoted, under
 
@@ -19,6 +20,7 @@ def rule_mistakes(rule: Rule, declared: Declarations) -> Iterator[Mistake]:
     for key, checks in (("when", rule.when), ("checks", rule.checks)):
         for place, check in enumerate(checks):
             yield from under((key, place), check_mistakes(check, declared))
+    yield from settled_by_when(rule)
     yield from duplicate_mistakes("cases", "id", [case.id for case in rule.cases])
     for place, case in enumerate(rule.cases):
         yield from under(("cases", place), _case_mistakes(case, declared))

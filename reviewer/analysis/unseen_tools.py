@@ -1,0 +1,88 @@
+"""Tools and arguments that checks name and that no stored run knows of.
+
+A suite made from logs declares no tools, so only its runs can show that `not_called: refnud` is a slip.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from reviewer.basics.text import nearest
+from reviewer.model.checking.conversation_facts import ConversationFacts
+from reviewer.model.checking.values import steps
+from reviewer.model.suite import Check, Rule, tool_names
+from reviewer.workspace.contents import Contents
+
+_LIKENESS = 0.75
+
+
+class ToolName(NamedTuple):
+    rule_id: str
+    tools: tuple[str, ...]  # one tool, or all those of which any may have the argument
+    argument: str | None = None
+
+
+class UnseenName(NamedTuple):
+    name: ToolName
+    likely: str | None  # the name in the runs that was probably meant
+
+
+class _SeenTools:
+    def __init__(self) -> None:
+        self._arguments: dict[str, set[str]] = {}  # by tool
+
+    def add(self, tool: object, arguments: Any) -> None:
+        self._arguments.setdefault(str(tool), set()).update(arguments if isinstance(arguments, dict) else ())
+
+    def choices(self, name: ToolName) -> set[str]:
+        if name.argument is None:
+            return set(self._arguments)
+        tools = self._arguments if "*" in name.tools else name.tools
+        return {argument for tool in tools for argument in self._arguments.get(tool, ())}
+
+    def has(self, name: ToolName) -> bool:
+        return (name.argument or name.tools[0]) in self.choices(name)
+
+
+def unseen_names(contents: Contents) -> list[UnseenName]:
+    """It reads runs only until every name has been seen."""
+    if contents.suite.tools:
+        return []  # the suite was checked against these as it was read
+    unseen = list(dict.fromkeys(name for rule in contents.rules.values() for name in _names_in(rule)))
+    runs = [run for run in contents.summaries.values() if run.status != "failed"]
+    seen = _SeenTools()
+    for run in runs:
+        if not unseen:
+            break
+        _look_at(contents, run.id, seen)
+        unseen = [name for name in unseen if not seen.has(name)]
+    # With no runs nothing is known, and the arguments of a tool that was never seen add nothing.
+    worth_saying = [name for name in unseen if runs and (name.argument is None or seen.choices(name))]
+    return [
+        UnseenName(name, nearest(name.argument or name.tools[0], seen.choices(name), _LIKENESS))
+        for name in worth_saying
+    ]
+
+
+def _look_at(contents: Contents, run_id: str, seen: _SeenTools) -> None:
+    run = contents.run(run_id)
+    for call in ConversationFacts(contents.suite, run).all_calls:
+        seen.add(call.name, call.arguments)
+    for offered in run.details.get("tools") or contents.agent(run.agent).tools:
+        match offered:
+            case {"function": {"name": name, "parameters": {"properties": arguments}}}:
+                seen.add(name, arguments)
+            case {"function": {"name": name}}:
+                seen.add(name, None)
+
+
+def _names_in(rule: Rule) -> Iterator[ToolName]:
+    for check in (*rule.when, *rule.checks, *(check for case in rule.cases for check in case.checks)):
+        if check.tools:
+            tools = (*check.tools, *tool_names(check.after or []))
+            yield from (ToolName(rule.id, (tool,)) for tool in tools if tool != "*")
+            yield from (ToolName(rule.id, check.tools, argument) for argument in _arguments_in(check))
+
+
+def _arguments_in(check: Check) -> list[str]:
+    part, *deeper = steps(check.path or "")
+    return [*(check.with_ or {}), *(deeper[:1] if part == "arguments" else [])]
