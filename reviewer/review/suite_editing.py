@@ -12,7 +12,7 @@ from reviewer.suites.suite_files import read_source, require_in_place
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
-_FORM_KEYS = ("text", "kind", "title", "turns", "expect", "route", "difficulty", "situation")
+_FORM_KEYS = ("text", "kind", "title", "applies_to", "turns", "expect", "route", "difficulty", "situation")
 
 
 class ChangedMeanwhile(UserError):

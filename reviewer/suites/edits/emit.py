@@ -99,7 +99,7 @@ def _is_block_list(key: str, value: Any) -> bool:
     """Whether it is a list that gets a line for each member."""
     if not isinstance(value, list) or not value:
         return False
-    return key in ("turns", "cases", "checks") or len(inline(value)) > _WIDTH
+    return key in ("turns", "cases", "when", "checks") or len(inline(value)) > _WIDTH
 
 
 def _is_block_mapping(value: Any, always: bool) -> bool:

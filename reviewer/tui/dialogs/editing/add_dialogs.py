@@ -24,7 +24,10 @@ def _new_rule(session: Session) -> Form:
     def save(written: JsonObject) -> None:
         rule = suite_editing.add_rule(session.workspace, written)
         session.go(Cursor(rule.id))
-        session.say(f"Added rule {rule.id}. Press a to give it a case, or d to have some drafted.", "kept")
+        if rule.applies_to == "all":
+            session.say(f"Added rule {rule.id}, which holds for every conversation. Press E to give it checks.", "kept")
+        else:
+            session.say(f"Added rule {rule.id}. Press a to give it a case, or d to have some drafted.", "kept")
 
     return rule_form("Add a rule", None, save)
 

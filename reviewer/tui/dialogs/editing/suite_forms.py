@@ -11,11 +11,13 @@ from reviewer.tui.dialogs.common.form import Field, Form, Values
 from reviewer.tui.dialogs.common.form_fields import Choice, TextBox, TextInput
 
 ROUTES = {"agent": "Should not go to a person", "person": "Should go to a person"}
+_HOLDS_FOR = {"cases": "Its own cases", "all": "Every conversation"}
 _DIFFICULTIES = {"": "Not said", "easy": "Easy", "medium": "Medium", "hard": "Hard"}
 _YAML_KEYS = {
     "Rule": "text",
     "Kind": "kind",
     "Title": "title",
+    "Holds for": "applies_to",
     "Expected": "expect",
     "Human says": "turns",
     "Route": "route",
@@ -32,8 +34,11 @@ def rule_form(heading: str, rule: Rule | None, save: Save) -> Form:
         "Rule": TextBox(rule.text if rule else ""),
         "Kind": Choice(phrases.KINDS, rule.kind if rule else None),
         "Title": TextInput(rule.title if rule else "", "Optional: a few words for the tree"),
+        "Holds for": Choice(_HOLDS_FOR, rule.applies_to if rule else None),
     }
     note = "Rewording a rule makes its verdicts stale. They count again if you put the words back." if rule else ""
+    if rule and (rule.when or rule.checks):
+        note += " Its checks stay as they are: to change them, press E in the main screen."
     return _form(heading, fields, rule is None, save, note, needed="Rule")
 
 
