@@ -13,6 +13,7 @@ class SuspectSearch:
         self._contents, self._totals, self._suggestions, self._changes = contents, totals, suggestions, changes
         self._waiting: set[CaseAddress] | None = None  # None until the search begins
         self._by_case: dict[CaseAddress, Suspects] = {}
+        self._total = Suspects()
 
     def find(self, most_runs: float = float("inf")) -> Suspects:
         """A check reads the run from disk. With `most_runs`, each call checks only so many more."""
@@ -21,16 +22,18 @@ class SuspectSearch:
         self._waiting |= self._changes.take()
         while self._waiting and most_runs > 0:
             result = self._totals.of_case(self._waiting.pop())
-            self._by_case.pop(result.address, None)
-            in_case = self._in_case(result)
-            if in_case.by_checks or in_case.by_others:
-                self._by_case[result.address] = in_case
+            self._set_case(result.address, self._in_case(result))
             most_runs -= max(len(result.runs), 1)
-        found = Suspects(complete=not self._waiting)
-        for in_case in self._by_case.values():
-            found.by_checks.update(in_case.by_checks)
-            found.by_others.update(in_case.by_others)
-        return found
+        return Suspects(+self._total.by_checks, +self._total.by_others, complete=not self._waiting)
+
+    def _set_case(self, address: CaseAddress, found: Suspects) -> None:
+        if before := self._by_case.pop(address, None):
+            self._total.by_checks.subtract(before.by_checks)
+            self._total.by_others.subtract(before.by_others)
+        if found.by_checks or found.by_others:
+            self._by_case[address] = found
+            self._total.by_checks.update(found.by_checks)
+            self._total.by_others.update(found.by_others)
 
     def _in_case(self, result: CaseResult) -> Suspects:
         found = Suspects()

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from reviewer.model.address import CaseAddress
 from reviewer.model.totals.results import CaseResult
-from reviewer.model.totals.tally import Tally
-from reviewer.model.verdict import Source
+from reviewer.model.totals.tally import Tally, Verdicts
+from reviewer.model.verdict import RunVerdict, Source
 from reviewer.workspace.change_log import Changes
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.suggestions import Suggestions
@@ -17,6 +17,7 @@ class Tallies:
     def __init__(self, contents: Contents, suggestions: Suggestions, changes: Changes, by: Source) -> None:
         self._contents, self._suggestions, self._changes, self._by = contents, suggestions, changes, by
         self.by_rule = {rule_id: Tally() for rule_id in contents.rules}
+        self.overall = Tally()  # each run once, under all its rules. Only by people, where there are general rules
         self._waiting = dict.fromkeys(reversed(contents.cases))  # the next one last
         self._also_in: dict[CaseAddress, list[str]] = {}  # the rules that a case counts for only by a person's verdict
 
@@ -32,7 +33,7 @@ class Tallies:
             if self._by == "people":
                 self._count_other_verdicts(result)
             most_runs -= max(len(result.runs), 1)
-        for tally in self.by_rule.values():
+        for tally in (self.overall, *self.by_rule.values()):
             tally.is_complete = not self._waiting
 
     def _count_own_and_general(self, result: CaseResult) -> None:
@@ -46,6 +47,10 @@ class Tallies:
         for rule, verdicts in zip(self._contents.general_rules, by_rule, strict=True):
             if rule.id != own:
                 self.by_rule[rule.id].set_case(address, verdicts)
+        if self._by == "people":
+            rule_ids = {own, *(rule.id for rule in self._contents.general_rules)}
+            counted = filter(None, (self.by_rule[rule_id].by_case.get(address) for rule_id in rule_ids))
+            self.overall.set_case(address, tuple(map(_over_all_rules, zip(*counted, strict=True))))
 
     def _count_other_verdicts(self, result: CaseResult) -> None:
         """A rule that applies only to its own cases still counts another's run where someone judged it so."""
@@ -58,3 +63,9 @@ class Tallies:
                 verdicts = (by_run[run.id].verdict for run in result.runs if run.id in by_run)
                 self.by_rule[rule_id].set_case(address, tuple(filter(None, verdicts)))
                 self._also_in.setdefault(address, []).append(rule_id)
+
+
+def _over_all_rules(verdicts: Verdicts) -> RunVerdict | None:
+    """None while any rule waits for a verdict on the run, and then the worst."""
+    worst_first: Verdicts = (None, "broken", "disputed", "unsure", "kept")
+    return next((verdict for verdict in worst_first if verdict in verdicts), "na")

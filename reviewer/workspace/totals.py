@@ -50,6 +50,14 @@ class Totals:
         agents = {version: contents.agent(version) for version in versions}
         return SuiteResult(contents.suite.name, contents.suite.note, by, rules, agents, contents.prompt_hash)
 
+    def tallies(self, by: Source = "people", patience: float = inf) -> Tallies:
+        """Without the results of the rules' own cases, which for a machine take checking all their runs at once."""
+        if by not in self._tallies:
+            self._tallies[by] = Tallies(self._contents, self._suggestions, Changes(self._log), by)
+        with no_collection():
+            self._tallies[by].go_on(partial(self.of_case, by=by), patience)
+        return self._tallies[by]
+
     def stale_breaks(self) -> dict[str, list[RunSummary]]:
         """By rule: the runs that count and were found to break it before a rewording, and have no verdict since."""
         found: dict[str, list[RunSummary]] = {}
@@ -60,12 +68,8 @@ class Totals:
 
     def _tallied(self, by: Source, patience: float) -> dict[str, RuleResult]:
         by_rule = self._by_rule(by)
-        if by not in self._tallies:
-            self._tallies[by] = Tallies(self._contents, self._suggestions, Changes(self._log), by)
-            for rule_id, tally in self._tallies[by].by_rule.items():
-                by_rule[rule_id].tally = tally
-        with no_collection():
-            self._tallies[by].go_on(partial(self.of_case, by=by), patience)
+        for rule_id, tally in self.tallies(by, patience).by_rule.items():
+            by_rule[rule_id].tally = tally
         return by_rule
 
     def _by_rule(self, by: Source) -> dict[str, RuleResult]:
