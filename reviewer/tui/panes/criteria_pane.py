@@ -20,7 +20,7 @@ class CriteriaPane(TextPane):
         session, result = self._session, self._session.require_case()
         score = ""
         if not session.queue.blind:
-            totals = session.workspace.totals.of_rule(result.rule)
+            totals = session.workspace.totals.of_rule(result.rule, patience=0)
             score = f"{phrases.kept_in(totals)} · {totals.evidence.capitalize()}"
         self.set_titles(rule_heading(result.rule), score)
         self.show(_blocks(result, session.workspace.suite.note, is_short(self.app)), session.cursor.row)

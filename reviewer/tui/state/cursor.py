@@ -53,7 +53,7 @@ class Outline:
         self.suite = workspace.suite
         self.cases: dict[str, list[str]] = {}
         for rule in workspace.rules.values():
-            results = workspace.totals.of_rule(rule).cases
+            results = workspace.totals.of_rule(rule, patience=0).cases
             shown = [result.case.id for result in results if not only or only.runs(workspace, result) is not None]
             if shown or not only:
                 self.cases[rule.id] = shown

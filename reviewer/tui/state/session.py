@@ -9,7 +9,7 @@ from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Rule
-from reviewer.model.totals.results import CaseResult, Suspects
+from reviewer.model.totals.results import CaseResult
 from reviewer.model.totals.standing import UNREVIEWED, Standing
 from reviewer.presentation.cautions import left_behind_notes, outdated_code
 from reviewer.review.queue import Queue
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from reviewer.running.batch import Batch
 
 _NOT_SAVED = "broken bold"  # the style of that notice
-CHECKED_AT_A_TIME = 300  # runs, between one frame and the next
 
 
 class _Following(NamedTuple):
@@ -50,7 +49,6 @@ class Session:
         self.replay: LiveRun | None = None
         self.last_judged: str | None = None  # a run's id
         self.last_undone: str | None = None  # the id of the run that the last undo went back to
-        self.still_checking = False  # the page on screen waits for more checks
         self._say_what_does_not_count()
         if not self.go_to_next() and self.workspace.cases and not self.workspace.summaries:
             self.go(Cursor.on_case(next(iter(self.workspace.cases))))
@@ -100,11 +98,6 @@ class Session:
 
     def standing(self, run: RunSummary) -> Standing:
         return UNREVIEWED if self.hides(run) else self.workspace.standing(run)
-
-    def suspects(self) -> Suspects:
-        suspects = Suspects() if self.queue.blind else self.workspace.suspects.find(CHECKED_AT_A_TIME)
-        self.still_checking = not suspects.complete
-        return suspects
 
     # What is running
 

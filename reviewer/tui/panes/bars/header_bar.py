@@ -12,7 +12,7 @@ from reviewer.tui.widgets.window_size import WIDE_COLUMNS
 
 
 def header_lines(session: Session, width: int) -> list[list[Piece]]:
-    suite, roomy = session.workspace.totals.of_suite(), width >= WIDE_COLUMNS
+    suite, roomy = session.workspace.totals.of_suite(patience=0), width >= WIDE_COLUMNS
     name = Piece(one_line(suite.name, 40 if roomy else 16), "bold")
     rules = f"All {count(len(suite.rules), 'rule')}" if roomy else ""
     left = [*joined([name, rules]), Piece("   "), *_agent(session)]

@@ -21,7 +21,7 @@ _MOST_MARKS = 8  # one for each case
 
 def overview_blocks(session: Session, width: int) -> Iterator[Block]:
     workspace = session.workspace
-    suite, suspects = workspace.totals.of_suite(), session.suspects()
+    suite, suspects = workspace.totals.of_suite(patience=0), workspace.suspects.find(0)
     for problem in [*workspace.suite_problems, *workspace.problems]:
         yield block(Piece(session.within_suite(problem), "broken"))
     if drafts := workspace.suite.drafts:

@@ -19,4 +19,4 @@ class ResultsPane(TextPane):
             self.show(overview_blocks(session, self.text_width), session.cursor)
         else:
             self.set_titles(rule_heading(rule))
-            self.show(rule_blocks(session, session.workspace.totals.of_rule(rule)), session.cursor)
+            self.show(rule_blocks(session, session.workspace.totals.of_rule(rule, patience=0)), session.cursor)

@@ -17,7 +17,7 @@ _MOST_CASES = 200  # the tree lists them all
 
 
 def rule_blocks(session: Session, result: RuleResult) -> Iterator[Block]:
-    rule, suite = result.rule, session.workspace.totals.of_suite()
+    rule, suite = result.rule, session.workspace.totals.of_suite(patience=0)
     if rule.title:
         yield block(Piece(rule.title, "human bold"))
     yield block(Piece(rule.text.strip(), "bold"))
@@ -27,7 +27,7 @@ def rule_blocks(session: Session, result: RuleResult) -> Iterator[Block]:
     if session.queue.blind:
         yield block(Piece("Results are hidden in blind mode.", "dim"))
     else:
-        yield from _score(result, session.suspects())
+        yield from _score(result, session.workspace.suspects.find(0))
     yield from (block(Piece(caution, "caution")) for caution in phrases.cautions(suite, result))
     if suite.note:
         yield block(Piece(suite.note.strip(), "dim"))

@@ -51,7 +51,7 @@ def _rule_marks(session: Session, rule: Rule) -> list[Piece]:
         return [spinner()]
     if session.queue.blind:
         return []
-    result = session.workspace.totals.of_rule(rule)
+    result = session.workspace.totals.of_rule(rule, patience=0)
     marks = [Piece(STALE, "caution")] if result.stale else []
     if result.outcome != "open":
         marks.append(outcome_mark(result.outcome))

@@ -21,6 +21,7 @@ from reviewer.tui.panes.bars.key_bar import key_lines
 from reviewer.tui.panes.bars.status_bar import status_lines
 from reviewer.tui.panes.conversation.run_panes import RunPanes
 from reviewer.tui.panes.criteria_pane import CriteriaPane
+from reviewer.tui.panes.results.gradual_count import GradualCount
 from reviewer.tui.panes.results.results_pane import ResultsPane
 from reviewer.tui.panes.tree.rule_tree import RuleTree
 from reviewer.tui.state.session import Session
@@ -58,6 +59,7 @@ class ReviewLayout(Screen[None]):
         self._header = Bar(partial(header_lines, session), "header")
         self._status = Bar(self._status_lines, "status")
         self._key_bar = Bar(partial(key_lines, session), "keys")
+        self._count = GradualCount(session)
         self._frames: Timer | None = None
         self._next_frame_at = 0.0
 
@@ -86,6 +88,7 @@ class ReviewLayout(Screen[None]):
             self._frames.resume()
         try:
             self.session.catch_up()
+            self._count.before_painting()
             self._choose_layout()
             if self.showing_case:
                 self._repaint_case()
@@ -122,9 +125,9 @@ class ReviewLayout(Screen[None]):
     def _frame(self) -> None:
         if self.session.batches or self.session.replay is not None:
             self._animate_runs()
-        elif self.session.still_checking and self.session.result is None:
+        elif self._count.go_on():
             self.repaint()
-        elif not self.session.queue.check_more() and self._frames is not None:
+        elif not self.session.queue.check_more() and self._count.is_complete and self._frames is not None:
             self._frames.pause()  # until the next repaint
 
     def _animate_runs(self) -> None:
