@@ -1,36 +1,35 @@
 """Holds a suite's results against what the gate requires."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 
 from reviewer.analysis.gate_result import (
     CaseGate,
     CaseReason,
     Gate,
+    InOtherCases,
     OtherVersion,
     RuleGate,
     RuleReason,
-    RunState,
+    RunsMissing,
     StaleBreak,
     TooFewRuns,
-    TooManyBroken,
     UndecidedRuns,
 )
+from reviewer.analysis.gated_runs import GatedRun, gated_run, least_share, too_many_broken, undecided
 from reviewer.analysis.left_behind import left_behind
-from reviewer.basics.errors import Problem, UserError
+from reviewer.analysis.rules_in_play import cases_drawn_on
+from reviewer.basics.errors import Problem
+from reviewer.basics.garbage_collector import no_collection
+from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Rule
-from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult
-from reviewer.model.verdict import RunVerdict, Source
+from reviewer.model.totals.results import CaseResult, RuleResult
+from reviewer.model.totals.standing import UNREVIEWED, Standings
+from reviewer.model.verdict import Source
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
-
-_THRESHOLD = re.compile(
-    r"(?P<kept>[0-9]{1,9})\s*of\s*(?P<runs>[0-9]{1,9})|(?P<percent>[0-9]{1,3}(?:\.[0-9]{1,9})?)\s*%", re.IGNORECASE
-)
 
 
 def gate(
@@ -42,49 +41,91 @@ def gate(
 ) -> Gate:
     """`threshold` is for cases that have none of their own or their rule's. `runs` replaces the suite's."""
     if threshold is not None:
-        _least_share(threshold)  # refuses a bad one, even if no case comes to use it
+        least_share(threshold)  # refuses a bad one, even if no case comes to use it
     result = workspace.totals.of_suite(by, only)
-    required = _Requirements(workspace, by, runs or workspace.suite.runs, threshold)
-    rules = [required.of_rule(rule) for rule in result.rules]
-    excused = _imported_cases_short_of(runs, workspace, result) if runs else 0
+    cases = cases_drawn_on(workspace, result)
+    required = _Requirements(workspace, cases, by, runs or workspace.suite.runs, threshold)
+    with no_collection():
+        rules = [required.of_rule(rule) for rule in result.rules]
+    excused = _imported_cases_short_of(runs, workspace, cases) if runs else 0
     return Gate(result, rules, _unreadable_results(workspace, by), excused, runs)
 
 
 class _Requirements:
-    def __init__(self, workspace: Workspace, by: Source, runs: int, threshold: str | None) -> None:
-        self._workspace, self._by, self._runs, self._threshold = workspace, by, runs, threshold
+    def __init__(
+        self, workspace: Workspace, cases: list[CaseResult], by: Source, runs: int, threshold: str | None
+    ) -> None:
+        self._workspace, self._cases, self._by, self._runs, self._threshold = workspace, cases, by, runs, threshold
         self._is_imported = workspace.counting.is_imported
         self._version = workspace.current.version.version if workspace.current else self._newest_version()
         self._hidden_breaks = [lost for lost in left_behind(workspace) if lost.hides_a_break]
         self._stale_breaks = workspace.totals.stale_breaks()
 
     def of_rule(self, result: RuleResult) -> RuleGate:
-        cases = [CaseGate(case, list(self._case_reasons(case))) for case in result.cases]
-        return RuleGate(result, cases, list(self._rule_reasons(result)))
-
-    def _rule_reasons(self, result: RuleResult) -> Iterator[RuleReason]:
-        if not result.counting:
-            yield "all cases flagged" if result.cases else "no cases"
-        if result.broken_elsewhere:
-            yield "broken elsewhere"
+        cases = [self._of_case(case) for case in result.cases]
+        reasons = list(self._general_reasons(result, cases) if result.is_general else _own_reasons(result, cases))
         if runs := self._stale_breaks.get(result.rule.id):
-            yield StaleBreak(runs)
-        yield from (lost for lost in self._hidden_breaks if lost.rule_now == result.rule.id)
+            reasons.append(StaleBreak(runs))
+        reasons += [lost for lost in self._hidden_breaks if lost.counts_against(result.rule)]
+        return RuleGate(result, cases, reasons)
 
-    def _case_reasons(self, result: CaseResult) -> Iterator[CaseReason]:
+    def _of_case(self, result: CaseResult) -> CaseGate:
         if result.flag:
-            return
+            return CaseGate(result, [])
+        said = zip(result.runs, result.standings, result.verdicts, strict=True)
+        runs = [gated_run(run, standing, verdict, self._by) for run, standing, verdict in said]
         threshold = result.case.threshold or result.rule.threshold or self._threshold
+        broken = too_many_broken(runs, threshold, self._is_imported)
+        reasons = [*([broken] if broken else []), *self._lacks(result), *undecided(runs)]
+        return CaseGate(result, reasons, applies=any(each.state != "na" for each in runs))
+
+    # A rule that applies to every run
+
+    def _general_reasons(self, result: RuleResult, own_cases: list[CaseGate]) -> Iterator[RuleReason]:
+        """The runs of other rules' cases are held to the threshold together, since a log has one run to a case."""
+        runs = [each for each in self._runs_of_other_cases(result) if each.state != "na"]
+        if not runs and not any(case.applies for case in own_cases):
+            yield "applies to no run"
+        if broken := too_many_broken(runs, result.rule.threshold or self._threshold, self._is_imported):
+            yield InOtherCases(broken, _cases_with(runs, "broken"))
+        for reason in undecided(runs):
+            yield InOtherCases(reason, _cases_with(runs, reason.state))
+        if lacking := [case for case in self._cases_that_lack_runs if case.result.rule.id != result.rule.id]:
+            yield RunsMissing(lacking)
+
+    def _runs_of_other_cases(self, result: RuleResult) -> Iterator[GatedRun]:
+        rule_id = result.rule.id
+        for case, standings in zip(self._cases, self._standings, strict=True):
+            if case.runs and case.rule.id != rule_id:
+                by_run = standings.get(rule_id, {})
+                for run, verdict in zip(case.runs, result.tally.by_case[case.address], strict=True):
+                    yield gated_run(run, by_run.get(run.id, UNREVIEWED), verdict, self._by)
+
+    @cached_property
+    def _standings(self) -> list[Standings]:
+        return [self._workspace.standings(case.address, only=case.runs) for case in self._cases]
+
+    @cached_property
+    def _cases_that_lack_runs(self) -> list[CaseGate]:
+        cases = (CaseGate(case, list(self._lacks(case))) for case in self._cases)
+        return [case for case in cases if case.reasons]
+
+    # Whether a case has the runs that it needs
+
+    def _lacks(self, result: CaseResult) -> Iterator[CaseReason]:
         own_runs = [run for run in result.runs if not self._is_imported(run)]
-        # Good imported runs must not water down the share of the agent's own that are broken.
-        broken = _too_many_broken(result, result.runs, threshold) or _too_many_broken(result, own_runs, threshold)
-        if broken:
-            yield broken
+        if result.flag:
+            # It need not be run. But what runs it has count under a general rule, so they must be today's.
+            yield from self._outdated(own_runs)
+            return
         if result.failed:
             yield UndecidedRuns("failed", len(result.failed))
         if self._needs_the_agent(result):
-            yield from self._missing_or_outdated(own_runs, result.failed)
-        yield from _undecided_runs(result, self._by)
+            # A failed run is a reason of its own, so it is not also counted as missing.
+            attempts = len(own_runs) + sum(not self._is_imported(run) for run in result.failed)
+            if attempts < self._runs:
+                yield TooFewRuns(len(own_runs), self._runs)
+            yield from self._outdated(own_runs)
 
     def _needs_the_agent(self, result: CaseResult) -> bool:
         """Imported runs cannot be topped up, so they are enough for a case that no agent is run on."""
@@ -95,11 +136,7 @@ class _Requirements:
         ever_run = not all(map(self._is_imported, self._workspace.runs_of(result.address)))
         return ever_run or (result.case.written_by != "imported" and self._version is not None)
 
-    def _missing_or_outdated(self, own_runs: list[RunSummary], failed: list[RunSummary]) -> Iterator[CaseReason]:
-        # A failed run is a reason of its own, so it is not also counted as missing.
-        attempts = len(own_runs) + sum(not self._is_imported(run) for run in failed)
-        if attempts < self._runs:
-            yield TooFewRuns(len(own_runs), self._runs)
+    def _outdated(self, own_runs: list[RunSummary]) -> Iterator[CaseReason]:
         if not own_runs:
             return
         workspace, version, current = self._workspace, own_runs[0].agent, self._workspace.current
@@ -118,39 +155,18 @@ class _Requirements:
         return max(not_imported, key=answered.__getitem__, default=None)
 
 
-def _too_many_broken(result: CaseResult, among: Sequence[RunSummary], threshold: str | None) -> TooManyBroken | None:
-    chosen = set(among)
-    verdicts = zip(result.runs, _binding_verdicts(result), result.verdicts, strict=True)
-    broken = [by_source for run, binding, by_source in verdicts if run in chosen and binding == "broken"]
-    if len(among) - len(broken) >= len(among) * _least_share(threshold or "100%"):
-        return None
-    return TooManyBroken(len(broken), len(among), len(broken) - broken.count("broken"), threshold)
+def _own_reasons(result: RuleResult, cases: list[CaseGate]) -> Iterator[RuleReason]:
+    """Of a rule that applies only to its own cases."""
+    if not result.counting:
+        yield "all cases flagged" if result.cases else "no cases"
+    elif all(case.is_left_out for case in cases):
+        yield "applies to no run"
+    if result.broken_elsewhere:
+        yield "broken elsewhere"
 
 
-def _least_share(threshold: str) -> Fraction:
-    if match := _THRESHOLD.fullmatch(threshold.strip()):
-        kept, runs = Fraction(match["kept"] or match["percent"]), int(match["runs"] or 100)
-        if runs and kept <= runs:
-            return kept / runs
-    raise UserError(f'The threshold {threshold!r} is not a share of runs. Write it like "4 of 5" or "80%".')
-
-
-def _undecided_runs(result: CaseResult, by: Source) -> list[UndecidedRuns]:
-    verdicts = Counter(_binding_verdicts(result))
-    stale = result.stale if by == "people" else 0
-    states: dict[RunState, int] = {
-        "unsure": verdicts["unsure"],
-        "disputed": verdicts["disputed"],
-        "stale": stale,
-        "no verdict": verdicts[None] - stale,
-    }
-    return [UndecidedRuns(state, runs) for state, runs in states.items() if runs]
-
-
-def _binding_verdicts(result: CaseResult) -> Iterator[RunVerdict | None]:
-    """What the gate goes by for each run. No machine overrules a person who found a break."""
-    for standing, by_source in zip(result.standings, result.verdicts, strict=True):
-        yield standing.verdict if standing.verdict in ("broken", "disputed") else by_source
+def _cases_with(runs: list[GatedRun], state: str) -> list[CaseAddress]:
+    return list(dict.fromkeys(each.run.address for each in runs if each.state == state))
 
 
 def _unreadable_results(workspace: Workspace, by: Source) -> list[Problem]:
@@ -159,6 +175,6 @@ def _unreadable_results(workspace: Workspace, by: Source) -> list[Problem]:
     return [problem for problem in workspace.problems if by == "judge" or Path(problem.file).parent != judges_folder]
 
 
-def _imported_cases_short_of(runs: int, contents: Contents, result: SuiteResult) -> int:
-    cases = (case for rule in result.rules for case in rule.counting)
-    return sum(0 < len(case.runs) < runs and all(map(contents.counting.is_imported, case.runs)) for case in cases)
+def _imported_cases_short_of(runs: int, contents: Contents, cases: list[CaseResult]) -> int:
+    short = [case for case in cases if case.flag is None and 0 < len(case.runs) < runs]
+    return sum(all(map(contents.counting.is_imported, case.runs)) for case in short)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
+from reviewer.model.suite import Rule
 from reviewer.model.totals.standing import in_force
 from reviewer.model.verdict import Event
 from reviewer.workspace.contents import Contents
@@ -18,11 +19,17 @@ class LeftBehind:
     runs: int
     verdicts: int
     new_id: str | None  # of the case or rule that has the same words now
-    hides_a_break: bool  # someone found one of these runs broken, and its agent version still counts
+    broke: frozenset[str]  # the rules that someone found these runs to break, where the agent version still counts
 
     @property
-    def rule_now(self) -> str | None:
-        return CaseAddress(self.new_id).rule if self.new_id and self.kind == "case" else self.new_id
+    def hides_a_break(self) -> bool:
+        return bool(self.broke)
+
+    def counts_against(self, rule: Rule) -> bool:
+        """Whether the break would be this rule's, had the id not changed."""
+        if self.new_id is None or self.kind == "rule":
+            return self.new_id == rule.id
+        return CaseAddress(self.new_id).rule == rule.id or (rule.applies_to == "all" and rule.id in self.broke)
 
 
 def left_behind(contents: Contents) -> list[LeftBehind]:
@@ -43,7 +50,7 @@ def _of_cases(contents: Contents) -> Iterator[LeftBehind]:
         verdicts = _verdicts(contents.events_of(address))
         twin = _twin(contents, address, [other for run in runs for other in by_input.get(run.input, ())])
         if verdicts or _are_missed(contents, runs, twin):
-            yield LeftBehind("case", address, len(runs), len(verdicts), twin, _hides_a_break(contents, verdicts))
+            yield LeftBehind("case", address, len(runs), len(verdicts), twin, _rules_broken(contents, verdicts))
 
 
 def _cases_by_input(contents: Contents) -> dict[str, list[CaseAddress]]:
@@ -76,7 +83,7 @@ def _of_rules(contents: Contents) -> Iterator[LeftBehind]:
         verdicts = _verdicts(events)
         if verdicts:
             runs, twin = len({event.run for event in verdicts}), _rule_with_same_text(contents, verdicts[0])
-            yield LeftBehind("rule", rule_id, runs, len(verdicts), twin, _hides_a_break(contents, verdicts))
+            yield LeftBehind("rule", rule_id, runs, len(verdicts), twin, _rules_broken(contents, verdicts))
 
 
 def _rule_with_same_text(contents: Contents, verdict: Event) -> str | None:
@@ -92,9 +99,9 @@ def _verdicts(events: list[Event]) -> list[Event]:
     return list(latest.values())
 
 
-def _hides_a_break(contents: Contents, verdicts: list[Event]) -> bool:
-    broken = [contents.summaries.get(event.run) for event in verdicts if event.verdict == "broken"]
-    return any(run is not None and _version_counts(contents, run) for run in broken)
+def _rules_broken(contents: Contents, verdicts: list[Event]) -> frozenset[str]:
+    broken = [(event.rule, contents.summaries.get(event.run)) for event in verdicts if event.verdict == "broken"]
+    return frozenset(rule_id for rule_id, run in broken if run is not None and _version_counts(contents, run))
 
 
 def _version_counts(contents: Contents, run: RunSummary) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from reviewer.analysis.left_behind import LeftBehind, left_behind, verdicts_without_a_run
+from reviewer.analysis.rules_in_play import cases_drawn_on
 from reviewer.basics.text import count, listed
 from reviewer.model.address import CaseAddress
 from reviewer.model.run import AgentVersion
@@ -103,9 +104,22 @@ def _stand_in(workspace: Workspace) -> str:
     return f"{current.version.label} has no whole run yet, so the runs of {shown} are shown in its place."
 
 
-def _other_versions(contents: Contents, result: SuiteResult) -> str:
-    unrun = (case for rule in result.rules for case in rule.counting if not case.runs)
-    earlier = [run for case in unrun for run in _whole_runs_by_any_version(contents, case.address)]
+def unrun_cases(workspace: Workspace, result: SuiteResult) -> str:
+    """A general rule's numbers are over runs, so they do not show a case that has none."""
+    unrun = _without_runs(workspace, result) if any(rule.is_general for rule in result.rules) else []
+    if not unrun:
+        return ""
+    cases = count(len(unrun), "case has", "cases have")
+    return f"{cases} no run that counts, so no rule is tested there: {listed(unrun, 3)}"
+
+
+def _without_runs(workspace: Workspace, result: SuiteResult) -> list[CaseAddress]:
+    return [case.address for case in cases_drawn_on(workspace, result) if not case.runs and case.flag is None]
+
+
+def _other_versions(workspace: Workspace, result: SuiteResult) -> str:
+    unrun = _without_runs(workspace, result)
+    earlier = [run for address in unrun for run in _whole_runs_by_any_version(workspace, address)]
     if not earlier:
         return ""
     cases = count(len({run.address for run in earlier}), "case has", "cases have")

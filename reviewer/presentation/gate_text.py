@@ -1,14 +1,16 @@
 """The gate's sentences, which its text, JUnit and Markdown share."""
 
 from collections.abc import Iterator
-from typing import assert_never
 
 from reviewer.analysis.gate_result import (
     CaseGate,
     CaseReason,
     Gate,
+    InOtherCases,
     OtherVersion,
     RuleGate,
+    RuleReason,
+    RunsMissing,
     RunState,
     StaleBreak,
     TooFewRuns,
@@ -16,28 +18,46 @@ from reviewer.analysis.gate_result import (
     UndecidedRuns,
 )
 from reviewer.analysis.left_behind import LeftBehind
+from reviewer.analysis.rules_in_play import cases_drawn_on
 from reviewer.basics.text import count, listed
 from reviewer.model.verdict import Source
-from reviewer.presentation import cautions, phrases
+from reviewer.presentation import cautions, phrases, tally_text
+from reviewer.presentation.tally_text import SOURCES
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
-_SOURCES = {"people": "people's verdicts", "checks": "the checks", "judge": "the judge", "imported": "imported scores"}
+NO_RUN_APPLIES = "The rule applies to none of its runs."
+_MOST_NAMED = 3  # of the cases that share a reason
+_RULE_REASONS = {
+    "no cases": "It has no cases.",
+    "all cases flagged": "Every case is flagged as a wrong test.",
+    "applies to no run": "It applied to no run, so nothing shows that it is kept.",
+}
 
 
 def as_text(gate: Gate, notes: list[str]) -> str:
     lines = []
     for rule in gate.rules:
         lines.append(f"{mark(rule)} {title(rule)} · {tally(rule)}")
-        lines += [f"    {reason}" for reason in rule_reasons(rule)]
-        lines += [f"    {case.result.address}: {case_reasons(case, gate.result.by)}" for case in rule.failing]
+        lines += [f"    {line}" for line in (*rule_reasons(rule, gate.result.by), *_failing_cases(gate, rule))]
     lines += [f"Note: {note}" for note in notes]
     return "\n".join([*lines, *suite_reasons(gate), headline(gate)])
 
 
+def _failing_cases(gate: Gate, rule: RuleGate) -> list[str]:
+    """A line for each imported log that awaits a verdict would bury what the general rules found."""
+    by, failing = gate.result.by, rule.failing
+    waiting = [case.result.address for case in failing if case.only_awaits_verdicts]
+    together = []
+    if gate.has_general_rules and len(waiting) > _MOST_NAMED:
+        failing = [case for case in failing if not case.only_awaits_verdicts]
+        together = [f"{len(waiting):,} cases have runs {_run_state('no verdict', by)}: {listed(waiting, _MOST_NAMED)}"]
+    return [*(f"{case.result.address}: {case_reasons(case, by)}" for case in failing), *together]
+
+
 def headline(gate: Gate) -> str:
     rules = f"{sum(rule.passed for rule in gate.rules):,} of {count(len(gate.rules), 'rule')}"
-    return f"Gate {'passed' if gate.passed else 'failed'}: {rules} passed, by {_SOURCES[gate.result.by]}."
+    return f"Gate {'passed' if gate.passed else 'failed'}: {rules} passed, by {SOURCES[gate.result.by]}."
 
 
 def mark(rule: RuleGate) -> str:
@@ -49,7 +69,12 @@ def title(rule: RuleGate) -> str:
 
 
 def tally(rule: RuleGate) -> str:
-    return f"{rule.result.of - len(rule.failing):,} of {count(rule.result.of, 'case')} passed"
+    cases = sum(not case.is_left_out for case in rule.cases)
+    passed = f"{cases - len(rule.failing):,} of {count(cases, 'case')} passed"
+    if not rule.result.is_general:
+        return passed
+    over_all_runs = tally_text.broken_in(rule.result.tally)
+    return f"{over_all_runs} · {passed}" if cases else over_all_runs
 
 
 def suite_reasons(gate: Gate) -> Iterator[str]:
@@ -59,22 +84,30 @@ def suite_reasons(gate: Gate) -> Iterator[str]:
         yield f"Results may be missing: {problem}"
 
 
-def rule_reasons(rule: RuleGate) -> Iterator[str]:
-    for reason in rule.reasons:
-        match reason:
-            case "no cases":
-                yield "It has no cases."
-            case "all cases flagged":
-                yield "Every case is flagged as a wrong test."
-            case "broken elsewhere":
-                yield f"{phrases.also_broken(rule.result)} See {listed(rule.result.broken_elsewhere, 5)}"
-            case StaleBreak(runs):
-                yield cautions.stale_break(runs)
-            case LeftBehind(kind, old_id):
-                new_name = cautions.new_name(reason)
-                yield f"A person found it broken in a run of {kind} {old_id}, which seems to be {new_name} now."
-            case _:
-                assert_never(reason)
+def rule_reasons(rule: RuleGate, by: Source) -> list[str]:
+    return [_rule_reason(reason, rule, by) for reason in rule.reasons]
+
+
+def _rule_reason(reason: RuleReason, rule: RuleGate, by: Source) -> str:
+    match reason:
+        case "broken elsewhere":
+            return f"{phrases.also_broken(rule.result)} See {listed(rule.result.broken_elsewhere, 5)}"
+        case str():
+            return _RULE_REASONS[reason]
+        case StaleBreak(runs):
+            return cautions.stale_break(runs)
+        case LeftBehind(kind, old_id):
+            new_name = cautions.new_name(reason)
+            return f"A person found it broken in a run of {kind} {old_id}, which seems to be {new_name} now."
+        case InOtherCases(found, cases):
+            words = _case_reason(found, by)
+            sentence = f"In other rules' cases: {words}" if rule.cases else words[0].upper() + words[1:]
+            return f"{sentence}. See {listed(cases, _MOST_NAMED)}"
+        case RunsMissing(lacking):
+            named = [f"{case.result.address} ({case_reasons(case, by)})" for case in lacking[:_MOST_NAMED]]
+            more = f" and {len(lacking) - len(named):,} more" if len(lacking) > len(named) else ""
+            needs = count(len(lacking), "case needs", "cases need")
+            return f"It covers every case, and {needs} `reviewer run`: {', '.join(named)}{more}"
 
 
 def case_reasons(case: CaseGate, by: Source) -> str:
@@ -112,14 +145,14 @@ def _run_state(state: RunState, by: Source) -> str:
     if state == "stale":
         return "stale, judged before the rule or the expectation was reworded"
     if state == "no verdict":
-        return "not reviewed" if by == "people" else f"with no word from {_SOURCES[by]}"
+        return "not reviewed" if by == "people" else f"with no word from {SOURCES[by]}"
     return state
 
 
 def notes(workspace: Workspace, gate: Gate) -> list[str]:
     """What a reader must know, though it fails nothing."""
     result = gate.result
-    runs = [run for case in gate.counting for run in case.runs]
+    runs = [run for case in cases_drawn_on(workspace, result) for run in case.runs]
     lines = [*phrases.cautions(result), *cautions.uncounted_notes(workspace, result)]
     lines += [cautions.unseen_changes(workspace, agent, runs) for agent in result.agents.values()]
     if result.by == "checks":
@@ -127,10 +160,27 @@ def notes(workspace: Workspace, gate: Gate) -> list[str]:
     if gate.excused_imports:
         cases = count(gate.excused_imports, "imported case")
         lines.append(f"{gate.runs_asked_for:,} runs were not required of {cases} with fewer.")
-    if gate.flagged_cases:
-        lines.append(f"Left out: {count(gate.flagged_cases, 'case')} flagged as wrong.")
-    lines.append(phrases.drafts(workspace.suite))
+    lines += [*_cases_left_out(gate), _rules_with_no_word(gate), phrases.drafts(workspace.suite)]
     return list(filter(None, lines))
+
+
+def _cases_left_out(gate: Gate) -> Iterator[str]:
+    if gate.flagged_cases:
+        still = " Their runs still count under other rules that apply to every run." if gate.has_general_rules else ""
+        yield f"Left out: {count(gate.flagged_cases, 'case')} flagged as wrong.{still}"
+    if gate.na_cases:
+        yield f"Left out: {count(gate.na_cases, 'case')} whose rule applies to none of the runs."
+
+
+def _rules_with_no_word(gate: Gate) -> str:
+    """Such as the rule that `import` files logs under, which has no checks."""
+    silent = [rule.rule.id for rule in gate.rules_with_no_word]
+    if not gate.has_general_rules or not 0 < len(silent) < len(gate.rules):
+        return ""
+    rules = f"{'rule' if len(silent) == 1 else 'rules'} {listed(silent, 5)}"
+    return (
+        f"Nothing is known of {rules} from {SOURCES[gate.result.by]}. To gate only the others, name each with --rule."
+    )
 
 
 def _notes_on_checks(contents: Contents, gate: Gate) -> Iterator[str]:

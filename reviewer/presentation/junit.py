@@ -28,13 +28,14 @@ def junit(gate: Gate) -> bytes:
 def _test_suite(gated: RuleGate, by: Source) -> Element:
     rule = gated.result.rule
     suite = Element("testsuite", name=_text(gate_text.title(gated)))
-    if reasons := "; ".join(gate_text.rule_reasons(gated)):
+    reasons = "; ".join(gate_text.rule_reasons(gated, by))
+    if reasons or gated.result.is_general:
         _add_test(suite, f"rule {rule.id} as a whole", reasons, rule.text)
     for case in gated.cases:
         detail = f"{rule.text.strip()}\n{phrases.expectation(case.result.case)}"
         test = _add_test(suite, case.result.address, gate_text.case_reasons(case, by), detail)
-        if case.result.flag:
-            SubElement(test, "skipped", message=_text(phrases.flagged(case.result)))
+        if case.is_left_out:
+            SubElement(test, "skipped", message=_text(phrases.flagged(case.result) or gate_text.NO_RUN_APPLIES))
     return suite
 
 

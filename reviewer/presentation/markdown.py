@@ -17,7 +17,7 @@ def markdown(gate: Gate, notes: list[str]) -> bytes:
         lines += [_text(remark), ""]
     for rule in sorted(gate.rules, key=lambda rule: rule.passed):
         lines.append(f"- {gate_text.mark(rule)} {_text(gate_text.title(rule))} · {gate_text.tally(rule)}")
-        lines += [f"  - {_text(reason)}" for reason in gate_text.rule_reasons(rule)]
+        lines += [f"  - {_text(reason)}" for reason in gate_text.rule_reasons(rule, gate.result.by)]
         failing = rule.failing
         for case in failing[:MAX_CASES]:
             lines.append(f"  - {_code(case.result.address)}: {gate_text.case_reasons(case, gate.result.by)}")

@@ -1,19 +1,27 @@
 """The sentences of a rule page, so that the app, `status` and the report all say the same."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 
 from reviewer.basics.text import count, listed, one_line, percent
 from reviewer.model.suite import Case, Rule, Suite
 from reviewer.model.totals import evidence
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult, Suspects
-from reviewer.model.verdict import Source
+from reviewer.model.verdict import RunVerdict, Source
 
 KINDS = {"must-do": "Must do", "must-not": "Must not", "may": "May"}
 AUTHORS = {"person": "As written, by hand", "model": "As a model wrote it", "imported": "As imported"}
 MARKS = {"kept": "✓", "broken": "✗", "unsure": "?", "disputed": "≠", "na": "-", "open": "·", None: "·"}
+OUTCOMES = {"kept": "Kept", "broken": "Broken", "open": "Open", "na": "Does not apply"}
 SUGGESTS = {"checks": "Checks suggest", "judge": "The judge suggests", "imported": "The imported score suggests"}
+_VERDICTS: dict[RunVerdict | None, str] = {
+    "kept": "kept",
+    "broken": "broken",
+    "unsure": "unsure",
+    "disputed": "disputed",
+    "na": "not applicable",
+    None: "not reviewed",
+}
 _CONFIDENCE_SOURCES = {"logprobs": "from log-probabilities", "stated": "as the agent stated it"}
 
 
@@ -30,7 +38,7 @@ def case_title(case: Case) -> str:
 def kept_in(result: RuleResult) -> str:
     """Counts the rule's own cases. If the rule broke only in another rule's case, it says so first."""
     own = f"{result.kept:,} of {result.of:,}"
-    return f"Broken, kept in {own}" if result.broken_elsewhere and not result.broken else f"Kept in {own}"
+    return f"Broken, kept in {own}" if result.outcome == "broken" and not result.broken else f"Kept in {own}"
 
 
 def bound(result: RuleResult) -> str:
@@ -39,7 +47,7 @@ def bound(result: RuleResult) -> str:
     # Near zero, rounding down would claim more than the evidence shows.
     share = result.break_bound
     allowed = percent(share) if share >= 0.095 else f"{math.ceil(share * 1000) / 10:g}%"
-    so_far = f"{result.kept:,} of {count(result.decided, 'decided case')} kept"
+    so_far = f"{result.cases_kept:,} of {count(result.decided, 'decided case')} kept"
     return f"{so_far} still allows {allowed} of such cases to break (95% bound)."
 
 
@@ -113,13 +121,18 @@ def confidence_source(source: str | None) -> str:
 
 def review_state(result: CaseResult) -> str:
     """Such as "2 kept, 1 broken, 2 not reviewed (1 stale), 1 failed"."""
-    tally = Counter(result.verdicts)
-    parts = [f"{tally[word]:,} {word}" for word in ("kept", "broken", "unsure", "disputed") if tally[word]]
-    if tally[None]:
-        parts.append(f"{tally[None]:,} not reviewed" + (f" ({result.stale:,} stale)" if result.stale else ""))
+    parts = verdict_counts(result.verdicts)
+    said = zip(result.standings, result.verdicts, strict=True)
+    if None in result.verdicts and (stale := sum(standing.stale and verdict != "na" for standing, verdict in said)):
+        parts[-1] += f" ({stale:,} stale)"
     if result.failed:
         parts.append(f"{len(result.failed):,} failed")
     return ", ".join(parts)
+
+
+def verdict_counts(verdicts: Sequence[RunVerdict | None]) -> list[str]:
+    """Those not reviewed come last."""
+    return [f"{verdicts.count(verdict):,} {words}" for verdict, words in _VERDICTS.items() if verdict in verdicts]
 
 
 def flagged(result: CaseResult) -> str:
@@ -137,7 +150,8 @@ def only_suggestions(by: Source) -> str:
 
 def cautions(result: SuiteResult, rule: RuleResult | None = None) -> list[str]:
     """What a reader must know before trusting the totals of the suite, or of one rule."""
-    agents = [agent for version, agent in result.agents.items() if rule is None or version in rule.versions]
+    is_over_all, own_versions = rule is None or rule.is_general, rule.versions if rule else {}
+    agents = [agent for version, agent in result.agents.items() if is_over_all or version in own_versions]
     notes = []
     if result.by != "people":
         notes.append(only_suggestions(result.by))
@@ -151,4 +165,5 @@ def cautions(result: SuiteResult, rule: RuleResult | None = None) -> list[str]:
 
 def pass_k(result: SuiteResult) -> str:
     chances = ", ".join(f"k={k} {percent(chance)}" for k, chance in enumerate(result.pass_k[:8], 1))
-    return f"Chance that k repeats of a case are all kept: {chances}." if chances else ""
+    kept = "kept under its own rule" if any(rule.is_general for rule in result.rules) else "kept"
+    return f"Chance that k repeats of a case are all {kept}: {chances}." if chances else ""

@@ -3,29 +3,44 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from reviewer.analysis.rules_in_play import cases_drawn_on
 from reviewer.basics.records import JsonObject
-from reviewer.basics.text import count, one_line
+from reviewer.basics.text import count, listed, one_line
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult
-from reviewer.presentation import phrases
-from reviewer.presentation.cautions import uncounted_notes
+from reviewer.model.verdict import Source
+from reviewer.presentation import phrases, tally_text
+from reviewer.presentation.cautions import uncounted_notes, unrun_cases
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
 
 def as_text(workspace: Workspace, result: SuiteResult) -> str:
-    done = "reviewed" if result.by == "people" else "with a suggestion"
-    progress = f"{result.reviewed:,} of {count(result.runs, 'run')} {done}"
+    progress = _progress(workspace, result)
     remarks = [result.note, *_notes(workspace, result), phrases.drafts(workspace.suite), phrases.pass_k(result)]
     lines = [f"{result.name} · {count(len(result.rules), 'rule')} · {progress}", *filter(None, remarks)]
-    for rule in result.rules:
-        lines += ["", *_rule_lines(rule)]
+    # General rules first, or the cases of imported logs would bury them.
+    for rule in sorted(result.rules, key=lambda rule: not rule.is_general):
+        totals = _general_totals(workspace, rule, result.by) if rule.is_general else _own_totals(rule)
+        lines += ["", *_rule_lines(rule), *(f"  {line}" for line in totals if line)]
         for case in rule.cases:
             lines += [*_case_lines(result, case), *_failure_lines(workspace, case)]
     return "\n".join(lines)
 
 
+def _progress(workspace: Workspace, result: SuiteResult) -> str:
+    if not any(rule.is_general for rule in result.rules):
+        done = "reviewed" if result.by == "people" else "with a suggestion"
+        return f"{result.reviewed:,} of {count(result.runs, 'run')} {done}"
+    runs = sum(len(case.runs) for case in cases_drawn_on(workspace, result))
+    wanted = sum(rule.tally.applies for rule in result.rules)
+    given = wanted - sum(rule.tally.number(None) for rule in result.rules)
+    answers = count(wanted, "verdict" if result.by == "people" else "suggestion")
+    return f"{count(runs, 'run')} · {given:,} of {answers} given"
+
+
 def _notes(workspace: Workspace, result: SuiteResult) -> list[str]:
-    return [*phrases.cautions(result), *uncounted_notes(workspace, result)]
+    notes = [*phrases.cautions(result), *uncounted_notes(workspace, result), unrun_cases(workspace, result)]
+    return list(filter(None, notes))
 
 
 def _rule_lines(result: RuleResult) -> Iterator[str]:
@@ -33,15 +48,41 @@ def _rule_lines(result: RuleResult) -> Iterator[str]:
     heading = [f"Rule {rule.id}", rule.title, phrases.KINDS[rule.kind], phrases.AUTHORS[rule.written_by]]
     yield " · ".join(filter(None, heading))
     yield from _indented(rule.text, 2)
-    yield f"  {phrases.kept_in(result)} · {result.evidence.capitalize()}. {phrases.bound(result)}"
-    yield from _indented(phrases.also_broken(result), 2)
+
+
+def _own_totals(result: RuleResult) -> Iterator[str]:
+    yield f"{phrases.kept_in(result)} · {result.evidence.capitalize()}. {phrases.bound(result)}"
+    yield phrases.also_broken(result)
+
+
+def _general_totals(workspace: Workspace, result: RuleResult, by: Source) -> Iterator[str]:
+    tally = result.tally
+    yield f"{tally_text.headline(tally, by)} {tally_text.undecided(tally, by)}".rstrip()
+    if tally.kept or tally.broken:
+        yield f"{tally_text.interval(tally)} {result.evidence.capitalize()}."
+    if broken := [address for address, verdicts in tally.by_case.items() if "broken" in verdicts]:
+        yield f"Broken in {count(len(broken), 'case')}: {listed(broken, 3)}"
+    yield _second_opinion(workspace, result, by)
+    if result.cases:
+        yield f"Its own cases: Kept in {result.kept:,} of {result.of:,}."
+
+
+def _second_opinion(workspace: Workspace, result: RuleResult, by: Source) -> str:
+    """So that a rule does not look clean by one source while another knows of a break."""
+    if by != "people":
+        runs = result.also_broken
+        return f"A person found it broken in {count(runs, 'run')} of other rules' cases." if runs else ""
+    if not result.tally.open or not result.rule.checks:
+        return ""
+    runs = workspace.totals.of_rule(result.rule, "checks").tally.broken
+    return f"The checks find it broken in {count(runs, 'run')}: see `--by checks`." if runs else ""
 
 
 def _case_lines(suite: SuiteResult, result: CaseResult) -> Iterator[str]:
     case = result.case
     facts = [
         phrases.case_title(case),
-        result.outcome.capitalize(),
+        phrases.OUTCOMES[result.outcome],
         phrases.review_state(result),
         phrases.AUTHORS[case.written_by],
         suite.agents[result.agent].name if result.agent in suite.agents else "",
@@ -81,7 +122,8 @@ def as_json(workspace: Workspace, result: SuiteResult) -> JsonObject:
                 "evidence": rule.evidence,
                 "break_bound": round(rule.break_bound, 3),
                 "also_broken": rule.also_broken,
-                "tally": {name: getattr(rule.tally, name) for name in ("runs", "applies", "kept", "broken", "open")},
+                "tally": tally_text.as_json(rule.tally),
+                **({"applies_to": "all", **tally_text.rate_json(rule.tally)} if rule.is_general else {}),
                 "cases": [_case_json(case) for case in rule.cases],
             }
             for rule in result.rules

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from reviewer.analysis.break_rate import break_rate
 from reviewer.analysis.statistics import Figure
+from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count
 from reviewer.model.totals.tally import Tally
 from reviewer.model.verdict import Source
@@ -78,6 +79,18 @@ def share(value: float) -> str:
     if 0 < value < 0.01:
         return "under 1%"
     return "over 99%" if 0.99 < value < 1 else f"{value:.0%}"
+
+
+def as_json(tally: Tally) -> JsonObject:
+    return {name: getattr(tally, name) for name in ("runs", "applies", "kept", "broken", "open")}
+
+
+def rate_json(tally: Tally) -> JsonObject:
+    rate = break_rate(tally)
+    return {
+        "break_rate": round(rate.value, 6) if rate else None,
+        "break_rate_interval": [round(rate.low, 6), round(rate.high, 6)] if rate else None,
+    }
 
 
 def _rounded(value: float, to_whole: Callable[[float], int]) -> str:
