@@ -15,8 +15,9 @@ CALL_PATHS = ("arguments", "result", "said", "human")
 
 def check_calls(check: Check, facts: ConversationFacts, turn: int | None) -> Failure | None:
     """Over one turn's calls, or with no turn over the whole conversation's."""
-    tools = check.tools
-    calls = [call for call in facts.calls if _is_one_of(call, tools) and turn in (None, call.turn)]
+    calls = facts.calls_to(check.tools)
+    if turn is not None:
+        calls = [call for call in calls if call.turn == turn]
     if check.called is not None:
         return _called(check, facts, calls, turn)
     if not calls:
@@ -25,7 +26,10 @@ def check_calls(check: Check, facts: ConversationFacts, turn: int | None) -> Fai
         results = [_not_called(check, call) for call in calls]
     else:
         results = [_each_call(check, facts, call) for call in calls if _has_arguments(call, check.with_, loosely=True)]
-    failures = [failure for failure in results if failure]
+    return _first_of(list(filter(None, results))) if any(results) else None
+
+
+def _first_of(failures: list[Failure]) -> Failure | None:
     first = worst(failures)
     if first is None or len(failures) == 1:
         return first
@@ -33,10 +37,10 @@ def check_calls(check: Check, facts: ConversationFacts, turn: int | None) -> Fai
 
 
 def _called(check: Check, facts: ConversationFacts, calls: list[Call], turn: int | None) -> Failure | None:
-    matching = [call for call in calls if _has_arguments(call, check.with_)]
+    matching = [call for call in calls if _has_arguments(call, check.with_)] if check.with_ else calls
     if is_often_enough(len(matching), check.times):
         return None
-    subject = " or ".join("a tool" if name == "*" else name for name in check.tools)
+    subject = " or ".join(check.tools).replace("*", "a tool")
     given = f" with {as_json(check.with_)}" if check.with_ else ""
     if check.times is None:
         fault = f"was not called{given}"
@@ -66,7 +70,7 @@ def _not_called(check: Check, call: Call) -> Failure | None:
 def _each_call(check: Check, facts: ConversationFacts, call: Call) -> Failure | None:
     if check.after is not None:
         needed = tool_names(check.after)
-        if not any(_is_one_of(earlier, needed) for earlier in facts.all_calls[: call.place]):
+        if not any(earlier.is_to(needed) for earlier in facts.all_calls[: call.place]):
             fault = check.fault or f"came before any call to {' or '.join(needed)}"
             return _at(call, f"{call.name} in turn {call.turn} {fault}")
     return None if check.path is None else _call_path(check, check.path, call)
@@ -87,10 +91,6 @@ def _call_path(check: Check, path: str, call: Call) -> Failure | None:
     if part == "arguments" and not isinstance(whole, dict):
         return _unchecked(call, "its arguments are not a JSON object")
     return None
-
-
-def _is_one_of(call: Call, tools: tuple[str, ...]) -> bool:
-    return call.name in tools or "*" in tools
 
 
 def _has_arguments(call: Call, wanted: Any, loosely: bool = False) -> bool:

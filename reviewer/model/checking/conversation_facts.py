@@ -10,6 +10,8 @@ from reviewer.model.run import Run
 from reviewer.model.suite import Message, SuiteSettings
 from reviewer.model.transcript import said_in_turn, text_of
 
+_LENIENT_JSON = json.JSONDecoder(strict=False)  # models put raw line breaks in strings
+
 
 @dataclass(slots=True)
 class Call:
@@ -21,11 +23,15 @@ class Call:
     human: str  # the human's latest message
     result: str | None = None  # None if the run holds none
 
+    def is_to(self, tools: tuple[str, ...]) -> bool:
+        return self.name in tools or "*" in tools
+
 
 class ConversationFacts:
     def __init__(self, suite: SuiteSettings, run: Run) -> None:
         self.suite = suite
         self.run = with_tool_effects(suite, run)
+        self._calls_to: dict[tuple[str, ...], list[Call]] = {}
 
     @cached_property
     def replies(self) -> list[str]:
@@ -54,6 +60,11 @@ class ConversationFacts:
         """Those that the agent made."""
         return [call for call in self.all_calls if call.turn]
 
+    def calls_to(self, tools: tuple[str, ...]) -> list[Call]:
+        if tools not in self._calls_to:
+            self._calls_to[tools] = [call for call in self.calls if call.is_to(tools)]
+        return self._calls_to[tools]
+
     def _turn_numbers(self) -> list[int]:
         """For each message. What follows the last whole turn is one turn more."""
         messages, ends = self.run.messages, {turn.message for turn in self.run.turns}
@@ -70,7 +81,7 @@ class ConversationFacts:
 
 def parsed(text: str) -> Any:
     try:
-        return json.loads(text, strict=False)
+        return _LENIENT_JSON.decode(text)
     except (ValueError, RecursionError):
         return text
 
