@@ -1,7 +1,6 @@
 """The few facts about a run that lists and totals need, so that no transcript is read until it is shown."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from reviewer.model.address import CaseAddress
 from reviewer.model.run import Run, Status
@@ -10,8 +9,10 @@ from reviewer.model.verdict import Verdict
 from reviewer.model.verdict_identity import run_hashes
 
 
-@dataclass(slots=True, eq=False, kw_only=True)
+@dataclass(slots=True, eq=False)
 class RunSummary:
+    """Its fields are in the order in which they are stored."""
+
     id: str
     rule: str
     case: str
@@ -29,10 +30,7 @@ class RunSummary:
     address: CaseAddress = field(init=False)
 
     def __post_init__(self) -> None:
-        self.address = _shared_address(self.rule, self.case)
-
-
-_shared_address = lru_cache(maxsize=1024)(CaseAddress.of)  # a case's runs come together, and need only one
+        self.address = CaseAddress.of(self.rule, self.case)
 
 
 def summarise(run: Run, clock: int) -> RunSummary:

@@ -36,24 +36,7 @@ def to_row(run: RunSummary) -> SummaryRow:
 
 def from_row(row_json: bytes) -> RunSummary:
     """Raises ValueError."""
-    row = _row_type().validator.validate_json(row_json)
-    id, rule, case, input, agent, repeat, clock, status, output, behaviour, route, confidence, source, score = row
-    return RunSummary(
-        id=id,
-        rule=rule,
-        case=case,
-        input=input,
-        agent=agent,
-        repeat=repeat,
-        clock=clock,
-        status=status,
-        output=output,
-        behaviour=behaviour,
-        route=route,
-        confidence=confidence,
-        confidence_from=source,
-        score=score,
-    )
+    return RunSummary(*_row_type().validator.validate_json(row_json))  # by name it takes twice as long
 
 
 @cache

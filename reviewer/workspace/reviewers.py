@@ -20,13 +20,21 @@ class Spellings:
         self._by_plain_name: dict[str, str] = {}
 
     def of(self, name: str) -> str:
-        return self._by_plain_name.setdefault(" ".join(normalize("NFKC", name).casefold().split()), name)
+        return self._by_plain_name.setdefault(_plain(name), name)
 
     def unified(self, events: list[Event]) -> list[Event]:
         """The events, with a copy in place of each that spells its reviewer otherwise."""
-        names = dict.fromkeys(event.reviewer for event in sorted(events, key=BY_CLOCK))
+        names = list({event.reviewer for event in events})
+        if len(set(map(_plain, names))) < len(names):  # only then does it matter which came first
+            names = list(dict.fromkeys(event.reviewer for event in sorted(events, key=BY_CLOCK)))
         respelled = {name: self.of(name) for name in names if self.of(name) != name}
+        if not respelled:
+            return events
         return [replace(e, reviewer=respelled[e.reviewer]) if e.reviewer in respelled else e for e in events]
+
+
+def _plain(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().split())
 
 
 def reviewer_name(folder: Path) -> str:
