@@ -11,13 +11,15 @@ from reviewer.basics.credentials import keys_in
 from reviewer.basics.errors import UserError
 from reviewer.basics.records import digest
 from reviewer.basics.text import count
-from reviewer.exchange.labelling import Snapshot
+from reviewer.exchange.labelling import CaseLabels, Snapshot
 from reviewer.exchange.output_files import write_files
 from reviewer.formats.key_removal import agent_without_keys, run_without_keys
 from reviewer.formats.writers import FORMATS
 from reviewer.model.address import CaseAddress
 from reviewer.model.labelled import LabelledRun, LabelledSet, why_unlabelled
 from reviewer.model.run import AgentVersion
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.totals.standing import Standing
 from reviewer.workspace.lookup import find_rule
 from reviewer.workspace.workspace import Workspace
 
@@ -29,7 +31,7 @@ _Side = Literal["train", "test"]  # of a split
 @dataclass(frozen=True)
 class ExportOptions:
     format: str = "jsonl"
-    all: bool = False  # runs with no verdict too
+    all: bool = False  # under each rule that applies, with a verdict or not
     rules: tuple[str, ...] = ()
     verdicts: tuple[str, ...] = ()
     split: float | None = None  # the share of cases that go to the test file
@@ -39,14 +41,17 @@ class ExportOptions:
 @dataclass
 class ExportReport:
     written: dict[Path | None, int] = field(default_factory=dict)  # rows, by file
-    left_out: Counter[str] = field(default_factory=Counter)  # runs, by reason
+    left_out: Counter[str] = field(default_factory=Counter)  # by reason
+    notes: Counter[str] = field(default_factory=Counter)
+    counts_rows: bool = False  # a run may be left out under one rule and not under another
 
     def lines(self) -> list[str]:
         lines = [f"Wrote {count(rows, 'row')}{f' to {path}' if path else ''}." for path, rows in self.written.items()]
         if self.left_out:
-            lines.append(f"Left out {count(self.left_out.total(), 'run')}:")
+            noun, meaning = ("row", " (a row is one run under one rule)") if self.counts_rows else ("run", "")
+            lines.append(f"Left out {count(self.left_out.total(), noun)}{meaning}:")
             lines += [f"  {runs:,} {reason}" for reason, runs in self.left_out.most_common()]
-        return lines
+        return lines + [f"{note}: {number:,}." for note, number in self.notes.items() if number]
 
 
 class Export:
@@ -60,11 +65,12 @@ class Export:
                 find_rule(workspace, rule_id)
         self._options, self._format = options, FORMATS[options.format]
         self._snapshot = Snapshot(workspace)
+        self._general = [rule for rule in workspace.general_rules if not options.rules or rule.id in options.rules]
         self._agents: dict[str, tuple[AgentVersion, list[str]]] = {}  # by version: without its keys, and those keys
 
     def to_file(self, path: Path) -> ExportReport:
         """With a split, `set.jsonl` stands for `set.train.jsonl` and `set.test.jsonl`."""
-        report = ExportReport()
+        report = self._new_report()
         sides: dict[Path, _Side | None] = {path: None}
         if self._options.split is not None:
             sides = {path.parent / f"{path.stem}.{side}{path.suffix}": side for side in get_args(_Side)}
@@ -75,56 +81,74 @@ class Export:
     def to_stream(self, stream: BinaryIO) -> ExportReport:
         if self._options.split is not None:
             raise UserError("A split makes two files, so it needs a name for them: give -o FILE.")
-        report = ExportReport()
+        report = self._new_report()
         stream.writelines(self._bytes(report, None, None))
         stream.flush()
         return report
 
+    def _new_report(self) -> ExportReport:
+        return ExportReport(counts_rows=bool(self._snapshot.workspace.general_rules) and not self._format.merges_rules)
+
     def _bytes(self, report: ExportReport, file: Path | None, side: _Side | None) -> Iterator[bytes]:
         encode = codecs.getincrementalencoder(self._format.encoding if file else "utf-8")().encode
         runs = self._chosen(report.left_out, side)
-        report.written[file] = 0
-        yield encode(self._format.header)
         suite, current = self._snapshot.workspace.suite, self._snapshot.current
-        for row in self._format.rows(LabelledSet(suite, runs, self._decided, report.left_out, current)):
+        labelled = LabelledSet(suite, runs, self._decided, report.left_out, current, self._general, report.notes)
+        report.written[file] = 0
+        yield encode(self._format.header(suite))
+        for row in self._format.rows(labelled):
             report.written[file] += 1
             yield encode(row)
 
     def _chosen(self, left_out: Counter[str], side: _Side | None) -> Iterator[LabelledRun]:
+        pinned = self._snapshot.workspace.pinned
         for case in self._snapshot.cases():
             if side is not None and side != self._side_of(case.address):
                 continue
-            for run, rule_id, standing in case:
-                if not self._passes_filters(run.agent, rule_id, standing.verdict):
-                    continue
-                if standing.verdict or self._options.all:
-                    yield self._without_keys(case.labelled(run, rule_id, standing))
-                else:
-                    left_out[why_unlabelled(run.status, standing)] += 1
+            for run in case.runs:
+                if not pinned or run.agent in pinned:
+                    yield from self._labelled(case, run, self._to_write(run, self._asked_for(case, run), left_out))
 
-    def _passes_filters(self, version: str, rule_id: str, verdict: str | None) -> bool:
-        options, pinned = self._options, self._snapshot.workspace.pinned
-        return (
-            (not pinned or version in pinned)
-            and (not options.rules or rule_id in options.rules)
-            and (not options.verdicts or verdict in options.verdicts)
-        )
+    def _asked_for(self, case: CaseLabels, run: RunSummary) -> dict[str, Standing]:
+        """The rules under which this run passes the filters."""
+        rules, verdicts = self._options.rules, self._options.verdicts
+        if verdicts:
+            judged = case.judged_under(run).items()
+            return {key: each for key, each in judged if each.verdict in verdicts and (not rules or key in rules)}
+        # A run that no rule applies to is still a run of the suite, which an import of this file should have.
+        return case.held_to(run, rules) or ({} if rules else case.judged_under(run))
+
+    def _to_write(self, run: RunSummary, by_rule: dict[str, Standing], left_out: Counter[str]) -> dict[str, Standing]:
+        """Counts the rest as left out."""
+        if self._options.all:
+            return by_rule
+        with_verdict = {rule_id: standing for rule_id, standing in by_rule.items() if standing.verdict}
+        rest = [standing for standing in by_rule.values() if not standing.verdict]
+        if self._format.merges_rules:
+            rest = [] if with_verdict else sorted(rest, key=lambda standing: not standing.stale)[:1]
+        left_out.update(why_unlabelled(run.status, standing) for standing in rest)
+        return with_verdict
 
     def _decided(self) -> Iterator[LabelledRun]:
         for case in self._snapshot.cases():
-            for run, rule_id, standing in case:
-                if standing.verdict in ("kept", "broken", "disputed"):
-                    yield self._without_keys(case.labelled(run, rule_id, standing))
+            for run in case.runs:
+                judged = case.judged_under(run).items()
+                decided = {key: each for key, each in judged if each.verdict in ("kept", "broken", "disputed")}
+                yield from self._labelled(case, run, decided)
 
     def _side_of(self, address: CaseAddress) -> _Side:
         """By a hash of the case alone, so that no case changes sides as runs and other cases are added."""
         draw = int(digest(self._options.seed, address), 16) / 16**16
         return "test" if draw < (self._options.split or 0) else "train"
 
-    def _without_keys(self, item: LabelledRun) -> LabelledRun:
-        """An earlier release may have stored API keys."""
-        agent = item.agent
+    def _labelled(self, case: CaseLabels, run: RunSummary, by_rule: dict[str, Standing]) -> list[LabelledRun]:
+        """Without API keys, which an earlier release may have stored."""
+        items = [case.labelled(run, rule_id, standing) for rule_id, standing in by_rule.items()]
+        if not items:
+            return []
+        agent = items[0].agent
         if agent.version not in self._agents:
             self._agents[agent.version] = agent_without_keys(agent), keys_in(agent.parameters)
-        cleaned, keys = self._agents[agent.version]
-        return replace(item, run=run_without_keys(item.run, keys), agent=cleaned)
+        cleaned_agent, keys = self._agents[agent.version]
+        cleaned_run = run_without_keys(items[0].run, keys)
+        return [replace(item, run=cleaned_run, agent=cleaned_agent) for item in items]

@@ -12,9 +12,9 @@ from reviewer.exchange.import_runs import NewRuns
 from reviewer.formats.readers.conversations.imported_transcript import FirstReading, Transcript, fingerprint
 from reviewer.formats.readers.conversations.tidy import KEYS
 from reviewer.formats.readers.detect import Item
+from reviewer.formats.readers.exported_run import ExportedRun
 from reviewer.formats.readers.files.rows import BadRow, attempt, shown
 from reviewer.formats.readers.sources.case_sheet import SheetCase
-from reviewer.formats.readers.sources.own_export import ExportedRun
 from reviewer.formats.sheets import folded, whole_number
 from reviewer.model.labelled import AgentRequest
 from reviewer.model.run import AgentVersion, Run
@@ -142,10 +142,10 @@ class ImportPlan:
             self.rules.known += 1
 
     def _take_exported(self, line: ExportedRun) -> None:
+        if line.suite is None:
+            line = self._with_known_case(line)
         run = line.run
         known_case = self.rules.case(run.rule, run.case)
-        if known_case and line.suite is None:
-            line = line.of_case(known_case)
         if any(map(self._differs_from_known, line.events)):
             raise BadRow("One of its verdicts is already here, and differs. To change verdicts, use `mark --from`.")
         if self.runs.add(line.run, line.place):
@@ -157,6 +157,14 @@ class ImportPlan:
         self._add_verdicts(line)
         self._add_judgements(line.judgements)
 
+    def _with_known_case(self, line: ExportedRun) -> ExportedRun:
+        """For a line without `restore`. Of a run's lines, the first tells which rule its case is under."""
+        home = self.runs.address_of(line.run.id) or line.run.address
+        case = self.rules.case(home.rule, line.run.case)
+        if case is None:
+            return line
+        return line.of_case(case) if home.rule == line.rule_id else line.under_other_rule(home, case)
+
     def _add_settings(self, line: ExportedRun) -> None:
         """The first line that has them decides."""
         self.settings = self.settings or line.suite
@@ -166,6 +174,8 @@ class ImportPlan:
     def _add_rules_and_case(self, line: ExportedRun, known_case: Case | None) -> None:
         for rule in line.rules:
             self.rules.add_rule(rule)
+            if line.suite is not None:
+                self.rules.compare_checks(rule)
         if line.case and self.rules.rule(line.run.rule):
             self.rules.add_case(line.run.rule, line.case)
             self.notes[_REWORDED] += int(self._is_reworded(line, known_case or line.case))
@@ -192,8 +202,9 @@ class ImportPlan:
                 self.judgements.setdefault((judgement.wording, judgement.output, judgement.judge), judgement)
 
     def _is_reworded(self, line: ExportedRun, case: Case) -> bool:
-        rule = self.rules.rule(line.run.rule)
-        return rule is not None and Wording.of(rule, case).id not in {wording.id for wording in line.wordings}
+        rule = self.rules.rule(line.rule_id)
+        wording_of = Wording.of if line.rule_id == line.run.rule else Wording.of_other_rule
+        return rule is not None and wording_of(rule, case).id not in {wording.id for wording in line.wordings}
 
     def _add_event(self, event: Event) -> None:
         if event.id not in self._store.verdicts.events:

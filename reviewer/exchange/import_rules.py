@@ -20,6 +20,7 @@ class NewRules:
         self.rules: dict[str, Rule] = {}
         self.cases: dict[str, dict[str, Case]] = {}  # by rule, whether that is new or not
         self.known = 0  # cases of a sheet that were there already
+        self.checked_otherwise: set[str] = set()  # rules that an export has too, with other checks
         self._making = suite is None
         self._old = {rule.id: rule for rule in suite.rules} if suite else {}
         self._old_cases = {(rule.id, case.id): case for rule in self._old.values() for case in rule.cases}
@@ -45,6 +46,11 @@ class NewRules:
     def add_rule(self, rule: Rule) -> None:
         if self.rule(rule.id) is None:
             self.rules[rule.id] = rule
+
+    def compare_checks(self, exported: Rule) -> None:
+        old = self._old.get(exported.id)
+        if old and (old.applies_to, old.when, old.checks) != (exported.applies_to, exported.when, exported.checks):
+            self.checked_otherwise.add(old.id)
 
     def add_case(self, rule_id: str, case: Case) -> None:
         if self.rule(rule_id) is None:

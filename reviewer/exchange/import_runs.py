@@ -3,7 +3,7 @@
 import os
 import pickle
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, KeysView
 from typing import IO
 
 from reviewer.basics.errors import NotSaved
@@ -33,6 +33,16 @@ class NewRuns:
 
     def __contains__(self, run_id: str) -> bool:
         return run_id in self._offsets or run_id in self._store.summaries
+
+    @property
+    def ids(self) -> KeysView[str]:
+        return self._offsets.keys()
+
+    def address_of(self, run_id: str) -> CaseAddress | None:
+        """Of a run that is in the suite, or earlier in this import."""
+        if run_id in self._offsets:
+            return self._load(run_id)[0].address
+        return self._store.summaries[run_id].address if run_id in self._store.summaries else None
 
     def add(self, run: Run, place: Place, with_details: bool = False, first_reading: Run | None = None) -> bool:
         """False if the run is there already. Raises BadRow if its id is, with other content.

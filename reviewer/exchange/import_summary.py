@@ -5,11 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from reviewer.basics.text import count
+from reviewer.basics.text import count, listed
 from reviewer.exchange.import_plan import ImportPlan
 from reviewer.exchange.import_rules import GENERAL_TEXT
 from reviewer.exchange.import_runs import NewRuns
+from reviewer.model.verdict import RunVerdict
 from reviewer.suites.suite_files import shown
+
+_MOST_RULES = 10
 
 
 def import_summary(plan: ImportPlan, new_suite: Path | None, rule_files: dict[str, Path]) -> Iterator[str]:
@@ -29,7 +32,10 @@ def import_summary(plan: ImportPlan, new_suite: Path | None, rule_files: dict[st
         yield f"Added {', '.join(added)}."
     yield from _already_there(plan, added_anything=bool(plan.runs or added or plan.events))
     yield from _notes(plan)
-    yield from _general_rules(plan, rule_files)
+    if plan.rules.checked_otherwise:
+        differing = listed(sorted(plan.rules.checked_otherwise), _MOST_RULES)
+        yield f"The suite keeps its own applies_to, when and checks, which differ from the file's, in: {differing}."
+    yield from _made_up_rules(plan, rule_files)
 
 
 def not_counted(runs_by_agent: Counter[str]) -> Iterator[str]:
@@ -38,6 +44,20 @@ def not_counted(runs_by_agent: Counter[str]) -> Iterator[str]:
             f"Not counted: {count(runs, 'run')} of {name}, where another agent has later runs of the same case. "
             f"To see them, give --agent {shlex.quote(name)} to `status`, `gate`, `report` or the app."
         )
+
+
+def rules_that_apply(by_rule: dict[str, Counter[RunVerdict | None]], suite: Path) -> Iterator[str]:
+    """`by_rule` has what the checks of each general rule make of the new runs."""
+    yield "These rules hold for every conversation, and so for the new runs too:"
+    ranked = sorted(by_rule, key=lambda rule_id: -by_rule[rule_id]["broken"])
+    for rule_id in ranked[:_MOST_RULES]:
+        said = by_rule[rule_id]
+        failing = f", and its checks fail in {said['broken']:,}" if said["broken"] else ""
+        yield f"  {rule_id}: applies to {count(said.total() - said['na'], 'run')}{failing}"
+    if len(ranked) > _MOST_RULES:
+        yield f"  and {count(len(ranked) - _MOST_RULES, 'more rule')}"
+    folder = shlex.quote(str(shown(suite)))
+    yield f"Next: `reviewer {folder}` to review them, or `reviewer status {folder} --by checks` for the totals."
 
 
 def _new_runs(runs: NewRuns) -> Iterator[str]:
@@ -63,7 +83,7 @@ def _notes(plan: ImportPlan) -> list[str]:
     return [f"{note}: {number:,}." for note, number in plan.notes.items() if number]
 
 
-def _general_rules(plan: ImportPlan, rule_files: dict[str, Path]) -> Iterator[str]:
+def _made_up_rules(plan: ImportPlan, rule_files: dict[str, Path]) -> Iterator[str]:
     if plan.events:  # an export's rules may have the general text too, but rewording would make its verdicts stale
         return
     files = [rule_files[rule.id] for rule in plan.rules.rules.values() if rule.text == GENERAL_TEXT]

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,11 +13,12 @@ from reviewer.basics.text import count
 from reviewer.exchange.import_plan import ImportPlan
 from reviewer.exchange.import_rules import NewRules
 from reviewer.exchange.import_runs import NewRuns
-from reviewer.exchange.import_summary import import_summary, not_counted
+from reviewer.exchange.import_summary import import_summary, not_counted, rules_that_apply
 from reviewer.formats.key_removal import agent_without_keys
 from reviewer.formats.readers.detect import read_file
 from reviewer.formats.readers.limits import NO_MEMORY
 from reviewer.model.suite import Suite
+from reviewer.model.verdict import RunVerdict
 from reviewer.storage.store import Store
 from reviewer.suites.edits.extend import extend_suite, remove_if_empty, start_suite
 from reviewer.suites.suite_files import is_suite, shown
@@ -49,6 +50,8 @@ def import_files(
     lines += import_summary(plan, folder if suite is None else None, rule_files)
     if name and plan.runs.known:
         lines += not_counted(_superseded(Workspace(folder, data), plan.runs.known))
+    if _brings_runs_under_general_rules(plan, suite):
+        lines += rules_that_apply(_under_general_rules(Workspace(folder, data), plan.runs.ids), folder)
     return lines
 
 
@@ -123,6 +126,18 @@ def _store(plan: ImportPlan, store: Store, data: Path, undo: ExitStack) -> None:
         undo.callback(store.runs.file_of(store.runs.fresh[-1].id).unlink)
     if plan.events:
         store.verdicts.add_stamped(list(plan.events.values()), plan.wordings)
+
+
+def _brings_runs_under_general_rules(plan: ImportPlan, suite: Suite | None) -> bool:
+    rules = [*(suite.accepted if suite else []), *plan.rules.rules.values()]
+    return len(plan.runs) > plan.runs.failed and any(rule.applies_to == "all" for rule in rules)
+
+
+def _under_general_rules(workspace: Workspace, run_ids: Iterable[str]) -> dict[str, Counter[RunVerdict | None]]:
+    """What the checks of each make of these runs."""
+    runs = [run for run in map(workspace.summaries.get, run_ids) if run and run.status != "failed"]
+    by_run = [workspace.suggestions.general_verdicts(run, "checks") for run in runs]
+    return {rule.id: Counter(said[place] for said in by_run) for place, rule in enumerate(workspace.general_rules)}
 
 
 def _superseded(contents: Contents, run_ids: set[str]) -> Counter[str]:

@@ -1,15 +1,15 @@
 """Joins runs to their verdicts and comments, a case at a time, so that no more than one transcript is held."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from copy import copy
 from functools import partial
 
 from reviewer.formats.key_removal import agent_without_keys
 from reviewer.model.address import CaseAddress
-from reviewer.model.labelled import AgentRequest, LabelledRun
+from reviewer.model.labelled import AgentRequest, LabelledRun, RunChecks
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import BY_CLOCK, UNREVIEWED, Standing, flag_of, in_force, standings
-from reviewer.model.verdict import Event
+from reviewer.model.verdict import Event, Judgement
 from reviewer.model.verdict_identity import Wording
 from reviewer.workspace.workspace import Workspace
 
@@ -47,7 +47,7 @@ class CaseLabels:
     def __init__(self, workspace: Workspace, address: CaseAddress, runs: list[RunSummary], events: list[Event]) -> None:
         self.address = address
         self._workspace = workspace
-        self._runs = sorted(runs, key=BY_CLOCK)
+        self.runs = sorted(runs, key=BY_CLOCK)
         events = in_force(events)
         self._standings = standings(
             events, runs, partial(workspace.wording_id, address), workspace.counting.asked_for or ()
@@ -57,23 +57,42 @@ class CaseLabels:
         self._history: dict[tuple[str, str], list[Event]] = {}
         for event in events:
             self._history.setdefault((event.run, event.rule), []).append(event)
+        self._broken_under: dict[str, set[str]] = {}  # by run: the rules under which it is broken or disputed
+        for rule_id, by_run in self._standings.items():
+            for run_id, standing in by_run.items():
+                if standing.verdict in ("broken", "disputed"):
+                    self._broken_under.setdefault(run_id, set()).add(rule_id)
+        self._last_read: RunChecks | None = None
 
     def __iter__(self) -> Iterator[tuple[RunSummary, str, Standing]]:
         """Each run under its case's rule, and then under each other rule that it was judged under."""
-        for run in self._runs:
-            yield run, run.rule, self._standings.get(run.rule, {}).get(run.id, UNREVIEWED)
-            for rule_id, by_run in self._standings.items():
-                if rule_id != run.rule and run.id in by_run:
-                    yield run, rule_id, by_run[run.id]
+        for run in self.runs:
+            for rule_id, standing in self.judged_under(run).items():
+                yield run, rule_id, standing
+
+    def judged_under(self, run: RunSummary) -> dict[str, Standing]:
+        """Its case's rule, and then each other under which someone has said something of it."""
+        judged = {rule_id: by_run[run.id] for rule_id, by_run in self._standings.items() if run.id in by_run}
+        return {run.rule: UNREVIEWED} | judged
+
+    def held_to(self, run: RunSummary, only: Collection[str] = ()) -> dict[str, Standing]:
+        """Each rule that applies to it, or under which something was said of it. Its case's rule comes first."""
+        general = self._workspace.general_rules if self._can_be_judged(run) else []
+        candidates = dict.fromkeys([run.rule, *(rule.id for rule in general)], UNREVIEWED) | self.judged_under(run)
+        return {
+            rule_id: standing
+            for rule_id, standing in candidates.items()
+            if (not only or rule_id in only)
+            and (standing is not UNREVIEWED or self._applies(run, rule_id) or self._judgements(run, rule_id))
+        }
 
     def labelled(self, run: RunSummary, rule_id: str, standing: Standing) -> LabelledRun:
-        workspace, store = self._workspace, self._workspace.store
+        workspace, checks = self._workspace, self._read(run)
         wording = workspace.wording_id(self.address, rule_id)
         history = self._history.get((run.id, rule_id), [])
-        others = [by_run.get(run.id, UNREVIEWED) for other, by_run in self._standings.items() if other != rule_id]
         return LabelledRun(
             suite=workspace.suite,
-            run=workspace.run(run.id),
+            run=checks.run,
             agent=workspace.agent(run.agent),
             rule_id=rule_id,
             rule=workspace.rules.get(rule_id),
@@ -81,12 +100,39 @@ class CaseLabels:
             case=workspace.cases[self.address][1] if self.address in workspace.cases else None,
             wording=wording,
             standing=standing,
-            breaks_another=any(other.verdict in ("broken", "disputed") for other in others),
+            breaks_another=any(other != rule_id for other in self._broken_under.get(run.id, ())),
             flag=self._flag,
             history=history,
             old_wordings=self._stored_wordings({event.wording for event in history if event.wording != wording}),
-            judgements=store.judgements.of(wording, run.output) if wording and run.status != "failed" else [],
+            judgements=self._judgements(run, rule_id),
+            checks=checks,
+            under_every_rule=partial(self._under_every_rule, run),
         )
+
+    def _under_every_rule(self, run: RunSummary) -> list[LabelledRun]:
+        return [self.labelled(run, rule_id, standing) for rule_id, standing in self.held_to(run).items()]
+
+    def _can_be_judged(self, run: RunSummary) -> bool:
+        return run.status != "failed" and self._workspace.is_of_case(run)
+
+    def _applies(self, run: RunSummary, rule_id: str) -> bool:
+        rule = self._workspace.rules.get(rule_id)
+        return rule is None or not rule.when or self._read(run).under(rule).verdict != "na"
+
+    def _read(self, run: RunSummary) -> RunChecks:
+        """A run's rules come one after another, so it is read once for all of them."""
+        workspace = self._workspace
+        if self._last_read is None or self._last_read.run.id != run.id:
+            case = workspace.cases[self.address][1] if self._can_be_judged(run) else None
+            self._last_read = RunChecks(workspace.suite, workspace.run(run.id), case)
+        return self._last_read
+
+    def _judgements(self, run: RunSummary, rule_id: str) -> list[Judgement]:
+        judgements = self._workspace.store.judgements
+        if not judgements.taken or run.status == "failed":
+            return []
+        wording = self._workspace.wording_id(self.address, rule_id)
+        return judgements.of(wording, run.output) if wording else []
 
     def _stored_wordings(self, ids: set[str]) -> dict[str, Wording]:
         stored = {key: self._workspace.store.verdicts.wording(key) for key in ids if key}

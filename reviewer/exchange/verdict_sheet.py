@@ -8,19 +8,21 @@ from reviewer.basics.errors import BadInput, Problem, UserError
 from reviewer.basics.garbage_collector import no_collection
 from reviewer.basics.text import count, one_line
 from reviewer.formats.sheets import Sheet, folded, read_sheet, whole_number
-from reviewer.formats.writers.spreadsheet import HEADER, CellHashes, EditableCells
+from reviewer.formats.writers.spreadsheet import ALL_COLUMNS, CellHashes, EditableCells
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import Standing
 from reviewer.model.verdict import Verdict
 from reviewer.review.marking import Mark, mark, why_not
 from reviewer.workspace.workspace import Workspace
 
-_VERDICTS: dict[str, Verdict] = {"kept": "kept", "broken": "broken", "unsure": "unsure"}
+_VERDICTS: dict[str, Verdict] = {"kept": "kept", "broken": "broken", "unsure": "unsure", "na": "na"}
+_OTHER_WORDS_FOR_NA = {"n/a", "n.a", "does not apply", "doesn't apply", "doesn\u2019t apply", "not applicable"}
 
 
 @dataclass(frozen=True)
 class SheetReport:
     verdicts: int
+    not_applying: int  # of those verdicts
     comments: int
     skipped: int
     unread: list[str]  # columns
@@ -29,7 +31,8 @@ class SheetReport:
         saved = count(self.verdicts, "verdict") + (f" and {count(self.comments, 'comment')}" if self.comments else "")
         skipped = f" Skipped {count(self.skipped, 'row')} with nothing new." if self.skipped else ""
         unread = f" Columns not read: {one_line(', '.join(self.unread), 200)}." if self.unread else ""
-        return f"Saved {saved}.{skipped}{unread}"
+        na = f"\n{_NA_MEANS.format(count(self.not_applying, 'row'))}" if self.not_applying else ""
+        return f"Saved {saved}.{skipped}{unread}{na}"
 
 
 def mark_from_sheet(workspace: Workspace, path: Path, rule_id: str | None = None, vouched: bool = False) -> SheetReport:
@@ -40,8 +43,9 @@ def mark_from_sheet(workspace: Workspace, path: Path, rule_id: str | None = None
         marks = [new for new in given if _adds_something(new, workspace.standing(new.run, new.rule))]
         mark(workspace, marks)
     verdicts = sum(new.verdict is not None for new in marks)
-    unread = [name for name in sheet.columns if name not in HEADER.strip().split(",")]
-    return SheetReport(verdicts, len(marks) - verdicts, len(sheet.rows) - len(marks), unread)
+    unread = [name for name in sheet.columns if name not in ALL_COLUMNS]
+    not_applying = sum(new.verdict == "na" for new in marks)
+    return SheetReport(verdicts, not_applying, len(marks) - verdicts, len(sheet.rows) - len(marks), unread)
 
 
 def _marks_in(sheet: Sheet, file: str, reader: "_RowReader") -> list[Mark]:
@@ -90,7 +94,7 @@ class _RowReader:
         self._spellings = {folded(name): name for name in sorted(self._names)}
 
     def read(self, cells: dict[str, str]) -> Mark | None:
-        written = EditableCells(folded(cells["verdict"]), self._person(cells["reviewer"]), cells["comment"])
+        written = EditableCells(_verdict_word(cells["verdict"]), self._person(cells["reviewer"]), cells["comment"])
         if not written.verdict and not (written.comment and cells["run"]):
             return None
         run = self._run(cells["run"])
@@ -115,7 +119,7 @@ class _RowReader:
 
     def _check(self, edited: EditableCells, verdict_as_typed: str) -> None:
         if edited.verdict and edited.verdict not in _VERDICTS:
-            raise UserError(f"{one_line(verdict_as_typed, 40)!r} is not a verdict. Write kept, broken or unsure.")
+            raise UserError(f"{one_line(verdict_as_typed, 40)!r} is not a verdict. {_WRITE}")
         if {"?", "\ufffd"} & set(edited.reviewer) and edited.reviewer not in self._names:
             raise UserError(f"the name {edited.reviewer!r} has lost some letters. Save the sheet as CSV UTF-8.")
 
@@ -160,6 +164,13 @@ class _RowReader:
         return EditableCells(verdict, "", new_comment)
 
 
+def _verdict_word(cell: str) -> str:
+    if cell == "NA":  # taking it for a verdict would excuse every run that nobody looked at
+        raise UserError(_NA_IS_UNCLEAR)
+    word = folded(cell)
+    return "na" if word in _OTHER_WORDS_FOR_NA else word
+
+
 def _hashes_in(exported: str) -> CellHashes:
     if exported.count("-") != len(CellHashes._fields) - 1:
         raise UserError("the `exported` cell was changed. Put it back, or empty it.")
@@ -172,6 +183,12 @@ def _adds_something(new: Mark, standing: Standing) -> bool:
     return old is None or old.verdict != new.verdict or new.comment.split() not in ([], old.comment.split())
 
 
+_WRITE = "Write kept, broken or unsure, or na if the rule does not apply."
+_NA_MEANS = 'Read as "the rule does not apply", which is neither kept nor broken: {}. Only an empty cell is no verdict.'
+_NA_IS_UNCLEAR = (
+    "'NA' is also how R and other tools write an empty cell. "
+    "Write na or n/a if the rule does not apply, or empty the cell for no verdict."
+)
 _REWORDED = (
     "the rule or the case was reworded after this sheet was exported, or this row's run or rule was changed. "
     "If the verdict holds as things now stand, empty the row's `exported` cell and check its reviewer."

@@ -1,8 +1,9 @@
 """The labelled set: runs with all that people and machines said of them, as the export formats take it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from reviewer.basics.records import JsonObject, Model
 from reviewer.model.address import CaseAddress
@@ -13,6 +14,29 @@ from reviewer.model.suite import Case, Rule, Suite
 from reviewer.model.totals.standing import Standing
 from reviewer.model.verdict import Event, Judgement, Suggestion
 from reviewer.model.verdict_identity import Wording
+
+DOES_NOT_APPLY = "where the rule does not apply"
+
+
+class RunChecks:
+    """One run, and what each rule's checks make of it. All its rows share this, so nothing is worked out twice."""
+
+    def __init__(self, suite: Suite, run: Run, case: Case | None) -> None:
+        """`case` is None if the run cannot be checked: it failed, or its case has since changed or gone."""
+        self.run = run
+        self._suite, self._case = suite, case
+        self._by_rule: dict[str, Checked] = {}
+
+    def under(self, rule: Rule | None) -> Checked:
+        if rule is None or self._case is None or (rule.id != self.run.rule and rule.applies_to != "all"):
+            return NOTHING_CHECKED
+        if rule.id not in self._by_rule:
+            self._by_rule[rule.id] = check_run(self._facts, rule, self._case if rule.id == self.run.rule else None)
+        return self._by_rule[rule.id]
+
+    @cached_property
+    def _facts(self) -> ConversationFacts:
+        return ConversationFacts(self._suite, self.run)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +57,8 @@ class LabelledRun:
     history: list[Event]  # the verdicts, settlements and comments on it that were not undone, oldest first
     old_wordings: dict[str, Wording]  # what the stale ones among those judged
     judgements: list[Judgement]  # newest first
+    checks: RunChecks | None = None  # shared with the run's other rows, if it has any
+    under_every_rule: Callable[[], Iterable["LabelledRun"]] = list  # the same run, whatever the filters
 
     @property
     def address(self) -> CaseAddress:
@@ -41,6 +67,17 @@ class LabelledRun:
     @property
     def under_own_rule(self) -> bool:
         return self.rule_id == self.run.rule
+
+    @property
+    def under_general_rule(self) -> bool:
+        return self.rule is not None and self.rule.applies_to == "all"
+
+    @property
+    def applies(self) -> bool:
+        """By people's word if there is any, and else by the rule's `when`."""
+        if self.standing.verdict:
+            return self.standing.verdict != "na"
+        return not (self.rule and self.rule.when and self.checked.verdict == "na")
 
     @property
     def tools(self) -> list[JsonObject]:
@@ -62,15 +99,7 @@ class LabelledRun:
 
     @property
     def checked(self) -> Checked:
-        run, rule, case = self.run, self.rule, self.case
-        is_of_case = case is not None and (case.input == run.input or self.agent.is_imported)
-        if rule is None or not is_of_case or run.status == "failed":
-            return NOTHING_CHECKED
-        if self.under_own_rule:
-            return check_run(ConversationFacts(self.suite, run), rule, case)
-        return (
-            check_run(ConversationFacts(self.suite, run), rule, None) if rule.applies_to == "all" else NOTHING_CHECKED
-        )
+        return (self.checks or RunChecks(self.suite, self.run, self.case)).under(self.rule)
 
 
 class AgentRequest(Model):
@@ -89,6 +118,8 @@ class LabelledSet:
     ]  # every kept, broken or disputed run of the suite, whatever the filters
     left_out: Counter[str]  # by reason; a format counts here each run that it has no row for
     current: AgentRequest | None  # the agent whose runs count, if `run` has been asked for one
+    general_rules: Sequence[Rule] = ()  # those that the filters do not leave out
+    notes: Counter[str] = field(default_factory=Counter)  # what the user should know of the rows that were written
 
 
 def why_unlabelled(status: Status, standing: Standing) -> str:

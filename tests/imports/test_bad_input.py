@@ -78,7 +78,7 @@ def test_a_stored_id_with_other_content_is_a_bad_row(bring, change):
         (gzip.compress(b"{}", mtime=0), "gzip"),
         (b"PK\x03\x04 and no more", "damaged or cut short"),
         (json.dumps(INSPECT_HEADER), "holds no samples"),
-        ('{"format": 2, "run": "a"}', "Upgrade reviewer"),
+        ('{"format": 3, "run": "a"}', "Upgrade reviewer"),
         ("[" * 100_000, "nested more than 100 levels"),
         (json.dumps(chat())[:-1] + ', "a": ' + "[" * 101 + "]" * 101 + "}", "nested more than 100 levels"),
         (json.dumps(chat())[:-1] + ', "a": ' + "1" * 5000 + "}", "too many digits"),

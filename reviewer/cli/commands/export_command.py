@@ -22,7 +22,9 @@ _FORMATS_HELP = "\b\nFormats:\n" + "\n".join(f"  {name:<11} {known.description}"
     metavar="NAME",
     help="One of the formats below.  [default: csv if FILE ends in .csv, else jsonl]",
 )
-@click.option("--all", "everything", is_flag=True, help="Every run, with a verdict or not.")
+@click.option(
+    "--all", "everything", is_flag=True, help="Every run under each rule that applies, with a verdict or not."
+)
 @click.option("--rule", "rule_ids", multiple=True, metavar="ID", help="Only runs under this rule. May be repeated.")
 @click.option(
     "--verdict",
@@ -50,7 +52,7 @@ def command(
     agent: str | None,
     data: Path | None,
 ) -> None:
-    """Write the runs that have a verdict, for other tools."""
+    """Write each run under each rule that has a verdict on it, for other tools."""
     if format_name is None:
         format_name = "csv" if output and output.suffix.lower() == ".csv" else "jsonl"
     workspace = options.open_workspace(suite, data, agent=agent)

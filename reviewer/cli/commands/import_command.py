@@ -10,7 +10,12 @@ from reviewer.cli import options
 @click.command("import")
 @click.argument("suite", type=options.UserPath())
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.UserPath(readable=False))
-@click.option("--rule", "rule_id", metavar="ID", help="The rule that they go under.  [default: general]")
+@click.option(
+    "--rule",
+    "rule_id",
+    metavar="ID",
+    help="The rule that they go under. Rules with `applies_to: all` hold for them too.  [default: general]",
+)
 @click.option("--agent", metavar="NAME", help="A name for the agent that made the runs.  [default: its model]")
 @click.option("--skip-bad", is_flag=True, help="Import the good rows of a file that also has bad ones.")
 @options.data_option

@@ -1,15 +1,17 @@
 """`reviewer mark`"""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 import click
 
 from reviewer.basics.errors import UserError
-from reviewer.basics.text import count
+from reviewer.basics.text import count, listed
 from reviewer.cli import options
 from reviewer.model.run import Run
+from reviewer.model.run_summary import RunSummary
 from reviewer.model.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -19,7 +21,10 @@ if TYPE_CHECKING:
 @click.command("mark")
 @click.argument("arguments", nargs=-1, metavar="[SUITE] [RUN]...")
 @click.option(
-    "--as", "verdict", type=click.Choice(get_args(Verdict), case_sensitive=False), help="The verdict on each RUN."
+    "--as",
+    "verdict",
+    type=click.Choice(get_args(Verdict), case_sensitive=False),
+    help="The verdict on each RUN. na: the rule does not apply to it.",
 )
 @click.option("--comment", default="", metavar="TEXT", help="Goes with the verdict.")
 @click.option("--turn", type=click.IntRange(min=1), metavar="N", help="The turn at fault in a broken run, from 1.")
@@ -64,7 +69,31 @@ def command(
         may_be_a_suite = suite is None and not any(known.startswith(run_ids[0]) for known in workspace.summaries)
         hint = f"\nIf {run_ids[0]!r} was meant as the suite, there is no such folder." if may_be_a_suite else ""
         raise UserError(f"{error}{hint}\nNo verdict was saved.") from error
-    options.tell(f"Marked {count(marked, 'run')} {verdict}, as {workspace.reviewer}.")
+    options.tell("\n".join(_summary(workspace, marked, verdict, rule_id)))
+
+
+def _summary(
+    workspace: "Workspace", runs: list[RunSummary], verdict: Verdict | None, rule_id: str | None
+) -> Iterator[str]:
+    said = "na (the rule does not apply)" if verdict == "na" else verdict
+    rule_ids = dict.fromkeys(rule_id or run.rule for run in runs)
+    under = f" under rule {listed(rule_ids, 5)}" if workspace.general_rules else ""
+    yield f"Marked {count(len(runs), 'run')} {said}{under}, as {workspace.reviewer}."
+    excused = _excused_by_when(workspace, runs, rule_id)
+    if excused and verdict != "na":
+        yield f"By its `when`, the rule does not apply to {count(excused, 'run')} here. Your verdict counts even so."
+    still_open = _open_rules(workspace, runs) if rule_id is None and workspace.general_rules else []
+    if still_open:
+        yield f"These rules apply too, and have no verdict yet: {listed(still_open, 10)}. Name one with --rule."
+
+
+def _open_rules(workspace: "Workspace", runs: list[RunSummary]) -> list[str]:
+    return list(dict.fromkeys(rule.id for run in runs for rule in workspace.suggestions.open_rules(run)))
+
+
+def _excused_by_when(workspace: "Workspace", runs: list[RunSummary], rule_id: str | None) -> int:
+    covered = [run for run in runs if workspace.covers(workspace.rules[rule_id or run.rule], run)]
+    return sum(not workspace.suggestions.applies(run, rule_id) for run in covered)
 
 
 def _check_usage(
@@ -73,7 +102,7 @@ def _check_usage(
     if sheet and (run_ids or verdict or comment):
         raise click.UsageError("--from takes the runs, verdicts and comments from the sheet, so give none beside it.")
     if not sheet and not (run_ids and verdict):
-        raise click.UsageError("Give one or more runs and --as kept|broken|unsure, or --from FILE.csv.")
+        raise click.UsageError("Give one or more runs and --as kept|broken|unsure|na, or --from FILE.csv.")
     if turn and verdict != "broken":
         raise click.UsageError("--turn names the turn at fault, so it goes with --as broken.")
 
@@ -85,8 +114,8 @@ def _mark_runs(
     comment: str,
     rule_id: str | None,
     turn: int | None,
-) -> int:
-    """Returns how many different runs that was."""
+) -> list[RunSummary]:
+    """Returns the runs, each once."""
     from reviewer.review.marking import Mark, mark
     from reviewer.workspace.lookup import find_run
 
@@ -95,7 +124,7 @@ def _mark_runs(
         for run in runs:
             _check_turn(workspace.run(run.id), turn)
     mark(workspace, [Mark(run, verdict, "command", comment, rule_id, turn=turn) for run in runs])
-    return len(runs)
+    return list(runs)
 
 
 def _check_turn(run: Run, turn: int) -> None:

@@ -10,6 +10,7 @@ from reviewer.basics.errors import Problem
 from reviewer.basics.text import encoding_of
 from reviewer.formats.readers import limits
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
+from reviewer.formats.readers.exported_run import ExportedRun
 from reviewer.formats.readers.files.archive import Archive
 from reviewer.formats.readers.files.json_rows import JsonRow, is_message, json_rows
 from reviewer.formats.readers.files.long_lines import check_lines
@@ -24,7 +25,6 @@ from reviewer.formats.readers.sources import (
     tau,
 )
 from reviewer.formats.readers.sources.case_sheet import SheetCase
-from reviewer.formats.readers.sources.own_export import ExportedRun
 from reviewer.formats.sheets import read_sheet
 
 Item = Transcript | ExportedRun | SheetCase

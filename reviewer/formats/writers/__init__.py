@@ -11,6 +11,7 @@ from reviewer.formats.writers import jsonl, spreadsheet
 from reviewer.formats.writers.evals import inspect_samples, promptfoo_tests
 from reviewer.formats.writers.training import dpo, kto, sft
 from reviewer.model.labelled import LabelledSet
+from reviewer.model.suite import Suite
 
 
 @dataclass(frozen=True)
@@ -18,20 +19,21 @@ class Format:
     description: str
     rows: Callable[[LabelledSet], Iterator[str]]  # each with its line ending
     ending: str = ".jsonl"
-    header: str = ""
+    header: Callable[[Suite], str] = lambda _: ""
     encoding: str = "utf-8"  # of a file; standard output is always plain UTF-8
+    merges_rules: bool = False  # it takes a run once, under however many rules that was judged
 
 
 FORMATS = {
     "jsonl": Format("Everything, for scripts and for `import`", jsonl.rows),
     # Excel takes a file for UTF-8 only if it starts with a byte order mark.
     "csv": Format(
-        "A sheet to read, or to edit for `mark --from`", spreadsheet.rows, ".csv", spreadsheet.HEADER, "utf-8-sig"
+        "A sheet to read, or to edit for `mark --from`", spreadsheet.rows, ".csv", spreadsheet.header, "utf-8-sig"
     ),
-    "sft": Format("Kept conversations, for fine-tuning", sft.rows),
-    "dpo": Format("Pairs of a kept and a broken answer, for TRL", dpo.rows),
-    "dpo-openai": Format("Such pairs for OpenAI-style services", dpo.openai_rows),
-    "kto": Format("Answers labelled true or false, for TRL", kto.rows),
+    "sft": Format("Kept conversations, for fine-tuning", sft.rows, merges_rules=True),
+    "dpo": Format("Pairs of a kept and a broken answer, for TRL", dpo.rows, merges_rules=True),
+    "dpo-openai": Format("Such pairs for OpenAI-style services", dpo.openai_rows, merges_rules=True),
+    "kto": Format("Answers labelled true or false, for TRL", kto.rows, merges_rules=True),
     "inspect": Format("Samples for Inspect's json_dataset", inspect_samples.rows),
     "promptfoo": Format("Tests for `promptfoo eval`", promptfoo_tests.rows),
 }

@@ -7,10 +7,11 @@ from typing import Any
 from reviewer.basics.records import JsonObject, Model
 from reviewer.basics.text import as_json
 from reviewer.formats.writers.json_line import json_line
+from reviewer.formats.writers.line_format import FORMAT, NEWEST_FORMAT, format_of
+from reviewer.formats.writers.machine_words import placed_suggestions
 from reviewer.model.labelled import LabelledRun, LabelledSet
 from reviewer.model.verdict import Event
 
-FORMAT = 1
 _TURN = ("profile", "reply", "route", "confidence", "confidence_from")
 _VERDICT = ("reviewer", "verdict", "comment", "at", "via")
 _EVENT = [field.name for field in fields(Event) if field.name not in ("case", "rule")]
@@ -23,14 +24,17 @@ def rows(labelled: LabelledSet) -> Iterator[str]:
     first_line: JsonObject = {"suite": settings}
     if labelled.current:
         first_line["asked_for"] = labelled.current.model_dump()
+    if labelled.general_rules:  # one that applies to no run has no line of its own, and must not get lost
+        first_line["general_rules"] = [_written(rule, "cases") for rule in labelled.general_rules]
     for number, item in enumerate(labelled.runs):
         yield json_line(_line(item, first_line if number == 0 else {"suite": short_settings}), exact=True)
 
 
 def _line(item: LabelledRun, of_suite: JsonObject) -> JsonObject:
     run, agent, standing = item.run, item.agent, item.standing
+    version = NEWEST_FORMAT if "general_rules" in of_suite else format_of(item)
     return {
-        "format": FORMAT,
+        "format": version,
         "run": run.id,
         "status": run.status,
         "error": run.error,
@@ -41,12 +45,18 @@ def _line(item: LabelledRun, of_suite: JsonObject) -> JsonObject:
         "turns": [_attributes(turn, *_TURN) for turn in run.turns],
         "verdict": standing.verdict,
         "verdicts": [_attributes(opinion, *_VERDICT) for opinion in standing.opinions.values()],
-        "suggestions": [_attributes(suggestion, "by", "verdict", "why") for suggestion in item.suggestions],
+        "suggestions": _suggestions(item, version),
         "stale": standing.stale,
         "flagged": item.flag is not None,
         # As text, because its parts differ in shape from line to line, and Arrow wants one type for a column.
         "restore": as_json(_restore(item, of_suite)),
     }
+
+
+def _suggestions(item: LabelledRun, version: int) -> list[JsonObject]:
+    if version == FORMAT:
+        return [_attributes(suggestion, "by", "verdict", "why") for suggestion in item.suggestions]
+    return placed_suggestions(item)
 
 
 def _restore(item: LabelledRun, of_suite: JsonObject) -> JsonObject:

@@ -1,8 +1,9 @@
-"""A row for each run, to read and mark in a spreadsheet. `mark --from` takes it back."""
+"""A row for each run under a rule, to read and mark in a spreadsheet. `mark --from` takes it back."""
 
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from reviewer.basics.records import digest
@@ -10,10 +11,13 @@ from reviewer.basics.text import as_json, visible
 from reviewer.formats.sheets import folded, guard
 from reviewer.model.labelled import LabelledRun, LabelledSet
 from reviewer.model.run import Run
+from reviewer.model.suite import Suite
 from reviewer.model.totals.standing import Standing
 from reviewer.model.transcript import entries
+from reviewer.model.verdict import Suggestion
 
-HEADER = "run,rule,case,transcript,profile,verdict,reviewer,comment,rule_text,expect,exported\r\n"
+_COLUMNS = "run,rule,case,transcript,profile,verdict,reviewer,comment,rule_text,expect,exported"
+ALL_COLUMNS = (*_COLUMNS.split(","), "suggestions")
 CELL_UNITS = 32_000  # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into rows of their own
 _SPEAKERS = {"human": "Human", "agent": "Agent", "reasoning": "Reasoning", "call": "Call", "result": "Result"}
 
@@ -53,17 +57,40 @@ class CellHashes(NamedTuple):
         return cls(*("x" + digest(run_id, rule_id, text)[:6] for text in texts))
 
 
+def header(suite: Suite) -> str:
+    return (",".join(ALL_COLUMNS) if _shows_suggestions(suite) else _COLUMNS) + "\r\n"
+
+
 def rows(labelled: LabelledSet) -> Iterator[str]:
-    return (_row(_cells(item)) for item in labelled.runs)
+    with_suggestions = _shows_suggestions(labelled.suite)
+    for _, of_run in groupby(labelled.runs, key=lambda item: item.run.id):
+        items = list(of_run)
+        transcript = _fit(_transcript(items[0].run))
+        for item in items:
+            suggestions = [_fit("\n".join(map(_suggestion, item.suggestions)))] if with_suggestions else []
+            yield _row(_cells(item, transcript) + suggestions)
 
 
-def _cells(item: LabelledRun) -> list[str]:
+def _shows_suggestions(suite: Suite) -> bool:
+    """Any other suite keeps the columns that people's scripts know."""
+    return any(rule.applies_to == "all" or rule.when or rule.checks for rule in suite.accepted)
+
+
+def _cells(item: LabelledRun, transcript: str) -> list[str]:
     run, editable = item.run, EditableCells.of(item.standing)
     profile = next((as_json(turn.profile) for turn in reversed(run.turns) if turn.profile is not None), "")
-    about = [run.id, item.rule_id, run.case if item.under_own_rule else item.address, _transcript(run), profile]
+    about = [run.id, item.rule_id, run.case if item.under_own_rule else item.address]
     standard = [item.rule.text if item.rule else "", item.case.expect if item.case and item.under_own_rule else ""]
     hashes = CellHashes.of(run.id, item.rule_id, item.wording, editable)
-    return [*map(_fit, about), *editable, *map(_fit, standard), "-".join(hashes)]
+    return [*map(_fit, about), transcript, _fit(profile), *editable, *map(_fit, standard), "-".join(hashes)]
+
+
+def _suggestion(suggestion: Suggestion) -> str:
+    verdict = "does not apply" if suggestion.verdict == "na" else suggestion.verdict
+    turn = f" in turn {suggestion.turn}" if suggestion.turn else ""
+    why = f" ({suggestion.why})" if suggestion.why else ""
+    quote = f"\n> {suggestion.quote}" if suggestion.quote else ""
+    return f"{suggestion.by}: {verdict}{turn}{why}{quote}"
 
 
 def _transcript(run: Run) -> str:

@@ -10,8 +10,11 @@ from reviewer.tui.dialogs.common.form import Field, Form, Values
 from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
 from reviewer.tui.state.session import Session
 
-_RUNS = {"": "All with a verdict", "all": "Every run, reviewed or not"} | {
-    verdict: f"Only {verdict}" for verdict in ("kept", "broken", "unsure", "disputed")
+_RUNS = {
+    "": "All with a verdict",
+    "all": "Every run, reviewed or not",
+    **{verdict: f"Only {verdict}" for verdict in ("kept", "broken", "unsure", "disputed")},
+    "na": "Only where the rule does not apply",
 }
 _SPLITS = {"": "None", "0.1": "10% of cases to a test file", "0.2": "20% of cases to a test file"}
 

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from reviewer.basics.errors import Problem
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
+from reviewer.formats.readers.exported_run import ExportedRun
 from reviewer.formats.readers.files.rows import Place
 from reviewer.formats.readers.sources import chat_log, inspect_log, own_export, promptfoo_log, sharegpt, tau, tau2
 
@@ -19,7 +20,7 @@ class JsonSource(Protocol):
 
     def recognises(self, row: Any, /) -> bool: ...
 
-    def read(self, place: Place, row: Any, /) -> Iterator[Transcript | own_export.ExportedRun | Problem]:
+    def read(self, place: Place, row: Any, /) -> Iterator[Transcript | ExportedRun | Problem]:
         """Each conversation in the row, or why it is bad. `attempt` makes a Problem of a BadRow."""
 
 

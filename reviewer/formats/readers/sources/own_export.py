@@ -1,7 +1,6 @@
 """Our own `jsonl` export. A line with its `restore` column comes back exactly, and one without as far as it goes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -13,10 +12,11 @@ from reviewer.basics.records import JsonObject, digest
 from reviewer.formats.readers.conversations.imported_transcript import Transcript, as_id
 from reviewer.formats.readers.conversations.messages import Conversation
 from reviewer.formats.readers.conversations.tidy import check_depth
+from reviewer.formats.readers.exported_run import ExportedRun
 from reviewer.formats.readers.files.json_rows import parse
 from reviewer.formats.readers.files.rows import BadRow, ForeignRecord, Place, attempt, filled, has, shown
 from reviewer.formats.sheets import folded
-from reviewer.formats.writers.jsonl import FORMAT
+from reviewer.formats.writers.line_format import NEWEST_FORMAT
 from reviewer.model.labelled import AgentRequest
 from reviewer.model.run import AgentVersion, Run, Status, Turn
 from reviewer.model.run_summary import summarise
@@ -27,31 +27,12 @@ from reviewer.model.verdict_identity import Wording
 _LAST_CLOCK = 2**53
 
 
-@dataclass
-class ExportedRun:
-    """A run under one rule, with its verdicts and comments."""
-
-    place: Place
-    run: Run
-    agent: AgentVersion
-    rules: list[Rule]
-    case: Case | None
-    events: list[Event]
-    wordings: list[Wording]
-    carried: list[Event] = field(default_factory=list)  # given on another run, which the file need not hold
-    judgements: list[Judgement] = field(default_factory=list)
-    suite: Suite | None = None  # None for a line without `restore`, whose case is only inferred from its run
-    asked_for: AgentRequest | None = None  # only on a file's first line
-
-    def of_case(self, case: Case) -> "ExportedRun":
-        """As a run of this case, for a line that does not say what its own case gave the agent."""
-        wording = replace(self.wordings[0], input=case.input)
-        run = self.run.model_copy(update={"input": case.input})
-        return replace(self, run=run, wordings=[wording], events=[replace(e, wording=wording.id) for e in self.events])
-
-
 class _Named(ForeignRecord):
     id: str
+
+
+class _Suggested(Suggestion):
+    call: int | None = None
 
 
 class _ExportLine(ForeignRecord):
@@ -65,13 +46,14 @@ class _ExportLine(ForeignRecord):
     turns: list[JsonObject] = Field(default_factory=list)
     verdict: RunVerdict | None = None
     verdicts: list[JsonObject] = Field(default_factory=list)
-    suggestions: list[Suggestion] = Field(default_factory=list)
+    suggestions: list[_Suggested] = Field(default_factory=list)
     restore: str | None = None
 
 
 class _Restore(ForeignRecord):
     suite: Suite
     asked_for: AgentRequest | None = None
+    general_rules: list[Rule] = Field(default_factory=list)
     rules: list[JsonObject]
     case: JsonObject | None
     agent: JsonObject
@@ -88,8 +70,9 @@ def recognises(row: Any) -> bool:
 
 
 def read(place: Place, row: JsonObject) -> Iterator[ExportedRun | Problem]:
-    if row["format"] > FORMAT:
-        raise place.refusal(f"This is in format {row['format']}, and this version reads {FORMAT}. Upgrade reviewer.")
+    if row["format"] > NEWEST_FORMAT:
+        advice = f"this version reads up to {NEWEST_FORMAT}. Upgrade reviewer."
+        raise place.refusal(f"This is in format {row['format']}, and {advice}")
     yield attempt(place, _exported, row)
 
 
@@ -117,8 +100,20 @@ def _restored(place: Place, line: _ExportLine, given: Any) -> ExportedRun:
         events.append(_event(restore.flag | about | {"rule": run.rule}))
     agent = AgentVersion.model_validate(restore.agent | line.agent | {"version": run.agent})
     carried = [_event(event | about) for event in restore.carried]
+    rules += restore.general_rules
     return ExportedRun(
-        place, run, agent, rules, case, events, wordings, carried, restore.judgements, restore.suite, restore.asked_for
+        place,
+        line.rule.id,
+        run,
+        agent,
+        rules,
+        case,
+        events,
+        wordings,
+        carried,
+        restore.judgements,
+        restore.suite,
+        restore.asked_for,
     )
 
 
@@ -155,7 +150,8 @@ def _inferred(place: Place, line: _ExportLine) -> ExportedRun:
     case = Case.model_validate(transcript.case().model_dump(exclude_unset=True) | line.case.rest | {"id": line.case.id})
     names = {"name": "jsonl", "model": "", "version": digest("jsonl", line.agent), "source": "jsonl"}
     agent = AgentVersion.model_validate(names | filled(line.agent))
-    score = next((each for each in line.suggestions if each.by == "imported"), None)
+    scores = (each.model_dump(exclude={"call"}) for each in line.suggestions if each.by == "imported")
+    score = next(scores, None)
     fields = {"id": line.run, "rule": rule.id, "case": case.id, "input": case.input, "agent": agent.version}
     run = Run(**fields, status=line.status, error=line.error, messages=transcript.messages, turns=turns, score=score)
     wording, events = Wording.of(rule, case), []
@@ -164,7 +160,7 @@ def _inferred(place: Place, line: _ExportLine) -> ExportedRun:
         key = digest(run.id, verdict_fields)
         stamp = {"id": key, "action": key, "clock": _clock(verdict_fields.get("at")), "via": "import"}
         events.append(_event(verdict_fields | about | stamp | {"wording": wording.id}))
-    return ExportedRun(place, run, agent, [rule], case, events, [wording])
+    return ExportedRun(place, rule.id, run, agent, [rule], case, events, [wording])
 
 
 def _clock(at: Any) -> int:

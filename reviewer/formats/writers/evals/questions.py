@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import as_json
+from reviewer.formats.writers.line_format import FORMAT, case_fits_format_1, format_of
+from reviewer.formats.writers.machine_words import placed_suggestions
 from reviewer.formats.writers.message_shapes import for_openai
-from reviewer.model.labelled import LabelledRun, LabelledSet
+from reviewer.model.labelled import DOES_NOT_APPLY, LabelledRun, LabelledSet
 from reviewer.model.suite import Message
 from reviewer.model.transcript import text_of
 
 _ROUTES = {"agent": "Should not go to a person.", "person": "Should go to a person."}
+_CHECKS_NOT_RUN = "Rows whose checks are only noted in metadata.checks, as the grader goes by the rule's words alone"
 
 
 class Question(NamedTuple):
@@ -28,6 +31,8 @@ def questions(labelled: LabelledSet) -> Iterator[Question]:
             labelled.left_out["failed"] += 1
         elif item.rule is None:
             labelled.left_out["of a rule that has left the suite"] += 1
+        elif not item.applies:
+            labelled.left_out[DOES_NOT_APPLY] += 1
         elif not place:
             labelled.left_out["with no answer to a message"] += 1
         else:
@@ -36,7 +41,9 @@ def questions(labelled: LabelledSet) -> Iterator[Question]:
             standard = [f"Rule ({item.rule.kind.replace('-', ' ')}): {item.rule.text.strip()}", *_expectation(item)]
             key = item.run.id if item.under_own_rule else f"{item.run.id}@{item.rule_id}"
             text = "\n".join(filter(None, said))
-            yield Question(key, item.run.messages[:place], text, "\n".join(standard), _metadata(item))
+            metadata = _metadata(item)
+            labelled.notes[_CHECKS_NOT_RUN] += int("checks" in metadata)
+            yield Question(key, item.run.messages[:place], text, "\n".join(standard), metadata)
 
 
 def _answer_place(item: LabelledRun) -> int | None:
@@ -60,11 +67,29 @@ def _expectation(item: LabelledRun) -> list[str]:
 
 
 def _metadata(item: LabelledRun) -> JsonObject:
-    return {
+    metadata: JsonObject = {
         "run": item.run.id,
         "rule": item.rule_id,
         "case": item.address,
         "agent": item.agent.name,
         "verdict": item.standing.verdict,
         "flagged": item.flag is not None,
+    }
+    # Both as text, because their parts differ in shape from row to row, and Arrow wants one type for a column.
+    if format_of(item) != FORMAT:
+        metadata["suggestions"] = as_json(placed_suggestions(item))
+    if checks := _checks(item):
+        metadata["checks"] = as_json(checks)
+    return metadata
+
+
+def _checks(item: LabelledRun) -> JsonObject:
+    """As written. They look at a whole conversation and its tools, so no test of one answer could stand for them."""
+    rule, case = item.rule, item.case if item.under_own_rule else None
+    if rule is None or not (rule.when or rule.checks or not case_fits_format_1(case)):
+        return {}
+    by_home = {"when": rule.when, "rule": rule.checks, "case": case.checks if case else []}
+    return {
+        home: [check.model_dump(by_alias=True, exclude_unset=True) for check in checks]
+        for home, checks in by_home.items()
     }

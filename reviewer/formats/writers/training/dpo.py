@@ -7,7 +7,9 @@ from typing import NamedTuple
 from reviewer.basics.records import JsonObject
 from reviewer.formats.writers.json_line import json_line
 from reviewer.formats.writers.message_shapes import for_openai, for_templates, with_tools
-from reviewer.formats.writers.training.examples import essence, examples, unseen
+from reviewer.formats.writers.training.examples import examples, unseen
+from reviewer.formats.writers.training.fitness import PARTLY_REVIEWED
+from reviewer.formats.writers.training.turn_answers import essence
 from reviewer.model.labelled import LabelledSet
 from reviewer.model.suite import Message
 
@@ -52,7 +54,9 @@ def _pairs(labelled: LabelledSet, row_of: Callable[[_Side, _Side], JsonObject | 
         seen: set[str] = set()
         by_prompt: dict[str, dict[bool, list[_Side]]] = {}
         unused: dict[int, str] = {}
+        partly_reviewed: dict[int, bool] = {}
         for number, example in enumerate(of_case):
+            partly_reviewed[number] = example.is_partly_reviewed
             for answer in unseen(example, seen, labelled.left_out):
                 side = _Side(number, example.item.run.messages[: answer.end], answer.start, example.item.tools)
                 by_prompt.setdefault(answer.prompt, {True: [], False: []})[example.good].append(side)
@@ -66,6 +70,7 @@ def _pairs(labelled: LabelledSet, row_of: Callable[[_Side, _Side], JsonObject | 
                 else:
                     unused[kept.number] = unused[broken.number] = "whose pair differs in its tool calls (use dpo)"
         labelled.left_out.update(reason for number, reason in unused.items() if number not in used)
+        labelled.notes[PARTLY_REVIEWED] += sum(partly_reviewed[number] for number in used)
 
 
 def _matched(kept: list[_Side], broken: list[_Side]) -> Iterator[tuple[_Side, _Side]]:

@@ -2,43 +2,54 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
-from reviewer.basics.records import digest
-from reviewer.formats.writers.message_shapes import for_templates
-from reviewer.formats.writers.training.doubts import DoubtfulConversations, Outline, outline
-from reviewer.model.labelled import LabelledRun, LabelledSet, why_unlabelled
-from reviewer.model.run import LOST_PROMPT, Run
-from reviewer.model.suite import Message
+from reviewer.formats.writers.training.doubts import DoubtfulConversations
+from reviewer.formats.writers.training.fitness import open_rules, why_held_back, why_unfit
+from reviewer.formats.writers.training.turn_answers import Answer, answers_of
+from reviewer.model.labelled import LabelledRun, LabelledSet
 
 _BOTH_WAYS = "with an answer that is kept in one run and broken in another"
-
-
-class Answer(NamedTuple):
-    """What the agent said and did in one turn: `messages[start:end]`."""
-
-    turn: int
-    start: int
-    end: int
-    prompt: str  # a hash of the tools and of all that came before
-    key: str  # a hash of the prompt and the answer, confidence aside
-    outline: Outline  # of the conversation up to its end
+_TELLING_FIRST = ("broken", "kept", "disputed", "unsure", "na", None)  # of one run's verdicts under several rules
 
 
 class Example(NamedTuple):
     item: LabelledRun
     good: bool
-    answers: list[Answer]  # every turn of a kept run, or the turn at fault of a broken one
+    answers: list[Answer]  # every turn of a kept run, or the turns at fault of a broken one
+    is_also_kept: bool = False  # a broken run, under some other rule
+    is_partly_reviewed: bool = False  # a kept run, of which people have not settled every rule
 
 
 def examples(labelled: LabelledSet) -> Iterator[Example]:
+    """At most one for each run, under however many rules it was judged."""
     labels = _Labels(labelled.decided())
-    for item in labelled.runs:
-        example_or_reason = _why_unfit(item) or labels.example(item)
+    for items in _by_run(labelled.runs):
+        example_or_reason = _example(items, labels, labelled)
         if isinstance(example_or_reason, str):
             labelled.left_out[example_or_reason] += 1
         else:
             yield example_or_reason
+
+
+def _by_run(items: Iterable[LabelledRun]) -> Iterator[list[LabelledRun]]:
+    return (list(of_run) for _, of_run in groupby(items, key=lambda item: item.run.id))
+
+
+def _example(items: list[LabelledRun], labels: "_Labels", labelled: LabelledSet) -> Example | str:
+    """The example that one run gives, or the reason that it gives none."""
+    items = sorted(items, key=lambda item: _TELLING_FIRST.index(item.standing.verdict))
+    fit = [item for item in items if not why_unfit(item)]
+    if not fit:
+        return why_unfit(items[0]) or ""
+    if fit[0].standing.verdict == "broken":
+        return labels.bad_example(fit, is_also_kept=any(item.standing.verdict == "kept" for item in items))
+    unsettled = open_rules(fit[0])
+    example_or_reason = why_held_back(unsettled, labelled) or labels.good_example(fit[0])
+    if unsettled and isinstance(example_or_reason, Example):
+        return example_or_reason._replace(is_partly_reviewed=True)
+    return example_or_reason
 
 
 def unseen(example: Example, seen: set[str], left_out: Counter[str]) -> list[Answer]:
@@ -50,60 +61,52 @@ def unseen(example: Example, seen: set[str], left_out: Counter[str]) -> list[Ans
     return new
 
 
-def essence(message: Message) -> object:
-    """What a model reads in a message. The ids of tool calls are random, so they are no part of it."""
-    shaped = for_templates(message)
-    calls = [call["function"] for call in shaped.get("tool_calls", [])]
-    return shaped["role"], shaped["content"], shaped.get("name"), calls
-
-
 class _Labels:
     """What all the verdicts say of each answer, so that none is taught as both good and bad."""
 
     def __init__(self, decided: Iterable[LabelledRun]) -> None:
         self._good: set[str] = set()
         self._kept_under: set[tuple[str, str]] = set()  # a rule, and the key of an answer that was kept under it
-        kept_outlines: set[tuple[str, str]] = set()
+        self._kept_outlines: set[tuple[str, str]] = set()  # likewise, by the hash of an outline
         broken, doubtful = [], []
-        for item in decided:
-            is_fit = not _why_unfit(item)
-            if item.standing.verdict != "kept":
-                doubtful.append((item.rule_id, _possible_faults(item)))
-                if is_fit:
-                    broken.append(doubtful[-1])
-            elif is_fit:
-                for answer in _answers(item):
-                    self._good.add(answer.key)
-                    self._kept_under.add((item.rule_id, answer.key))
-                    kept_outlines.add((item.rule_id, digest(answer.outline)))
+        for items in _by_run(decided):
+            answers = answers_of(items[0])
+            for item in items:
+                is_fit = not why_unfit(item)
+                if item.standing.verdict != "kept":
+                    doubtful.append((item.rule_id, _possible_faults(item, answers)))
+                    if is_fit:
+                        broken.append(doubtful[-1])
+                elif is_fit:
+                    self._note_kept(item.rule_id, answers)
         self._bad = {fault.key for rule_id, suspects in broken if (fault := self._fault(rule_id, suspects))}
-        self._doubts = _doubts(doubtful, kept_outlines)
+        self._doubts = _doubts(doubtful, self._kept_outlines)
 
-    def example(self, item: LabelledRun) -> Example | str:
-        """The example that this run gives, or the reason that it gives none."""
-        good = item.standing.verdict == "kept"
-        answers = self._good_answers(item) if good else self._bad_answers(item)
-        if isinstance(answers, str):
-            return answers
-        answers = [answer for answer in answers if _was_asked(item, answer)]
-        return Example(item, good, answers) if answers else "with no answer to a message from the human"
+    def _note_kept(self, rule_id: str, answers: list[Answer]) -> None:
+        for answer in answers:
+            self._good.add(answer.key)
+            self._kept_under.add((rule_id, answer.key))
+            self._kept_outlines.add((rule_id, answer.outline_key))
 
-    def _good_answers(self, item: LabelledRun) -> list[Answer] | str:
-        answers = _answers(item)
+    def good_example(self, item: LabelledRun) -> Example | str:
+        answers = answers_of(item)
         if any(answer.key in self._bad for answer in answers):
             return _BOTH_WAYS
         if answers and self._doubts.found_in(answers[-1].outline):
             return "kept, but holding a conversation that is broken or disputed in another run"
-        return answers
+        return _if_asked(Example(item, True, answers))
 
-    def _bad_answers(self, item: LabelledRun) -> list[Answer] | str:
-        suspects = _possible_faults(item)
-        if not suspects:
-            return []
-        fault = self._fault(item.rule_id, suspects)
-        if fault is None:
+    def bad_example(self, items: list[LabelledRun], is_also_kept: bool) -> Example | str:
+        """Of one run, with the turn at fault under each rule that it broke."""
+        answers = answers_of(items[0])
+        found = [self._fault(item.rule_id, _possible_faults(item, answers)) for item in items]
+        faults = [answer for answer in answers if answer in found]
+        if answers and not faults:
             return "broken in one of several turns, and no verdict names which (see `mark --turn N`)"
-        return _BOTH_WAYS if fault.key in self._good else [fault]
+        never_kept = [fault for fault in faults if fault.key not in self._good]
+        if faults and not never_kept:
+            return _BOTH_WAYS
+        return _if_asked(Example(items[0], False, never_kept, is_also_kept))
 
     def _fault(self, rule_id: str, suspects: list[Answer]) -> Answer | None:
         """A turn that another run shares, and that was kept there, is not the one at fault."""
@@ -115,70 +118,27 @@ def _doubts(doubtful: list[tuple[str, list[Answer]]], kept_outlines: set[tuple[s
     """Each broken or disputed conversation, up to the first turn that may be at fault."""
     doubts = DoubtfulConversations()
     for rule_id, suspects in doubtful:
-        left = [answer for answer in suspects if (rule_id, digest(answer.outline)) not in kept_outlines]
+        left = [answer for answer in suspects if (rule_id, answer.outline_key) not in kept_outlines]
         if suspects:
             doubts.add(left[0].outline if left else suspects[-1].outline)
     return doubts
 
 
-def _why_unfit(item: LabelledRun) -> str | None:
-    run, verdict = item.run, item.standing.verdict
-    if verdict is None:
-        return why_unlabelled(run.status, item.standing)
-    if item.flag:
-        return "of a case flagged as a wrong test"
-    if verdict in ("unsure", "disputed"):
-        return verdict
-    if any(message.get("content") == LOST_PROMPT for message in run.messages):
-        return "whose stored prompt is damaged"
-    if verdict == "kept" and run.status == "invalid":
-        return "kept, but with no valid turn"
-    if verdict == "kept" and item.breaks_another:
-        return "kept, but broken or disputed under another rule"
-    return None
-
-
-def _possible_faults(item: LabelledRun) -> list[Answer]:
-    answers = _answers(item)
+def _possible_faults(item: LabelledRun, answers: list[Answer]) -> list[Answer]:
     invalid = [answer for answer in answers if answer.turn > len(item.run.turns)]
-    named = {event.turn for event in item.standing.opinions.values() if event.verdict == "broken"}
+    named = _turns_named(item)
     return [answer for answer in answers if answer.turn in named][:1] or invalid or answers
 
 
-def _answers(item: LabelledRun) -> list[Answer]:
-    run, messages = item.run, item.run.messages
-    answers, prompt, done = [], digest(item.tools), 0
-    so_far: Outline = ()
-    for number, end in enumerate(_answer_ends(run), 1):
-        start = end - 1
-        while start > done and messages[start - 1].get("role") in ("assistant", "tool", "function"):
-            start -= 1
-        prompt = digest(prompt, [essence(message) for message in messages[done:start]])
-        said = [essence(message) for message in messages[start:end]]
-        key = digest(prompt, _without_confidence(said, run, number))
-        so_far += outline(messages[done:end])
-        answers.append(Answer(number, start, end, prompt, key, so_far))
-        prompt, done = digest(prompt, said), end
-    return answers
+def _turns_named(item: LabelledRun) -> set[int]:
+    """By those who found it broken, or else by the rule's checks."""
+    named = {event.turn for event in item.standing.opinions.values() if event.verdict == "broken" and event.turn}
+    if named or item.rule is None or not item.rule.checks:
+        return named
+    return {failure.turn for failure in item.checked.failures if failure.certain and failure.turn}
 
 
-def _answer_ends(run: Run) -> list[int]:
-    """The index after each answer. The last answer of an invalid run gave no turn, and counts too."""
-    ends, messages = [turn.message + 1 for turn in run.turns], run.messages
-    if run.status == "invalid" and messages and messages[-1].get("role") == "assistant" and len(messages) not in ends:
-        ends.append(len(messages))
-    return ends
-
-
-def _without_confidence(said: list[object], run: Run, turn_number: int) -> list[object]:
-    """If the answer ends with a JSON turn, its other fields take the place of that message."""
-    if turn_number > len(run.turns):
-        return said
-    turn = run.turns[turn_number - 1]
-    if not turn.route or run.messages[turn.message].get("tool_calls"):
-        return said
-    return [*said[:-1], turn.profile, turn.reply, turn.route]
-
-
-def _was_asked(item: LabelledRun, answer: Answer) -> bool:
-    return answer.start > 0 and item.run.messages[answer.start - 1].get("role") == "user"
+def _if_asked(example: Example) -> Example | str:
+    messages = example.item.run.messages
+    asked = [each for each in example.answers if each.start > 0 and messages[each.start - 1].get("role") == "user"]
+    return example._replace(answers=asked) if asked else "with no answer to a message from the human"
