@@ -5,15 +5,18 @@ from functools import cached_property
 from itertools import product
 from typing import Literal, get_args
 
-from reviewer.analysis.statistics import sign_test
+from reviewer.analysis.rule_change import RuleChange
+from reviewer.analysis.statistics import paired_test
 from reviewer.model.address import CaseAddress
 from reviewer.model.run import AgentVersion
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import CaseResult
-from reviewer.model.totals.tally import Outcome
+from reviewer.model.totals.tally import Outcome, Verdicts, outcome_of
 from reviewer.model.verdict import Source
 
-Change = Literal["broke", "got worse", "broke another way", "fixed", "stayed broken", "stayed kept", "undecided"]
+Change = Literal[
+    "broke", "got worse", "broke another way", "fixed", "stayed broken", "stayed kept", "does not apply", "undecided"
+]
 CHANGES: tuple[Change, ...] = get_args(Change)
 TO_LOOK_AT = ("broke", "got worse", "broke another way", "fixed")
 
@@ -21,6 +24,11 @@ _BY_OUTCOMES: dict[tuple[Outcome, Outcome], Change] = {
     ("kept", "broken"): "broke",
     ("broken", "kept"): "fixed",
     ("kept", "kept"): "stayed kept",
+    ("na", "broken"): "broke",
+    ("na", "kept"): "stayed kept",
+    ("broken", "na"): "does not apply",
+    ("kept", "na"): "does not apply",
+    ("na", "na"): "does not apply",
 }
 
 
@@ -52,10 +60,8 @@ class Side:
 
     result: CaseResult
     faults: dict[RunSummary, set[Fault]]  # each broken run, with what is known of how it is broken
-
-    @property
-    def outcome(self) -> Outcome:
-        return "broken" if self.faults else self.result.outcome
+    verdicts: dict[str, Verdicts]  # under each rule that is compared
+    outcome: Outcome
 
     @property
     def all_faults(self) -> set[Fault]:
@@ -67,7 +73,7 @@ class Side:
 
     @property
     def has_unreviewed_runs(self) -> bool:
-        return self.result.reviewed < len(self.result.runs)
+        return any(None in verdicts for verdicts in self.verdicts.values())
 
     @property
     def broken_share(self) -> float:
@@ -92,9 +98,27 @@ class CaseChange:
                 return "got worse"
             return "broke another way" if self.new_faults else "stayed broken"
         change = _BY_OUTCOMES.get((self.old.outcome, self.new.outcome), "undecided")
-        if change == "fixed" and (self.shortened or self.new.result.failed):
+        if change == "fixed" and not self.new_is_whole:
             return "undecided"
         return change
+
+    @property
+    def new_is_whole(self) -> bool:
+        return not self.shortened and not self.new.result.failed
+
+    @property
+    def _rules_at_fault(self) -> list[str]:
+        """Those of the compared rules that either version breaks, the ones that only the new breaks first."""
+        old, new = self.old.verdicts, self.new.verdicts
+        broken = [rule_id for rule_id in new if "broken" in old[rule_id] + new[rule_id]]
+        return sorted(broken, key=lambda rule_id: ("broken" in old[rule_id], "broken" in new[rule_id]))
+
+    @property
+    def deciding_rules(self) -> list[str]:
+        """Those that the change rests on: the ones at fault, else the undecided ones, else the first."""
+        old, new = self.old.verdicts, self.new.verdicts
+        undecided = (rule_id for rule_id in new if "open" in (outcome_of(old[rule_id]), outcome_of(new[rule_id])))
+        return self._rules_at_fault or list(undecided) or list(new)[:1]
 
     @property
     def new_faults(self) -> set[Fault]:
@@ -135,6 +159,7 @@ class Comparison:
     by: Source
     cases: list[CaseChange]  # in the order of CHANGES, then of the suite
     shared_names: list[SharedName]
+    rules: list[RuleChange]  # those that apply to every run, the ones that got worse first
 
     def number(self, change: Change) -> int:
         return sum(case.change == change for case in self.cases)
@@ -143,7 +168,8 @@ class Comparison:
     def p_value(self) -> float | None:
         """None if no case is decided for both versions."""
         decided = len(self.cases) - self.number("undecided")
-        return sign_test(self.number("fixed"), self.number("broke")) if decided else None
+        lapsed = sum(case.change == "does not apply" and case.old.outcome == "broken" for case in self.cases)
+        return paired_test(self.number("fixed"), self.number("broke"), lapsed) if decided else None
 
     @property
     def uneven_repeats(self) -> int:

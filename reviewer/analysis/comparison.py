@@ -1,6 +1,8 @@
 """Compares two agent versions, case by case."""
 
 from collections.abc import Sequence
+from itertools import product
+from typing import get_args
 
 from reviewer.analysis.case_change import (
     CHANGES,
@@ -13,17 +15,22 @@ from reviewer.analysis.case_change import (
     SharedName,
     Side,
 )
+from reviewer.analysis.rule_change import Direction, RuleChange
+from reviewer.analysis.rules_in_play import RulesInPlay
 from reviewer.basics.errors import UserError
+from reviewer.basics.garbage_collector import no_collection
 from reviewer.model.checking.failure import Failure
 from reviewer.model.run import AgentVersion
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import CaseResult
 from reviewer.model.totals.standing import Standing
+from reviewer.model.totals.tally import Outcome, Verdicts, outcome_of
 from reviewer.model.verdict import Source
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.lookup import find_rules, find_versions
-from reviewer.workspace.suggestions import Suggestions
 from reviewer.workspace.workspace import Workspace
+
+_Faults = dict[RunSummary, set[Fault]]
 
 
 def versions(contents: Contents) -> list[AgentVersion]:
@@ -37,38 +44,72 @@ def compare(
 ) -> Comparison:
     """`old` and `new` are each a name, or a version's hash or the start of it."""
     before, after, shared_names = _choose_versions(workspace, old, new)
-    only_rules = {rule.id for rule in find_rules(workspace, rule_ids)}
-    cases = []
-    for address in workspace.cases:
-        old_result = workspace.totals.of_version(address, before.version, by)
-        new_result = workspace.totals.of_version(address, after.version, by)
-        if _is_compared(old_result, new_result, only_rules):
-            old_side = _side(workspace.suggestions, old_result, only_rules)
-            new_side = _side(workspace.suggestions, new_result, only_rules)
-            cases.append(CaseChange(old_side, new_side, _is_shortened(workspace, old_result, new_result)))
+    in_play = RulesInPlay(workspace, find_rules(workspace, rule_ids))
+    cases, rules = [], [RuleChange(rule) for rule in in_play.general]
+    with no_collection():
+        for address in workspace.cases:
+            old_result = workspace.totals.of_version(address, before.version, by)
+            new_result = workspace.totals.of_version(address, after.version, by)
+            if _is_compared(old_result, new_result, in_play):
+                cases.append(_case_change(workspace, old_result, new_result, in_play, by))
+        for change, case in product(rules, cases):
+            if change.rule.id in case.new.verdicts:
+                verdicts = case.old.verdicts[change.rule.id], case.new.verdicts[change.rule.id]
+                change.add_case(case.address, *verdicts, case.new_is_whole)
     cases.sort(key=lambda case: CHANGES.index(case.change))
-    return Comparison(before, after, by, cases, shared_names)
+    rules.sort(key=lambda change: get_args(Direction).index(change.direction))
+    return Comparison(before, after, by, cases, shared_names, rules)
 
 
-def _is_compared(old: CaseResult, new: CaseResult, only_rules: set[str]) -> bool:
-    if new.flag is not None or not (old.runs or new.runs):
+def _is_compared(old: CaseResult, new: CaseResult, in_play: RulesInPlay) -> bool:
+    if not (old.runs or new.runs):
         return False
-    return any(_is_wanted(rule_id, only_rules) for rule_id in (new.rule.id, *old.also_breaks, *new.also_breaks))
+    if any(rule.id != new.rule.id for rule in in_play.general):
+        return True
+    return new.flag is None and not in_play.ids.isdisjoint((new.rule.id, *old.also_breaks, *new.also_breaks))
 
 
-def _is_wanted(rule_id: str, only_rules: set[str]) -> bool:
-    return not only_rules or rule_id in only_rules
+def _case_change(
+    workspace: Workspace, old: CaseResult, new: CaseResult, in_play: RulesInPlay, by: Source
+) -> CaseChange:
+    old_verdicts, new_verdicts = in_play.verdicts(old, by), in_play.verdicts(new, by)
+    old_faults, new_faults = (
+        _faults(workspace, old, old_verdicts, in_play),
+        _faults(workspace, new, new_verdicts, in_play),
+    )
+    return CaseChange(
+        Side(old, old_faults, old_verdicts, _outcome(old, old_faults, old_verdicts, new_verdicts)),
+        Side(new, new_faults, new_verdicts, _outcome(new, new_faults, new_verdicts, old_verdicts)),
+        _is_shortened(workspace, old, new),
+    )
 
 
-def _side(suggestions: Suggestions, result: CaseResult, only_rules: set[str]) -> Side:
-    faults: dict[RunSummary, set[Fault]] = {}
-    for run, verdict, standing in zip(result.runs, result.verdicts, result.standings, strict=True):
-        if verdict == "broken" and _is_wanted(result.rule.id, only_rules):
-            faults[run] = _faults_under_own_rule(standing, suggestions.failures(run))
-        for rule_id, run_ids in result.also_breaks.items():
-            if run.id in run_ids and _is_wanted(rule_id, only_rules):
-                faults.setdefault(run, set()).add(OtherRuleBroken(rule_id))
-    return Side(result, faults)
+def _outcome(result: CaseResult, faults: _Faults, verdicts: dict[str, Verdicts], other: dict[str, Verdicts]) -> Outcome:
+    """Where the other version breaks some rules, it goes by those, so that an undecided rule hides no change."""
+    if faults:
+        return "broken"
+    rule_ids = [rule_id for rule_id in other if "broken" in other[rule_id]] or list(verdicts)
+    if not rule_ids:
+        return result.outcome
+    return outcome_of(tuple({verdict for rule_id in rule_ids for verdict in verdicts[rule_id]}))
+
+
+def _faults(workspace: Workspace, result: CaseResult, verdicts: dict[str, Verdicts], in_play: RulesInPlay) -> _Faults:
+    faults: _Faults = {}
+    own = result.rule.id
+    for place, run in enumerate(result.runs):
+        broken = {rule_id for rule_id, said in verdicts.items() if said[place] == "broken"}
+        broken |= (_also_broken_in(run, result) & in_play.ids) - verdicts.keys()
+        if broken:
+            faults[run] = {OtherRuleBroken(rule_id) for rule_id in broken - {own}}
+        if own in broken:
+            faults[run] |= _faults_under_own_rule(result.standings[place], workspace.suggestions.failures(run))
+    return faults
+
+
+def _also_broken_in(run: RunSummary, result: CaseResult) -> set[str]:
+    """By a person's verdict, the only way that a rule for its own cases is broken in another's."""
+    return {rule_id for rule_id, run_ids in result.also_breaks.items() if run.id in run_ids}
 
 
 def _faults_under_own_rule(standing: Standing, failures: Sequence[Failure]) -> set[Fault]:

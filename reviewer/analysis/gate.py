@@ -90,8 +90,11 @@ class _Requirements:
             yield InOtherCases(broken, _cases_with(runs, "broken"))
         for reason in undecided(runs):
             yield InOtherCases(reason, _cases_with(runs, reason.state))
-        if lacking := [case for case in self._cases_that_lack_runs if case.result.rule.id != result.rule.id]:
+        if lacking := self._other_cases_that_lack_runs(result.rule):
             yield RunsMissing(lacking)
+
+    def _other_cases_that_lack_runs(self, rule: Rule) -> list[CaseGate]:
+        return [case for case in self._cases_that_lack_runs if case.result.rule.id != rule.id]
 
     def _runs_of_other_cases(self, result: RuleResult) -> Iterator[GatedRun]:
         rule_id = result.rule.id

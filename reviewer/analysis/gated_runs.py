@@ -39,11 +39,14 @@ def too_many_broken(
     """Neither runs that the rule does not apply to nor good imported ones may water down the share that is broken."""
     applying = [each for each in runs if each.state != "na"]
     agents_own = [each for each in applying if not is_imported(each.run)]
-    for among in (applying, agents_own):
-        broken = [each for each in among if each.state == "broken"]
-        if len(among) - len(broken) < len(among) * least_share(threshold or "100%"):
-            return TooManyBroken(len(broken), len(among), sum(each.by_a_person for each in broken), threshold)
-    return None
+    return _beyond(threshold, applying) or _beyond(threshold, agents_own)
+
+
+def _beyond(threshold: str | None, runs: list[GatedRun]) -> TooManyBroken | None:
+    broken = [each for each in runs if each.state == "broken"]
+    if len(runs) - len(broken) >= len(runs) * least_share(threshold or "100%"):
+        return None
+    return TooManyBroken(len(broken), len(runs), sum(each.by_a_person for each in broken), threshold)
 
 
 def undecided(runs: Sequence[GatedRun]) -> list[UndecidedRuns]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from reviewer.model.address import CaseAddress
 from reviewer.model.suite import Rule
 from reviewer.model.totals.results import CaseResult, SuiteResult
 from reviewer.model.totals.tally import Verdicts
@@ -23,6 +24,11 @@ class RulesInPlay:
         self._workspace = workspace
         self.ids = {rule.id for rule in only} or set(workspace.rules)
         self.general = [rule for rule in workspace.general_rules if rule.id in self.ids]
+
+    def covering(self, address: CaseAddress) -> list[str]:
+        """The ids of those that cover this case's runs. A wrong test is one only for its own rule."""
+        own = [address.rule] if address.rule in self.ids and self._workspace.flag(address) is None else []
+        return own + [rule.id for rule in self.general if rule.id != address.rule]
 
     def verdicts(self, result: CaseResult, by: Source) -> dict[str, Verdicts]:
         """Of the case's runs, under each of these rules that covers them. `result` goes by the same source."""

@@ -80,6 +80,14 @@ def sign_test(ups: int, downs: int) -> float:
     return min(1.0, 2 * tail / (1 << changes))
 
 
+def paired_test(fixed: int, broke: int, lapsed: int) -> float:
+    """`lapsed` cases were broken, and their rule no longer applies.
+
+    They offset cases that broke where it did not apply before, but never make a version look better.
+    """
+    return sign_test(max(fixed, min(broke, fixed + lapsed)), broke)
+
+
 def kept_share(strata: Sequence[Stratum]) -> Figure:
     """The share of all the cases that people would find kept, from a simple random sample of them.
 

@@ -24,13 +24,19 @@ def as_text(agreement: Agreement, estimate: Estimate) -> str:
 
 def notes(agreement: Agreement) -> list[str]:
     models = agreement.judge_models
-    return [f"The judge's suggestions mix {len(models)} models: {', '.join(models)}."] if len(models) > 1 else []
+    lines = [f"The judge's suggestions mix {len(models)} models: {', '.join(models)}."] if len(models) > 1 else []
+    if agreement.has_general_rules:
+        lines.append(
+            "A run counts once under each rule that it is judged under, and a case is kept only if it keeps every rule "
+            "that applies. `--rule ID` shows one rule."
+        )
+    return lines
 
 
 def sections(agreement: Agreement, estimate: Estimate) -> Iterator[Section]:
     people = agreement.people
     counts = f"{count(people.reviewers, 'reviewer')}, {count(people.disputed, 'disputed run')}."
-    yield Section("People", [counts, _alpha(people)])
+    yield Section("People", [counts, _alpha(people), *_people_on_na(people)])
     for score in agreement.machines:
         yield Section(score.by.capitalize(), [*_score_lines(score), *_left_out_of_score(score)])
     if not agreement.machines:
@@ -45,6 +51,11 @@ def _alpha(people: People) -> str:
     if people.alpha is None:
         return f"Krippendorff's alpha is undefined: every verdict on the {size} that people share is the same."
     return f"Krippendorff's alpha {_number(people.alpha)}, on {size} with verdicts from two people or more."
+
+
+def _people_on_na(people: People) -> Iterator[str]:
+    if people.na:
+        yield f'"Does not apply" counts as an answer of its own. Someone gave it on {count(people.na, "run")}.'
 
 
 def _score_lines(score: Score) -> Iterator[str]:
@@ -68,6 +79,12 @@ def _score_lines(score: Score) -> Iterator[str]:
 
 
 def _left_out_of_score(score: Score) -> Iterator[str]:
+    if score.missed_as_na:
+        runs = count(score.missed_as_na, "broken run")
+        yield f"Counted as missed: {runs} where it said that the rule does not apply."
+    if score.na:
+        flagged = f" It found {score.na_flagged:,} of them broken." if score.na_flagged else ""
+        yield f"Left out: {count(score.na, 'run')} where people or it said that the rule does not apply.{flagged}"
     if score.unanswered:
         yield f"Left out: {count(score.unanswered, 'run')} that people decided and it did not."
     if score.learned_from:
@@ -134,6 +151,9 @@ def as_json(agreement: Agreement, estimate: Estimate) -> JsonObject:
                 "broken": score.broken,
                 "unanswered": score.unanswered,
                 "learned_from": score.learned_from,
+                "na": score.na,
+                "na_flagged": score.na_flagged,
+                "missed_as_na": score.missed_as_na,
                 **_figures_json(agreement=score.agreement, kappa=score.kappa, catches=score.catches, flags=score.flags),
             }
             for score in agreement.machines

@@ -19,13 +19,16 @@ from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count, one_line
 from reviewer.model.run import Run
 from reviewer.model.run_summary import RunSummary
-from reviewer.presentation import phrases
+from reviewer.model.totals.tally import Verdicts
+from reviewer.presentation import phrases, rule_change_text
 from reviewer.workspace.contents import Contents
 
 MAX_UNCHANGED = 20  # cases that are listed as still broken, and as undecided
 _MAX_HASHES = 8
+_MAX_RULES = 3  # whose verdicts are given beside a case
 _FEWEST_TELLING = 6  # five changes that all go one way have p = 0.0625
-_SHOWN_ONLY_IF_ANY = ("got worse", "broke another way")
+_COUNTED = {"does not apply": "where the rule does not apply"}
+_SHOWN_ONLY_IF_ANY = ("got worse", "broke another way", "does not apply")
 
 
 def title(comparison: Comparison) -> str:
@@ -34,7 +37,7 @@ def title(comparison: Comparison) -> str:
 
 def totals(comparison: Comparison) -> str:
     shown = [change for change in CHANGES if comparison.number(change) or change not in _SHOWN_ONLY_IF_ANY]
-    numbers = ", ".join(f"{comparison.number(change):,} {change}" for change in shown)
+    numbers = ", ".join(f"{comparison.number(change):,} {_COUNTED.get(change, change)}" for change in shown)
     return f"Of {count(len(comparison.cases), 'case')}: {numbers}."
 
 
@@ -62,10 +65,27 @@ def notes(comparison: Comparison) -> Iterator[str]:
 
 
 def detail(case: CaseChange) -> str:
-    states = " → ".join(phrases.review_state(side.result) or "no runs" for side in (case.old, case.new))
+    states = _states(case)
     if case.shortened:
         return f"{states}; the new runs are of a shorter conversation"
     return f"{states}; new: {', '.join(_new_faults(case))}" if case.new_faults else states
+
+
+def _states(case: CaseChange) -> str:
+    """Under the case's own rule, unless a rule that applies to every run is what decides."""
+    rule_ids, old, new = case.deciding_rules, case.old.verdicts, case.new.verdicts
+    if rule_ids in ([], [case.address.rule]):
+        return " → ".join(phrases.review_state(side.result) or "no runs" for side in (case.old, case.new))
+    states = [f"rule {rule_id}: {_counts(old[rule_id])} → {_counts(new[rule_id])}" for rule_id in rule_ids[:_MAX_RULES]]
+    if len(rule_ids) > _MAX_RULES:
+        states.append(count(len(rule_ids) - _MAX_RULES, "more rule"))
+    if case.new.result.failed:
+        states.append(f"{count(len(case.new.result.failed), 'new run')} failed")
+    return "; ".join(states)
+
+
+def _counts(verdicts: Verdicts) -> str:
+    return ", ".join(phrases.verdict_counts(verdicts)) or "no runs"
 
 
 def _test_of_outcomes(comparison: Comparison) -> str:
@@ -74,8 +94,7 @@ def _test_of_outcomes(comparison: Comparison) -> str:
         return "No case is decided for both versions, so there is nothing to test."
     if not fixed and not broke:
         return "No case went from kept to broken, or back."
-    p_value = "p < 0.001" if chance < 0.001 else f"p = {chance:.3f}"
-    test = f"exact paired test on cases, {p_value}"
+    test = f"exact paired test on cases, {rule_change_text.p_value(chance)}"
     if chance < 0.05:
         return f"The new version is {'better' if fixed > broke else 'worse'} by more than noise ({test})."
     too_few = f" It takes at least {_FEWEST_TELLING} changed cases to tell." if fixed + broke < _FEWEST_TELLING else ""
@@ -114,6 +133,11 @@ def _fault(fault: Fault) -> str:
 
 def as_text(contents: Contents, comparison: Comparison) -> str:
     lines = [title(comparison), totals(comparison), conclusion(comparison), *notes(comparison)]
+    if comparison.rules:
+        lines += ["", "Rules that apply to every run"]
+    for rule in comparison.rules:
+        said = f"{rule_change_text.headline(rule)}: {rule_change_text.numbers(rule)}. {rule_change_text.evidence(rule)}"
+        lines.append(f"  {said.rstrip()}")
     for change in CHANGES:
         cases = [case for case in comparison.cases if case.change == change]
         if cases and change != "stayed kept":
@@ -169,6 +193,7 @@ def as_json(comparison: Comparison) -> JsonObject:
         "p_value": comparison.p_value,
         "notes": list(notes(comparison)),
         "cases": [_case_json(case) for case in comparison.cases],
+        "rules": [rule_change_text.as_json(rule) for rule in comparison.rules],
     }
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from reviewer.basics.text import count, listed, one_line, percent
+from reviewer.model.run import AgentVersion
 from reviewer.model.suite import Case, Rule, Suite
 from reviewer.model.totals import evidence
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult, Suspects
@@ -150,8 +151,7 @@ def only_suggestions(by: Source) -> str:
 
 def cautions(result: SuiteResult, rule: RuleResult | None = None) -> list[str]:
     """What a reader must know before trusting the totals of the suite, or of one rule."""
-    is_over_all, own_versions = rule is None or rule.is_general, rule.versions if rule else {}
-    agents = [agent for version, agent in result.agents.items() if is_over_all or version in own_versions]
+    agents = _agents(result, rule)
     notes = []
     if result.by != "people":
         notes.append(only_suggestions(result.by))
@@ -161,6 +161,12 @@ def cautions(result: SuiteResult, rule: RuleResult | None = None) -> list[str]:
     if changed := sorted({agent.name for agent in agents if agent.brief not in (None, result.prompt_hash)}):
         notes.append(f"The prompt has changed since the runs of {', '.join(changed)}.")
     return notes
+
+
+def _agents(result: SuiteResult, rule: RuleResult | None) -> list[AgentVersion]:
+    if rule is None or rule.is_general:
+        return list(result.agents.values())
+    return [agent for version, agent in result.agents.items() if version in rule.versions]
 
 
 def pass_k(result: SuiteResult) -> str:

@@ -32,6 +32,10 @@ def broken_in(tally: Tally) -> str:
         return "No runs yet"
     if not tally.applies:
         return "Does not apply to the one run" if tally.runs == 1 else f"Applies to none of the {tally.runs:,} runs"
+    return _among_those_it_applies_to(tally)
+
+
+def _among_those_it_applies_to(tally: Tally) -> str:
     if tally.applies == 1:
         outcome = "Broken" if tally.broken else "Kept" if tally.kept else "Not decided"
         return f"{outcome} in the one run it applies to"

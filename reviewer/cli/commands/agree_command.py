@@ -18,11 +18,11 @@ def command(suite: Path | None, rule_ids: tuple[str, ...], as_json: bool, agent:
     from reviewer.analysis.agreement import agreement
     from reviewer.analysis.estimate import estimate
     from reviewer.presentation import agreement_text
-    from reviewer.workspace.lookup import find_cases
+    from reviewer.workspace.lookup import find_rules
 
     workspace = options.open_workspace(suite, data, agent=agent)
-    cases = find_cases(workspace, rule_ids)
-    agreed, estimated = agreement(workspace, cases), estimate(workspace, cases)
+    rules = find_rules(workspace, rule_ids)
+    agreed, estimated = agreement(workspace, rules), estimate(workspace, rules)
     if as_json:
         options.show_json(agreement_text.as_json(agreed, estimated))
     else:

@@ -12,10 +12,12 @@ from textual.screen import Screen
 
 from reviewer.analysis.case_change import TO_LOOK_AT, CaseChange
 from reviewer.analysis.comparison import compare, versions
+from reviewer.analysis.rule_change import RuleChange
 from reviewer.basics.errors import UserError
+from reviewer.basics.text import count
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.verdict import Source
-from reviewer.presentation import comparison_text
+from reviewer.presentation import comparison_text, rule_change_text
 from reviewer.tui.dialogs.common.form import Form
 from reviewer.tui.dialogs.common.form_fields import Choice
 from reviewer.tui.drawing.links import LinkClicked
@@ -36,6 +38,7 @@ _STYLES = {
     "stayed broken": "broken",
     "stayed kept": "kept",
 }
+_RULE_STYLES = {"worse": "broken bold", "better": "kept bold"}
 _KEYS = [
     KeyHint("j", "next"),
     KeyHint("k", "previous"),
@@ -45,6 +48,7 @@ _KEYS = [
     KeyHint("Esc", "back"),
 ]
 _MOST_ROWS = 200  # around the cursor, however many cases there are
+_MOST_RULES = 3  # that get a line of their own, the ones that got worse first
 
 
 def choose_versions(session: Session) -> Screen[None]:
@@ -57,6 +61,11 @@ def choose_versions(session: Session) -> Screen[None]:
         return CompareScreen(session, old, new)
     fields = {"Old": Choice(labels, old), "New": Choice(labels, new)}
     return Form("Compare", fields, lambda values: CompareScreen(session, values["Old"], values["New"]), verb="compare")
+
+
+def _rule_pieces(rule: RuleChange) -> list[Piece]:
+    headline = Piece(f"{rule_change_text.headline(rule)}: ", _RULE_STYLES.get(rule.direction, "bold"))
+    return [headline, Piece(f"{rule_change_text.numbers(rule)}. "), Piece(rule_change_text.evidence(rule), "dim")]
 
 
 class RowClicked(LinkClicked[int]):
@@ -132,7 +141,7 @@ class CompareScreen(Screen[None]):
         if self._result.cases and self.is_current:
             change = self._result.cases[self.place]
             runs = [*change.new.result.runs, *change.old.result.runs]
-            run = next((run for run in runs if self._session.workspace.standing(run).verdict is None), runs[0])
+            run = next(filter(self._session.workspace.suggestions.open_rules, runs), runs[0])
             self._session.go(Cursor.on_run(run))
             self.dismiss()
 
@@ -142,7 +151,14 @@ class CompareScreen(Screen[None]):
     def _summary_lines(self, width: int) -> list[list[Piece]]:
         result = self._result
         said = [Piece(f"{comparison_text.totals(result)} ", "bold"), Piece(comparison_text.conclusion(result))]
-        return wrap([*said, *(Piece(f" {note}", "caution") for note in comparison_text.notes(result))], width, 6)
+        lines = wrap([*said, *(Piece(f" {note}", "caution") for note in comparison_text.notes(result))], width, 6)
+        for rule in result.rules[:_MOST_RULES]:
+            lines += wrap(_rule_pieces(rule), width, 1)
+        if rest := result.rules[_MOST_RULES:]:
+            worse = sum(rule.direction == "worse" for rule in rest)
+            more = f"{count(len(rest), 'more rule')}, of which {worse:,} got worse. `reviewer compare` lists all."
+            lines += wrap([Piece(more, "dim")], width, 1)
+        return lines
 
     def _repaint(self) -> None:
         result = self._result
@@ -157,7 +173,15 @@ class CompareScreen(Screen[None]):
             side.show(self._run(run), run)
 
     def _verdict(self, run: RunSummary) -> str:
-        return self._session.workspace.standing(run).verdict or "not reviewed"
+        rule_id = self._rule_shown()
+        verdict = self._session.workspace.standing(run, rule_id).verdict
+        words = "does not apply" if verdict == "na" else verdict or "not reviewed"
+        return words if rule_id == run.rule else f"rule {rule_id}: {words}"
+
+    def _rule_shown(self) -> str:
+        """The rule that the case under the cursor changed by."""
+        case = self._result.cases[self.place]
+        return next(iter(case.deciding_rules), case.address.rule)
 
     def _row(self, place: int, case: CaseChange) -> Block:
         here = "row " if place == self.place else ""
@@ -173,12 +197,15 @@ class CompareScreen(Screen[None]):
         if run is None:
             yield block(Piece("This version has no run of the case.", "dim"))
             return
-        workspace = self._session.workspace
+        workspace, rule_id = self._session.workspace, self._rule_shown()
         try:
-            if run.id not in workspace.summaries or run.rule not in workspace.rules:
+            if run.id not in workspace.summaries or rule_id not in workspace.rules:
                 raise UserError("This run, or its rule, is no longer there.")
             view = ConversationView.of_run(workspace.suite, workspace.run(run.id))
-            view.failures, view.looks_at = workspace.suggestions.failures(run), workspace.rules[run.rule].looks_at
+            view.failures, view.looks_at = (
+                workspace.suggestions.failures(run, rule_id),
+                workspace.rules[rule_id].looks_at,
+            )
         except UserError as error:
             yield block(Piece(str(error), "caution"))
             return

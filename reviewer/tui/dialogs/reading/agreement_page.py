@@ -32,10 +32,9 @@ class AgreementPage(ReadingDialog):
 
 
 def _blocks(workspace: Workspace) -> Iterator[Block]:
-    cases = list(workspace.cases)
-    result = agreement(workspace, cases)
+    result = agreement(workspace)
     yield from (block(Piece(note, "caution")) for note in agreement_text.notes(result))
-    for title, lines in agreement_text.sections(result, estimate(workspace, cases)):
+    for title, lines in agreement_text.sections(result, estimate(workspace)):
         yield block(Piece(title, "human bold"))
         yield from (block(line, indent=2) for line in lines)
         yield GAP
