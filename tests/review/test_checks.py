@@ -1,18 +1,26 @@
 import pytest
 
 from reviewer.model.checking import checks
+from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.run import Run, ToolCall, Turn
-from reviewer.model.suite import Case, SuiteSettings
+from reviewer.model.suite import Case, Rule, SuiteSettings
 
 PROFILE = {"n": 1, "yes": True, "none": None, "list": [], "skills": ["Django", "C++"], "place": {"city": "New York"}}
 FIRST = Turn(profile={"n": 0}, reply="Hello.", route="agent", tool_calls=[ToolCall(name="look_up")], message=1)
+MESSAGES = [
+    {"role": "user", "content": "Hello."},
+    {"role": "assistant", "tool_calls": [{"id": "1", "function": {"name": "look_up", "arguments": "{}"}}]},
+]
 LAST = Turn(profile=PROFILE, reply="Sorry, no REFUND.", route="agent", confidence=0.5, message=3)
 
 
 def suggestion(check=None, route="agent", turns=(FIRST, LAST), **more):
     case = Case(id="c", route=route, checks=[check] if check else [])
-    run = Run(rule="r", case="c", input="", agent="", messages=[], turns=list(turns), **{"status": "complete"} | more)
-    return checks.check_run(SuiteSettings(name="s"), case, run).suggestion
+    run = Run(
+        rule="r", case="c", input="", agent="", messages=MESSAGES, turns=list(turns), **{"status": "complete"} | more
+    )
+    rule = Rule(id="r", kind="may", text="A rule.")
+    return checks.check_run(ConversationFacts(SuiteSettings(name="s"), run), rule, case).suggestion
 
 
 @pytest.mark.parametrize(
