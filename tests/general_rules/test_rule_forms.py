@@ -24,7 +24,7 @@ def written(desk, name="careful"):
 
 async def go_to_rule(user, rule_id):
     await user.press("g")
-    await user.click(f"▾ {rule_id}")
+    await user.click(f"∗ {rule_id}")
     assert user.session.rule.id == rule_id
 
 

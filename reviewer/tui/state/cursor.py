@@ -52,7 +52,8 @@ class Outline:
         workspace = self._workspace
         self.suite = workspace.suite
         self.cases: dict[str, list[str]] = {}
-        for rule in workspace.rules.values():
+        # General rules first, or the cases of imported logs would bury them.
+        for rule in sorted(workspace.rules.values(), key=lambda rule: rule.applies_to != "all"):
             results = workspace.totals.of_rule(rule, patience=0).cases
             shown = [result.case.id for result in results if not only or only.runs(workspace, result) is not None]
             if shown or not only:

@@ -46,7 +46,7 @@ def _agent_of_stored_run(session: Session, run: RunSummary) -> list[Piece]:
 
 
 def _progress(session: Session, suite: SuiteResult, roomy: bool) -> list[Piece]:
-    queue, reviewed = session.queue, f"{suite.reviewed:,} of {suite.runs:,} reviewed"
+    queue, reviewed = session.queue, _reviewed(session, suite)
     if session.batches:
         return joined([_batch_progress(session), reviewed if roomy else ""])
     parts = [Piece("blind", "caution bold")] if queue.blind else []
@@ -56,6 +56,16 @@ def _progress(session: Session, suite: SuiteResult, roomy: bool) -> list[Piece]:
     if roomy or queue.filter or queue.blind:
         parts.append(Piece(f"{queue.left:,} left", "bold"))
     return joined(parts)
+
+
+def _reviewed(session: Session, suite: SuiteResult) -> str:
+    """A run is reviewed once it has a verdict under every rule that applies to it."""
+    if not session.workspace.general_rules:
+        return f"{suite.reviewed:,} of {suite.runs:,} reviewed"
+    runs = session.workspace.totals.tallies(patience=0).overall
+    if not runs.is_complete:
+        return "still counting…"
+    return f"{runs.applies - runs.number(None):,} of {runs.applies:,} reviewed"
 
 
 def _batch_progress(session: Session) -> Piece:

@@ -7,23 +7,25 @@ from time import monotonic
 
 from reviewer.basics.errors import UserError
 from reviewer.model.suite import Rule
-from reviewer.model.verdict import Source
+from reviewer.model.verdict import Machine, Source
 from reviewer.tui.state.session import Session
 from reviewer.workspace.contents import Contents
 
 RUNS_IN_A_SLICE = 300  # with no general rule. Each one adds to the work on a run, so the slices get thinner
 _FEWEST_IN_A_SLICE = 5
-_SECONDS_IN_A_FRAME = 0.025  # the longest that a key waits
+SECONDS_IN_A_FRAME = 0.025  # the longest that a key waits
 _SECONDS_BETWEEN_PAINTINGS = 0.5
 
 
-def machines_on(contents: Contents, rule: Rule) -> list[Source]:
+def machines_on(contents: Contents, rule: Rule) -> list[Machine]:
     """Those that may have something to say of a general rule."""
-    machines: list[Source] = []
-    if rule.checks or any(case.checks for case in rule.cases):
+    machines: list[Machine] = []
+    if rule.checks or rule.cases:
         machines.append("checks")
     if contents.store.judgements.taken:
         machines.append("judge")
+    if rule.cases and contents.counting.has_imports:
+        machines.append("imported")
     return machines
 
 
@@ -42,7 +44,7 @@ class GradualCount:
         """Counts for a frame, and says whether it is time to paint again."""
         if self.is_complete:
             return False
-        until = monotonic() + _SECONDS_IN_A_FRAME
+        until = monotonic() + SECONDS_IN_A_FRAME
         try:
             while not self.is_complete and monotonic() < until:
                 self._count_a_slice()

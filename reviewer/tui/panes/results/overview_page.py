@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from reviewer.basics.text import count, one_line
 from reviewer.model.totals.results import RuleResult, SuiteResult, Suspects
 from reviewer.presentation import phrases
-from reviewer.presentation.cautions import uncounted_notes
+from reviewer.presentation.cautions import uncounted_notes, unrun_cases
 from reviewer.tui.drawing.links import KeyClicked
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined, key_piece
 from reviewer.tui.drawing.wrapping import spread
 from reviewer.tui.panes.clicks import PlaceClicked
+from reviewer.tui.panes.results.rule_outcome import shown_outcome
 from reviewer.tui.panes.run_marks import FLAG, SUSPECT, outcome_mark
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Session
@@ -34,8 +35,8 @@ def overview_blocks(session: Session, width: int) -> Iterator[Block]:
         yield block(Piece("Results are hidden in blind mode.", "dim"))
     else:
         yield from _totals(suite, suspects)
-    cautions = [*phrases.cautions(suite), *uncounted_notes(workspace, suite)]
-    yield from (block(Piece(caution, "caution")) for caution in cautions)
+    cautions = [*phrases.cautions(suite), *uncounted_notes(workspace, suite), unrun_cases(workspace, suite)]
+    yield from (block(Piece(caution, "caution")) for caution in cautions if caution)
     if suite.note:
         yield block(Piece(suite.note.strip(), "dim"))
     yield GAP
@@ -43,11 +44,14 @@ def overview_blocks(session: Session, width: int) -> Iterator[Block]:
 
 
 def _totals(suite: SuiteResult, suspects: Suspects) -> Iterator[Block]:
-    tally, suspected = Counter(rule.outcome for rule in suite.rules), phrases.suspects(suspects, suite.rules)
-    styles = {"kept": "bold" if suspected else "kept bold", "broken": "broken bold", "open": "open bold"}
+    tally, suspected = Counter(map(shown_outcome, suite.rules)), _suspected(suite, suspects)
+    in_doubt = suspected or any(rule.is_general and rule.outcome == "open" for rule in suite.rules)
+    styles = {"kept": "bold" if in_doubt else "kept bold", "broken": "broken bold", "open": "open bold"}
     outcomes = [
         Piece(f"{phrases.MARKS[word]} {tally[word]:,} {word}", styles[word]) for word in ("kept", "broken", "open")
     ]
+    if tally["na"]:
+        outcomes.append(Piece(f"{phrases.MARKS['na']} {tally['na']:,} never applied", "caution bold"))
     yield block(*joined(outcomes, "    "))
     if suspected:
         yield block(Piece(f"{SUSPECT} {suspected}", "broken bold"))
@@ -55,16 +59,31 @@ def _totals(suite: SuiteResult, suspects: Suspects) -> Iterator[Block]:
         yield block(Piece(chances, "dim"))
 
 
+def _suspected(suite: SuiteResult, suspects: Suspects) -> str:
+    """One run may look broken under several general rules, so their numbers cannot be added up."""
+    if not any(rule.is_general for rule in suite.rules):
+        return phrases.suspects(suspects, suite.rules)
+    rules = sum(suspects.in_rule(result.rule.id) > 0 for result in suite.rules)
+    found = f"{count(rules, 'rule has', 'rules have')} unreviewed runs that look broken." if rules else ""
+    return found if suspects.complete else f"{found} Still checking…".strip()
+
+
 def _rows(session: Session, suite: SuiteResult, suspects: Suspects, width: int) -> Iterator[Block]:
     id_width = min(max(len(result.rule.id) for result in suite.rules), 12)
-    for result in suite.rules:
+    results = sorted(suite.rules, key=lambda result: not result.is_general)
+    scores = [_score(result, suspects) for result in results]
+    score_width = max(15, *(len(score.text) for score in scores))
+    progress_width = max(12, *(len(_progress(result)) + 1 for result in suite.rules))
+    for result, score in zip(results, scores, strict=True):
         rule = result.rule
         if rule.id not in session.outline.cases:
             continue
         if session.queue.blind:
             mark, columns = outcome_mark("open"), []
         else:
-            mark, columns = _mark(result, suspects), _columns(result, width)
+            mark = _mark(result, suspects)
+            columns = _columns(result, score._replace(text=score.text.ljust(score_width)), width)
+            columns.append(Piece(_progress(result).rjust(progress_width), "dim"))
         name = [mark, Piece(f" {rule.id:>{id_width}} ", "dim"), Piece(phrases.rule_title(rule, 200))]
         if rule.title and width >= _WIDE:
             name.append(Piece(f"  {one_line(rule.text, 200)}", "dim"))
@@ -74,23 +93,48 @@ def _rows(session: Session, suite: SuiteResult, suspects: Suspects, width: int) 
 def _mark(result: RuleResult, suspects: Suspects) -> Piece:
     if result.outcome == "open" and suspects.in_rule(result.rule.id):
         return Piece(SUSPECT, "broken")
-    return outcome_mark(result.outcome)
+    return outcome_mark(shown_outcome(result))
 
 
-def _columns(result: RuleResult, width: int) -> list[Piece]:
+def _score(result: RuleResult, suspects: Suspects) -> Piece:
+    if shown_outcome(result) == "na":
+        return Piece("Never applied", "caution")
+    if not result.is_general:
+        is_broken_elsewhere = result.broken_elsewhere and not result.broken
+        return Piece("Broken" if is_broken_elsewhere else phrases.kept_in(result), result.outcome)
+    tally, suspected = result.tally, suspects.in_rule(result.rule.id)
+    if not tally.is_complete:
+        return Piece("Still counting", "open")
+    if tally.broken:
+        return Piece(f"Broken in {tally.broken:,} of {tally.applies:,}", "broken")
+    if result.outcome == "broken":
+        return Piece("Disputed", "broken")
+    if suspected and suspects.complete:
+        return Piece(f"{count(suspected, 'looks', 'look')} broken", "broken")
+    return Piece(f"Kept in {tally.kept:,} of {tally.applies:,}", result.outcome)
+
+
+def _progress(result: RuleResult) -> str:
+    if not result.is_general:
+        return f"{result.reviewed:,}/{result.runs:,} runs"
+    tally = result.tally
+    return f"{tally.applies - tally.number(None):,}/{tally.applies:,} runs" if tally.is_complete else ""
+
+
+def _columns(result: RuleResult, score: Piece, width: int) -> list[Piece]:
     """What stands to the right of a rule's name. A wider pane has more."""
-    score = "Broken" if result.broken_elsewhere and not result.broken else phrases.kept_in(result)
-    columns = [Piece(f"{score:<15}", result.outcome)]
+    columns = [score]
     if width >= _MEDIUM:
         kind, evidence = phrases.KINDS[result.rule.kind], result.evidence.capitalize()
         columns = [Piece(f"{kind:<10}", "dim"), *columns, Piece(f" {evidence:<14}", "dim")]
     if width >= _WIDE:
         columns = [*_case_marks(result), *columns]
-    reviewed = f"{result.reviewed:,}/{result.runs:,} runs"
-    return [*columns, Piece(f"{reviewed:>12}", "dim")]
+    return columns
 
 
 def _case_marks(result: RuleResult) -> list[Piece]:
+    if result.is_general:
+        return [Piece("all runs".ljust(_MOST_MARKS + 2), "dim")]
     marks = [Piece(FLAG, "caution") if case.flag else outcome_mark(case.outcome) for case in result.cases[:_MOST_MARKS]]
     more = "›" if len(result.cases) > _MOST_MARKS else ""
     return [*marks, Piece(more.ljust(_MOST_MARKS + 2 - len(marks)), "dim")]

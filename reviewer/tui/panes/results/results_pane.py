@@ -19,4 +19,5 @@ class ResultsPane(TextPane):
             self.show(overview_blocks(session, self.text_width), session.cursor)
         else:
             self.set_titles(rule_heading(rule))
-            self.show(rule_blocks(session, session.workspace.totals.of_rule(rule, patience=0)), session.cursor)
+            result = session.workspace.totals.of_rule(rule, patience=0)
+            self.show(rule_blocks(session, result, self.text_width), session.cursor)

@@ -6,10 +6,12 @@ from reviewer.model.totals.results import CaseResult
 from reviewer.presentation import phrases
 from reviewer.tui.drawing.pieces import Piece
 from reviewer.tui.drawing.wrapping import clipped, spread, width_of
+from reviewer.tui.panes.results.rule_outcome import shown_outcome
 from reviewer.tui.panes.run_marks import FLAG, STALE, outcome_mark, run_marks, spinner
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Session
 
+_EVERY_RUN = "∗"  # in place of the arrow, for a general rule with no cases to open
 _SHORTEST_NAME = 6  # cells
 _MARKS_BEFORE_NAME = 5  # a long name is cut to make room for this many runs
 
@@ -43,6 +45,8 @@ def _top_line(session: Session) -> Piece:
 
 def _rule_name(session: Session, rule: Rule) -> list[Piece]:
     arrow = "▾" if session.outline.is_open(rule.id) else "▸"
+    if rule.applies_to == "all" and not rule.cases:
+        arrow = _EVERY_RUN
     return [Piece(f"{arrow} {rule.id}", "dim"), Piece(f" {phrases.rule_title(rule)}")]
 
 
@@ -53,8 +57,9 @@ def _rule_marks(session: Session, rule: Rule) -> list[Piece]:
         return []
     result = session.workspace.totals.of_rule(rule, patience=0)
     marks = [Piece(STALE, "caution")] if result.stale else []
-    if result.outcome != "open":
-        marks.append(outcome_mark(result.outcome))
+    outcome = shown_outcome(result)
+    if outcome != "open":
+        marks.append(outcome_mark(outcome))
     return marks
 
 
