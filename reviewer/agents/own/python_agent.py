@@ -58,7 +58,7 @@ class PythonAgent:
         return answer
 
 
-class _CallInThread:
+class CallInThread:
     """Runs the user's function in a thread of its own, not one from a pool, since it may be stuck for ever."""
 
     def __init__(self, call: Callable[[], Any]) -> None:
@@ -103,7 +103,7 @@ class _CallInThread:
 
 async def _pieces(call: Callable[[], Any]) -> AsyncGenerator[Any, None]:
     """What the call gives, whichever kind of function it is."""
-    thread = _CallInThread(call)
+    thread = CallInThread(call)
     try:
         kind, value = await thread.receive()
         while kind == "piece":
