@@ -109,6 +109,9 @@ class Totals:
         own = by_rule.get(rule.id, {})
         standings = [own.get(run.id, UNREVIEWED) for run in runs]
         verdicts, excused = self._verdicts(runs, standings, rule, by)
+        if by == "judge" and case.written_by != "imported" and set(verdicts) == {"na"}:
+            # The case was written to make its rule apply, so a judge's word alone does not take it out of the count.
+            verdicts = [self._doubt_unless_excused(run) for run in runs]
         routes = [self._suggestions.route(run) for run in runs]
         flag = contents.flag(address)
         result = CaseResult(address, rule, case, runs, failed, standings, verdicts, routes, flag, excused)
@@ -130,6 +133,10 @@ class Totals:
             return given, 0
         verdicts = [said or self._suggestions.excuse(run) for run, said in zip(runs, given, strict=True)]
         return verdicts, given.count(None) - verdicts.count(None)
+
+    def _doubt_unless_excused(self, run: RunSummary) -> RunVerdict:
+        is_excused = self._contents.standing(run).verdict == "na" or not self._suggestions.applies(run)
+        return "na" if is_excused else "unsure"
 
 
 def _note_breaks(result: CaseResult, rule_id: str, standings: dict[str, Standing]) -> None:
