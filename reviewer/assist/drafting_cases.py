@@ -18,6 +18,7 @@ from reviewer.model.suite import Case, Check, Difficulty, Rule
 from reviewer.model.totals import evidence
 from reviewer.suites.edits import edit
 from reviewer.workspace.contents import Contents
+from reviewer.workspace.lookup import find_rule
 from reviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class CaseDrafting(Questions[str]):
     ) -> None:
         self.saved: list[tuple[str, Case]] = []  # with the rule's id
         self._workspace, self._number = workspace, number
-        self._broken_run = _broken_run_text(workspace, like) if like else ""
+        self._broken_run = _broken_run_text(workspace, like, rule_ids[0]) if like else ""
         super().__init__(settings, rule_ids, len(rule_ids) * number)
 
     async def _do(self, asker: "Asker", rule_id: str, /) -> None:
@@ -109,12 +110,12 @@ def still_wanted(contents: Contents, rule_ids: Sequence[str]) -> list[str]:
     ]
 
 
-def _broken_run_text(contents: Contents, run: RunSummary) -> str:
+def _broken_run_text(contents: Contents, run: RunSummary, rule_id: str) -> str:
     if run.address not in contents.cases:
         raise UserError(f"Case {run.address} is no longer in the suite.")
     _, case = contents.cases[run.address]
-    text = judge_prompt.evidence(case, contents.run(run.id))
-    opinions = contents.standing(run).opinions.values()
+    text = judge_prompt.evidence(find_rule(contents, rule_id), case, contents.run(run.id))
+    opinions = contents.standing(run, rule_id).opinions.values()
     comments = [opinion.comment for opinion in opinions if opinion.verdict == "broken" and opinion.comment]
     return "\n".join([text, *(f"A reviewer said: {judge_prompt.as_data(comment)}" for comment in comments)])
 

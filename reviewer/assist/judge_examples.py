@@ -30,29 +30,29 @@ def examples_by_rule(contents: Contents, rule_ids: Iterable[str]) -> dict[str, l
 def _examples(contents: Contents, rule: Rule) -> list[Example]:
     """One a case at most. The oldest verdicts are taken, so that the choice seldom changes."""
     oldest_first = sorted(_commented_verdicts(contents, rule), key=lambda each: (each.event.clock, each.event.id))
-    by_case: dict[str, Example] = {}
-    for event, case, run in _broken_and_kept_in_turn(oldest_first):
-        if len(by_case) < MAX_EXAMPLES and case.id not in by_case:
-            text = example_text(case, contents.run(run.id), str(event.verdict), event.comment)
+    by_case: dict[CaseAddress, Example] = {}
+    for event, case, run in _each_verdict_in_turn(oldest_first):
+        if len(by_case) < MAX_EXAMPLES and run.address not in by_case:
+            text = example_text(rule, case, contents.run(run.id), str(event.verdict), event.comment)
             if len(text) <= MAX_EXAMPLE_SIZE:
-                by_case[case.id] = Example(run.address, event.wording, text)
+                by_case[run.address] = Example(run.address, event.wording, run.output, text)
     return list(by_case.values())
 
 
 def _commented_verdicts(contents: Contents, rule: Rule) -> Iterator[_CommentedVerdict]:
-    """Those that agree with how their run now stands, in cases that are not flagged."""
-    for case in rule.cases:
-        address = CaseAddress.of(rule.id, case.id)
-        if contents.flag(address):
+    """Those under this rule that agree with how their run now stands. Not in a case flagged as a wrong test of it."""
+    own_cases = [CaseAddress.of(rule.id, case.id) for case in rule.cases]
+    for address in contents.cases if rule.applies_to == "all" else own_cases:
+        by_run = contents.standings(address).get(rule.id)
+        if not by_run or (address.rule == rule.id and contents.flag(address)):
             continue
-        for run in contents.runs_of(address):
-            standing = contents.standing(run)
+        _, case = contents.cases[address]
+        for run_id, standing in by_run.items():
             for event in (*standing.opinions.values(), standing.settlement):
                 if event and event.comment.strip() and event.verdict == standing.verdict:
-                    yield _CommentedVerdict(event, case, run)
+                    yield _CommentedVerdict(event, case, contents.summaries[run_id])
 
 
-def _broken_and_kept_in_turn(verdicts: list[_CommentedVerdict]) -> Iterator[_CommentedVerdict]:
-    broken = [each for each in verdicts if each.event.verdict == "broken"]
-    kept = [each for each in verdicts if each.event.verdict == "kept"]
-    return filter(None, chain.from_iterable(zip_longest(broken, kept)))
+def _each_verdict_in_turn(verdicts: list[_CommentedVerdict]) -> Iterator[_CommentedVerdict]:
+    by_verdict = ([each for each in verdicts if each.event.verdict == wanted] for wanted in ("broken", "kept", "na"))
+    return filter(None, chain.from_iterable(zip_longest(*by_verdict)))

@@ -2,14 +2,14 @@
 
 import sys
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from reviewer.cli import options
 
 if TYPE_CHECKING:
-    from reviewer.assist.asking import Questions
+    from reviewer.assist.asking import Calls
 
 _REDRAW_SECONDS = 0.2
 _LINE_SECONDS = 10
@@ -57,18 +57,18 @@ class Progress:
                 self.tell(self._text())
 
 
-def ask_all(questions: "Questions[Any]") -> None:
-    """Asks the questions with a progress line, and prints their summary even if they are interrupted."""
+def ask_all(calls: "Calls") -> None:
+    """Makes the calls with a progress line, and prints their summary even if they are interrupted."""
     import asyncio
 
-    progress = Progress(questions.progress)
+    progress = Progress(calls.progress)
 
     def tell_failure() -> None:
-        if questions.failures:
-            progress.tell_once(questions.failures[-1], "A call failed: ")
+        if calls.failures:
+            progress.tell_once(calls.failures[-1], "A call failed: ")
 
     try:
-        asyncio.run(progress.follow(questions.run(tell_failure)))
+        asyncio.run(progress.follow(calls.run(tell_failure)))
     finally:
-        if questions.total:
-            progress.tell("\n".join(questions.summary()))
+        if calls.total:
+            progress.tell("\n".join(calls.summary()))

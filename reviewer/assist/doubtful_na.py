@@ -1,0 +1,32 @@
+"""Where a judge's "does not apply" may hide a break."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from reviewer.assist.judge_plan import Subject
+from reviewer.basics.text import count, listed
+from reviewer.workspace.workspace import Workspace
+
+
+def na_cautions(workspace: Workspace, subjects: Sequence[Subject]) -> Iterator[str]:
+    excused = [each for each in subjects if workspace.suggestions.verdict(each.run, "judge", each.rule.id) == "na"]
+    asked = Counter(subject.rule.id for subject in subjects)
+    contradicted = Counter(subject.rule.id for subject in excused if _is_found_broken(workspace, subject))
+    written = dict.fromkeys(each.run.address for each in excused if each.rule.id == each.run.rule)
+    if held := [address for address in written if "unsure" in workspace.totals.of_case(address, "judge").verdicts]:
+        yield (
+            f"Left unsure, as the judge says that a rule does not apply to a case written for it: {listed(held, 10)}. "
+            "Look at these in the app."
+        )
+    for rule_id, number in Counter(subject.rule.id for subject in excused).items():
+        if number == asked[rule_id]:
+            yield f"The judge says that rule {rule_id} applies to none of these runs. That is no pass."
+        if contradicted[rule_id]:
+            runs = count(contradicted[rule_id], "run")
+            yield f"The judge says that rule {rule_id} does not apply to {runs} that people or the checks find broken."
+
+
+def _is_found_broken(workspace: Workspace, subject: Subject) -> bool:
+    run, rule_id = subject.run, subject.rule.id
+    verdict = workspace.standing(run, rule_id).verdict or workspace.suggestions.verdict(run, "checks", rule_id)
+    return verdict in ("broken", "disputed")
