@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from reviewer.agents.settings import AgentSettings
 from reviewer.assist import draft_prompts, passages
 from reviewer.assist.asking import Questions
+from reviewer.assist.drafted_rule_checks import CheckVetting, Key, Unfit
+from reviewer.assist.known_tools import known_tools
 from reviewer.assist.passages import alike, squeezed, words
 from reviewer.basics.records import JsonObject
-from reviewer.basics.text import count
+from reviewer.basics.text import as_json, count, one_line
 from reviewer.model.suite import Rule, SuiteSettings
 from reviewer.review.suite_editing import free_rule_id
 from reviewer.suites.create import create_suite
@@ -62,12 +64,15 @@ class RuleDrafting(Questions[str]):
         self.saved: list[Rule] = []
         self._workspace, self._policy = workspace, passages.Policy(text)
         self._quoted_before = {squeezed(rule.quote) for rule in workspace.suite.rules}
+        self._tools = known_tools(workspace)
+        self._vetting = CheckVetting(workspace.suite, self._tools, text)
+        self.dropped_checks: list[str] = []  # a sentence for each
         parts = passages.parts(text)
         # One at a time, so that the rules are numbered in the order of the file.
         super().__init__(replace(settings, concurrency=1), parts, len(parts))
 
     async def _do(self, asker: "Asker", part: str, /) -> None:
-        answer = await self._ask(asker, draft_prompts.rules_question(part), draft_prompts.RULES_SCHEMA)
+        answer = await self._ask(asker, draft_prompts.rules_question(part, self._tools), draft_prompts.RULES_SCHEMA)
         if answer:
             for drafted in answer["rules"]:
                 self._take(drafted)
@@ -84,9 +89,21 @@ class RuleDrafting(Questions[str]):
         if fault := self._why_to_drop(rule):
             self.dropped["rule", fault] += 1
             return
+        rule = self._with_proposals(rule, drafted)
         edit.add_rule(self._workspace.folder, rule)
         self._workspace.refresh()
         self.saved.append(rule)
+
+    def _with_proposals(self, rule: Rule, drafted: JsonObject) -> Rule:
+        rule = rule.model_copy(update={"applies_to": drafted.get("applies_to", "cases")})
+        for key in get_args(Key):
+            for proposed in drafted.get(key, ()):
+                try:
+                    rule = self._vetting.with_check(rule, key, proposed)
+                except Unfit as why:
+                    written = one_line(as_json(proposed), 160)
+                    self.dropped_checks.append(f'Rule {rule.id}: dropped {written} from "{key}". {why}')
+        return rule
 
     def _why_to_drop(self, rule: Rule) -> str | None:
         if not rule.text:

@@ -1,11 +1,13 @@
 """A person's decision on each of a model's drafts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reviewer.basics.errors import UserError
 from reviewer.basics.records import JsonObject
+from reviewer.basics.text import as_json
 from reviewer.model.address import CaseAddress
-from reviewer.model.suite import Case, Rule
+from reviewer.model.suite import Case, Check, Rule
 from reviewer.review import suite_editing
 from reviewer.suites.edits import edit
 from reviewer.workspace.contents import Contents
@@ -33,6 +35,18 @@ class Decision:
 def pending_drafts(contents: Contents) -> list[Draft]:
     """In the suite's order, each rule ahead of its cases."""
     return [Draft(rule, case) for rule in contents.suite.rules for case in (None, *rule.cases) if (case or rule).draft]
+
+
+def proposal_lines(rule: Rule) -> Iterator[tuple[str, str]]:
+    """What accepting a drafted rule would set to work, each under a label."""
+    if rule.applies_to == "all":
+        yield "Applies to", "every conversation"
+    yield from (("Only when", check_text(check)) for check in rule.when)
+    yield from (("Check", check_text(check)) for check in rule.checks)
+
+
+def check_text(check: Check) -> str:
+    return as_json(check.model_dump(by_alias=True, exclude_unset=True))
 
 
 def accept(workspace: Workspace, draft: Draft) -> Decision:

@@ -4,7 +4,7 @@ import shlex
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -18,7 +18,7 @@ from reviewer.model.address import CaseAddress
 from reviewer.presentation import phrases
 
 if TYPE_CHECKING:
-    from reviewer.assist.asking import Questions
+    from reviewer.assist.asking import Calls
     from reviewer.workspace.workspace import Workspace
 
 _drafter_option = click.option("--agent", "drafter", metavar="NAME", help="Draft with this agent from your config.")
@@ -38,9 +38,11 @@ def command() -> None:
 def rules(suite: Path, file: Path, drafter: str | None, given: AgentSettings, data: Path | None) -> None:
     """Draft rules from a prompt or a policy.
 
-    Each rule quotes the passage that it came from. If SUITE is missing, it is made with FILE as the agent's prompt.
+    Each rule quotes the passage that it came from, and may come with checks. If SUITE is missing, it is made with FILE
+    as the agent's prompt.
     """
     from reviewer.assist.drafting_rules import RuleDrafting, ensure_suite, read_policy
+    from reviewer.assist.drafts import proposal_lines
 
     text, settings = read_policy(file), _settings(drafter, given)
     if ensure_suite(suite, file, text):
@@ -51,6 +53,10 @@ def rules(suite: Path, file: Path, drafter: str | None, given: AgentSettings, da
     ask_all(drafting)
     for rule in drafting.saved:
         options.show(f"{rule.id}  {phrases.KINDS[rule.kind]}: {one_line(rule.text, 200)}")
+        for label, words in proposal_lines(rule):
+            options.show(f"     {label}: {words}")
+    for dropped in drafting.dropped_checks:
+        options.tell(dropped)
     _conclude(workspace, drafting)
 
 
@@ -102,7 +108,7 @@ def _settings(drafter: str | None, given: AgentSettings) -> AgentSettings:
     return resolve(replace(given, name=drafter))
 
 
-def _conclude(workspace: "Workspace", drafting: "Questions[Any]") -> None:
+def _conclude(workspace: "Workspace", drafting: "Calls") -> None:
     from reviewer.suites.suite_files import shown
 
     if waiting := workspace.suite.drafts:

@@ -11,7 +11,7 @@ from reviewer.assist import drafts
 from reviewer.assist.drafts import Decision, Draft
 from reviewer.basics.errors import UserError
 from reviewer.basics.records import JsonObject
-from reviewer.basics.text import as_json, count
+from reviewer.basics.text import count
 from reviewer.presentation import phrases
 from reviewer.review import suite_editing
 from reviewer.tui.dialogs.editing.suite_forms import case_form, rule_form
@@ -155,6 +155,7 @@ def _blocks(draft: Draft) -> Iterator[Block]:
     yield from (block(Piece(rule.text.strip(), "dim" if case else "bold")), GAP)
     if case is None:
         yield block(Piece("From: ", "human"), f"“{rule.quote.strip()}”" if rule.quote else "no passage is quoted")
+        yield from (block(Piece(f"{label}: ", "human"), words) for label, words in drafts.proposal_lines(rule))
         if rule.cases:
             yield block(Piece(f"Rejecting it also removes its {count(len(rule.cases), 'case')}.", "caution"))
         return
@@ -162,4 +163,4 @@ def _blocks(draft: Draft) -> Iterator[Block]:
     yield from (block(Piece("Human: ", "human"), Piece(message, "bold")) for message in case.turns)
     yield from expectation_blocks(case)
     for check in case.checks:
-        yield block(Piece("Check: ", "human"), as_json(check.model_dump(by_alias=True, exclude_unset=True)))
+        yield block(Piece("Check: ", "human"), drafts.check_text(check))
