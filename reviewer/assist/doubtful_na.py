@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from reviewer.assist.judge_plan import Subject
 from reviewer.basics.text import count, listed
+from reviewer.model.address import CaseAddress
 from reviewer.workspace.workspace import Workspace
 
 
@@ -12,8 +13,7 @@ def na_cautions(workspace: Workspace, subjects: Sequence[Subject]) -> Iterator[s
     excused = [each for each in subjects if workspace.suggestions.verdict(each.run, "judge", each.rule.id) == "na"]
     asked = Counter(subject.rule.id for subject in subjects)
     contradicted = Counter(subject.rule.id for subject in excused if _is_found_broken(workspace, subject))
-    written = dict.fromkeys(each.run.address for each in excused if each.rule.id == each.run.rule)
-    if held := [address for address in written if "unsure" in workspace.totals.of_case(address, "judge").verdicts]:
+    if held := _left_unsure(workspace, excused):
         yield (
             f"Left unsure, as the judge says that a rule does not apply to a case written for it: {listed(held, 10)}. "
             "Look at these in the app."
@@ -24,6 +24,11 @@ def na_cautions(workspace: Workspace, subjects: Sequence[Subject]) -> Iterator[s
         if contradicted[rule_id]:
             runs = count(contradicted[rule_id], "run")
             yield f"The judge says that rule {rule_id} does not apply to {runs} that people or the checks find broken."
+
+
+def _left_unsure(workspace: Workspace, excused: list[Subject]) -> list[CaseAddress]:
+    cases = dict.fromkeys(each.run.address for each in excused if each.rule.id == each.run.rule)
+    return [address for address in cases if "unsure" in workspace.totals.of_case(address, "judge").verdicts]
 
 
 def _is_found_broken(workspace: Workspace, subject: Subject) -> bool:

@@ -40,17 +40,20 @@ def _examples(contents: Contents, rule: Rule) -> list[Example]:
 
 
 def _commented_verdicts(contents: Contents, rule: Rule) -> Iterator[_CommentedVerdict]:
-    """Those under this rule that agree with how their run now stands. Not in a case flagged as a wrong test of it."""
-    own_cases = [CaseAddress.of(rule.id, case.id) for case in rule.cases]
-    for address in contents.cases if rule.applies_to == "all" else own_cases:
-        by_run = contents.standings(address).get(rule.id)
-        if not by_run or (address.rule == rule.id and contents.flag(address)):
-            continue
+    """Those under this rule that agree with how their run now stands."""
+    for address in _cases_covered(contents, rule):
         _, case = contents.cases[address]
-        for run_id, standing in by_run.items():
+        for run_id, standing in contents.standings(address).get(rule.id, {}).items():
             for event in (*standing.opinions.values(), standing.settlement):
                 if event and event.comment.strip() and event.verdict == standing.verdict:
                     yield _CommentedVerdict(event, case, contents.summaries[run_id])
+
+
+def _cases_covered(contents: Contents, rule: Rule) -> list[CaseAddress]:
+    """Less those that are flagged as a wrong test of it."""
+    own = [CaseAddress.of(rule.id, case.id) for case in rule.cases]
+    covered = contents.cases if rule.applies_to == "all" else own
+    return [address for address in covered if address.rule != rule.id or not contents.flag(address)]
 
 
 def _each_verdict_in_turn(verdicts: list[_CommentedVerdict]) -> Iterator[_CommentedVerdict]:

@@ -26,11 +26,11 @@ def subjects(workspace: Workspace, rule_ids: Sequence[str] = (), addresses: Sequ
     """Each run that counts, under each of the chosen rules that applies to it."""
     found = []
     for address, rules in _rules_by_case(workspace, rule_ids, addresses):
-        result = workspace.totals.of_case(address)
-        # A wrong test is one for its own rule. Its runs are real conversations to every other.
-        rules = [rule for rule in rules if rule.id != address.rule or not result.flag]
+        result, by_id = workspace.totals.of_case(address), {rule.id: rule for rule in rules}
+        if result.flag:  # a wrong test is one for its own rule. Its runs are real conversations to every other
+            by_id.pop(address.rule, None)
         for run in result.runs:
-            for rule in rules:
+            for rule in by_id.values():
                 wording = workspace.wording_id(address, rule.id)
                 if wording and workspace.suggestions.applies(run, rule.id):
                     found.append(Subject(rule, result.case, run, wording))
@@ -42,15 +42,16 @@ def _rules_by_case(
 ) -> Iterator[tuple[CaseAddress, list[Rule]]]:
     """A named rule brings its own cases. A named general rule brings the named cases, or with none named, all."""
     named = find_rules(workspace, rule_ids)
-    with_own_cases = {rule.id for rule in named if rule.applies_to == "cases"}
     general = [rule for rule in named if rule.applies_to == "all"]
-    chosen = set(find_cases(workspace, addresses=addresses)) if addresses or general or not named else set()
+    with_own_cases = set(rule_ids) - {rule.id for rule in general}
+    chosen = set(find_cases(workspace, addresses=addresses))
+    if with_own_cases and not (addresses or general):
+        chosen.clear()
     for address, (own, _) in workspace.cases.items():
         rules = [own] if own.id in with_own_cases else []
         if address in chosen:
             rules += general or [own, *workspace.general_rules]
-        if rules:
-            yield address, list({rule.id: rule for rule in rules}.values())
+        yield address, rules
 
 
 class JudgePlan:
