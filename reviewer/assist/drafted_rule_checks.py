@@ -46,9 +46,11 @@ class CheckVetting:
 
 def _read(proposed: Any) -> Check:
     """As a file is read, so that the same things are refused in the same words."""
-    if isinstance(proposed, dict):  # a model fills the keys that it has no use for with null
-        proposed = {key: value for key, value in proposed.items() if value is not None or key in ("is", "is_not")}
-    file = read_yaml(Path("a proposed check"), as_json(proposed), Check)
+    if not isinstance(proposed, dict):
+        raise Unfit("It is not written as a check.")
+    # A model fills the keys that it has no use for with null.
+    written = {key: value for key, value in proposed.items() if value is not None or key in ("is", "is_not")}
+    file = read_yaml(Path("a proposed check"), as_json(written), Check)
     if file.mistakes or file.value is None:
         raise Unfit(" ".join(mistake.message for mistake in file.mistakes[:1]))
     return file.value

@@ -44,14 +44,16 @@ def _rules_by_case(
     named = find_rules(workspace, rule_ids)
     general = [rule for rule in named if rule.applies_to == "all"]
     with_own_cases = set(rule_ids) - {rule.id for rule in general}
-    chosen = set(find_cases(workspace, addresses=addresses))
-    if with_own_cases and not (addresses or general):
-        chosen.clear()
+    chosen = _chosen_cases(workspace, addresses, or_else_all=bool(general) or not named)
     for address, (own, _) in workspace.cases.items():
         rules = [own] if own.id in with_own_cases else []
         if address in chosen:
             rules += general or [own, *workspace.general_rules]
         yield address, rules
+
+
+def _chosen_cases(workspace: Workspace, addresses: Sequence[str], or_else_all: bool) -> set[CaseAddress]:
+    return set(find_cases(workspace, addresses=addresses)) if addresses or or_else_all else set()
 
 
 class JudgePlan:

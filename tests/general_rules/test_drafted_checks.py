@@ -6,6 +6,7 @@ import pytest
 
 from reviewer.assist import drafts
 from reviewer.workspace.workspace import Workspace
+from tests.support.app import opened
 
 POLICY = "Never refund more than 100 euros. Never call close_account."
 WHEN = {"called": "refund"}
@@ -55,10 +56,10 @@ def test_proposals_are_shown_and_count_once_accepted(refunds, server, draft):
         (WHEN, "can never fail"),
         ({"path": "reply", "matches": "("}, ""),
         (AT_MOST | {"lte": "much"}, ""),
-        ({"is_polite": True}, ""),
-        ("The agent is polite.", ""),
-        (None, ""),
-        ({}, ""),
+        ({"is_polite": True}, "Unknown key"),
+        ("The agent is polite.", "not written as a check"),
+        (None, "not written as a check"),
+        ({}, "tests nothing"),
     ],
 )
 def test_a_check_that_is_unfit_is_dropped_with_its_reason(refunds, draft, bad, why):
@@ -79,3 +80,14 @@ def test_a_tool_that_only_the_policy_names_will_do_unless_the_suite_declares_its
     assert 'The suite has no tool "close_account"' in draft(checks=[never]).stderr
     assert "Pays money back." in server.requests[-1].said
     assert drafted(refunds).rule.checks == []
+
+
+async def test_the_app_shows_the_proposals_before_the_rule_is_accepted(refunds):
+    refunds.rule("cap", draft=True, written_by="model", when=[WHEN], checks=[AT_MOST])
+    async with opened(refunds.folder) as user:
+        await user.press("D")
+        for line in ("Applies to: every conversation", 'Only when: {"called": "refund"}', '"lte": 100}'):
+            await user.sees(line)
+        await user.press("y")
+        await user.sees("Accepted cap")
+    assert refunds.tally("cap", "--by", "checks") == (4, 3, 2, 1, 0)

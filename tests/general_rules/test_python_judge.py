@@ -55,6 +55,12 @@ def test_it_gets_the_export_line_without_what_people_said(refunds, home):
     assert given | {"restore": ""} == before | {"restore": ""}
 
 
+def test_the_line_names_the_rule_that_the_run_is_judged_under(refunds, home):
+    (home / "mine.py").write_text("def judge(line):\n    return line['rule']['id'] == 'limit'\n")
+    refunds.says("judge", "--judge-python", "mine:judge")
+    assert (refunds.tally("limit", "--by", "judge"), tally(refunds)) == ((4, 3, 3, 0, 0), (4, 4, 0, 4, 0))
+
+
 @pytest.mark.parametrize(
     ("body", "why"),
     [
