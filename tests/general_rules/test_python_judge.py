@@ -45,14 +45,15 @@ def test_a_function_judges_with_no_endpoint(refunds, judge, kind, spec):
 
 def test_it_gets_the_export_line_without_what_people_said(refunds, home):
     source = "import json\ndef judge(line):\n    json.dump(line, open(line['run'] + '.json', 'w'))\n    return True\n"
-    before = json.loads(refunds.says("export", "--all", "-o", "-").splitlines()[0])
-    refunds.mark(before["run"], "broken", "polite", "--comment", "a secret")
+    exported = map(json.loads, refunds.says("export", "--all", "-o", "-").splitlines())
+    before = next(line for line in exported if (line["run"], line["rule"]["id"]) == ("large", "limit"))
+    refunds.mark(before["run"], "broken", "limit", "--comment", "a secret")
     refunds.mark(before["run"], "broken", "general", "--comment", "a secret")
     (home / "mine.py").write_text(source)
-    refunds.says("judge", "--judge-python", "mine:judge", "--rule", "general")
+    refunds.says("judge", "--judge-python", "mine:judge", "--rule", "limit")
     given = json.loads((home / f"{before['run']}.json").read_text())
     assert "secret" not in str(given)
-    assert given | {"restore": ""} == before | {"restore": ""}
+    assert given == before
 
 
 def test_the_line_names_the_rule_that_the_run_is_judged_under(refunds, home):
