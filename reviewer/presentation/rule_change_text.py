@@ -6,11 +6,14 @@ from reviewer.basics.text import count
 from reviewer.model.totals.tally import Tally
 from reviewer.presentation import tally_text
 
-DIRECTIONS = {"worse": "got worse", "better": "got better", "same": "is unchanged", "undecided": "is undecided"}
+_DIRECTIONS = {"worse": "got worse", "better": "got better", "same": "is unchanged", "undecided": "is undecided"}
 
 
 def headline(change: RuleChange) -> str:
-    return f"Rule {change.rule.id} {DIRECTIONS[change.direction]}"
+    is_only_a_hint = not (change.shown_by or change.broke or change.fixed)
+    if is_only_a_hint and change.direction in ("worse", "better"):
+        return f"Rule {change.rule.id} may be {change.direction}"
+    return f"Rule {change.rule.id} {_DIRECTIONS[change.direction]}"
 
 
 def numbers(change: RuleChange) -> str:

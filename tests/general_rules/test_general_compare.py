@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.general_rules.conftest import call, turn
+from tests.support.app import SMALL, WIDE, opened
 
 
 def bring(desk, agent, **amounts):
@@ -92,3 +93,21 @@ def test_logs_of_different_conversations_are_compared_by_their_intervals(desk):
     bring(desk, "new", **dict.fromkeys("uvwxyz", 500))
     said = desk.says("compare", "old", "new", "--by", "checks")
     assert "broken in 6 of 6 runs. That is more than noise (the 95% intervals do not overlap)." in said
+
+
+def test_a_small_difference_between_such_logs_is_only_a_hint(desk):
+    bring(desk, "old", a=5, b=5, c=500)
+    bring(desk, "new", x=5, y=500)
+    assert "Rule limit may be worse: " in desk.says("compare", "old", "new", "--by", "checks")
+
+
+@pytest.mark.parametrize("size", [SMALL, WIDE])
+async def test_the_app_shows_the_rule_and_the_verdicts_under_it(versions, size):
+    versions.mark("old-a", "kept", "limit")
+    versions.mark("new-a", "broken", "limit")
+    async with opened(versions.folder, size=size) as user:
+        await user.press("C")
+        await user.sees("Rule limit got worse: broken in 0 of 5 runs (4 undecided)")
+        await user.sees("rule limit: 1 kept → 1 broken", "changes")
+        await user.press("b")
+        await user.sees("Rule limit got worse: broken in 2 of 5 runs → broken in 3 of 5 runs.")

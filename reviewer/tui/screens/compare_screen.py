@@ -156,7 +156,7 @@ class CompareScreen(Screen[None]):
             lines += wrap(_rule_pieces(rule), width, 1)
         if rest := result.rules[_MOST_RULES:]:
             worse = sum(rule.direction == "worse" for rule in rest)
-            more = f"{count(len(rest), 'more rule')}, of which {worse:,} got worse. `reviewer compare` lists all."
+            more = f"{count(len(rest), 'more rule')}, of which {worse:,} look worse. `reviewer compare` lists all."
             lines += wrap([Piece(more, "dim")], width, 1)
         return lines
 
@@ -173,8 +173,8 @@ class CompareScreen(Screen[None]):
             side.show(self._run(run), run)
 
     def _verdict(self, run: RunSummary) -> str:
-        rule_id = self._rule_shown()
-        verdict = self._session.workspace.standing(run, rule_id).verdict
+        workspace, rule_id = self._session.workspace, self._rule_shown()
+        verdict = workspace.standing(run, rule_id).verdict or workspace.suggestions.excuse(run, rule_id)
         words = "does not apply" if verdict == "na" else verdict or "not reviewed"
         return words if rule_id == run.rule else f"rule {rule_id}: {words}"
 
