@@ -20,6 +20,10 @@ class ToolName(NamedTuple):
     tools: tuple[str, ...]  # one tool, or all those of which any may have the argument
     argument: str | None = None
 
+    @property
+    def word(self) -> str:
+        return self.argument or self.tools[0]
+
 
 class UnseenName(NamedTuple):
     name: ToolName
@@ -40,27 +44,35 @@ class _SeenTools:
         return {argument for tool in tools for argument in self._arguments.get(tool, ())}
 
     def has(self, name: ToolName) -> bool:
-        return (name.argument or name.tools[0]) in self.choices(name)
+        return name.word in self.choices(name)
+
+    def can_tell(self, name: ToolName) -> bool:
+        """Nothing is known of the arguments of a tool that was never seen."""
+        return name.argument is None or bool(self.choices(name))
 
 
 def unseen_names(contents: Contents) -> list[UnseenName]:
     """It reads runs only until every name has been seen."""
     if contents.suite.tools:
         return []  # the suite was checked against these as it was read
-    unseen = list(dict.fromkeys(name for rule in contents.rules.values() for name in _names_in(rule)))
-    runs = [run for run in contents.summaries.values() if run.status != "failed"]
+    names = list(dict.fromkeys(name for rule in contents.rules.values() for name in _names_in(rule)))
+    seen = _look_for(names, contents) if names else None
+    if seen is None:
+        return []
+    unseen = [name for name in names if not seen.has(name) and seen.can_tell(name)]
+    return [UnseenName(name, nearest(name.word, seen.choices(name), _LIKENESS)) for name in unseen]
+
+
+def _look_for(names: list[ToolName], contents: Contents) -> _SeenTools | None:
+    """None if there are no runs to go by."""
+    run_ids = [run.id for run in contents.summaries.values() if run.status != "failed"]
     seen = _SeenTools()
-    for run in runs:
-        if not unseen:
+    for run_id in run_ids:
+        _look_at(contents, run_id, seen)
+        names = [name for name in names if not seen.has(name)]
+        if not names:
             break
-        _look_at(contents, run.id, seen)
-        unseen = [name for name in unseen if not seen.has(name)]
-    # With no runs nothing is known, and the arguments of a tool that was never seen add nothing.
-    worth_saying = [name for name in unseen if runs and (name.argument is None or seen.choices(name))]
-    return [
-        UnseenName(name, nearest(name.argument or name.tools[0], seen.choices(name), _LIKENESS))
-        for name in worth_saying
-    ]
+    return seen if run_ids else None
 
 
 def _look_at(contents: Contents, run_id: str, seen: _SeenTools) -> None:

@@ -1,6 +1,5 @@
 """What machines make of a run, and which rules apply to it. With no `rule_id`, a question is about its case's rule."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 from reviewer.model.address import CaseAddress
@@ -60,17 +59,18 @@ class Suggestions:
         rules = self._contents.general_rules
         if by == "checks":
             return self._general_checks(run)
-        if by == "people":
-            judged = self._contents.other_standings(run)
-            given = [judged[rule.id].verdict if rule.id in judged else None for rule in rules]
-        else:
-            given = [self.verdict(run, by, rule.id) for rule in rules]
+        given = self._given_under_general_rules(run, by)
         if not any(rule.when for rule in rules):
-            return tuple(given)
-        excuses: Iterable[RunVerdict | None] = (
-            "na" if checked == "na" else None for checked in self._general_checks(run)
-        )
-        return tuple(said or excuse for said, excuse in zip(given, excuses, strict=True))
+            return given
+        both = zip(given, self._general_checks(run), strict=True)
+        return tuple("na" if said is None and checked == "na" else said for said, checked in both)
+
+    def _given_under_general_rules(self, run: RunSummary, by: Source) -> Verdicts:
+        rules = self._contents.general_rules
+        if by != "people":
+            return tuple([self.verdict(run, by, rule.id) for rule in rules])
+        judged = self._contents.other_standings(run)
+        return tuple([judged[rule.id].verdict if rule.id in judged else None for rule in rules])
 
     # What the machines say
 

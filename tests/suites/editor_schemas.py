@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic.json_schema import GenerateJsonSchema
 
-from reviewer.model.suite import OPERATORS, Rule, SuiteSettings
+from reviewer.model.suite import CALL_OPERATORS, VALUE_OPERATORS, Rule, SuiteSettings
 
 FOLDER = Path(__file__).parents[2] / "docs" / "schemas"
 
@@ -25,9 +25,9 @@ class _ForEditors(GenerateJsonSchema):
 
 def generate():
     suite, rule = (model.model_json_schema(schema_generator=_ForEditors) for model in (SuiteSettings, Rule))
-    rule["$defs"]["Check"]["oneOf"] = [
-        {"required": [name] if name == "called" else ["path", name]} for name in OPERATORS
-    ]
+    check = rule["$defs"]["Check"]
+    check["anyOf"] = [{"required": [name]} for name in CALL_OPERATORS]
+    check["anyOf"] += [{"required": ["path", name]} for name in VALUE_OPERATORS]
     return {
         FOLDER / name: json.dumps({"$schema": _ForEditors.schema_dialect} | schema, indent=2) + "\n"
         for name, schema in (("suite.json", suite), ("rule.json", rule))

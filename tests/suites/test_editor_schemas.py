@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 import yaml
@@ -31,3 +32,10 @@ def test_an_editor_would_flag_a_mistake(change):
     rule = {"id": 7, "kind": "may", "text": "Ask."}
     assert validator("rule.json").is_valid(rule)
     assert not validator("rule.json").is_valid(rule | change)
+
+
+def test_every_check_in_the_manual_is_valid():
+    written = re.findall(r"^\| `(\{.*?\})`", (ROOT / "docs/suites.md").read_text(), re.MULTILINE)
+    checks = [yaml.safe_load(check) for check in written]
+    assert len(checks) > 10
+    validator("rule.json").validate({"id": 7, "kind": "may", "text": "Ask.", "checks": checks})

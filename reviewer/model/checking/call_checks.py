@@ -20,13 +20,16 @@ def check_calls(check: Check, facts: ConversationFacts, turn: int | None) -> Fai
         calls = [call for call in calls if call.turn == turn]
     if check.called is not None:
         return _called(check, facts, calls, turn)
-    if not calls:
-        return None
-    if check.not_called is not None:
-        results = [_not_called(check, call) for call in calls]
-    else:
-        results = [_each_call(check, facts, call) for call in calls if _has_arguments(call, check.with_, loosely=True)]
+    results = [_one_call(check, facts, call) for call in calls]
     return _first_of(list(filter(None, results))) if any(results) else None
+
+
+def _one_call(check: Check, facts: ConversationFacts, call: Call) -> Failure | None:
+    if check.with_ and not isinstance(call.arguments, dict):
+        return _unchecked(call, "its arguments are not a JSON object")
+    if not _has_arguments(call, check.with_, loosely=True):
+        return None
+    return _each_call(check, facts, call) if check.not_called is None else _not_called(check, call)
 
 
 def _first_of(failures: list[Failure]) -> Failure | None:
@@ -41,15 +44,20 @@ def _called(check: Check, facts: ConversationFacts, calls: list[Call], turn: int
     if is_often_enough(len(matching), check.times):
         return None
     subject = " or ".join(check.tools).replace("*", "a tool")
-    given = f" with {as_json(check.with_)}" if check.with_ else ""
-    if check.times is None:
-        fault = f"was not called{given}"
-    else:
-        wanted = bounds_in_words(check.times) if isinstance(check.times, dict) else check.times
-        fault = f"was called {count(len(matching), 'time')}{given}, expected {wanted}"
-    why = f"{subject} {check.fault or fault}{in_turn(facts, turn) if turn else ''}"
+    why = f"{subject} {check.fault or _how_often(check, len(matching))}{in_turn(facts, turn) if turn else ''}"
     nearest = (matching or calls)[-1:]
     return _at(nearest[0], why) if nearest else Failure(why, turn)
+
+
+def _how_often(check: Check, number: int) -> str:
+    if check.times is None:
+        return f"was not called{_given(check)}"
+    wanted = bounds_in_words(check.times) if isinstance(check.times, dict) else check.times
+    return f"was called {count(number, 'time')}{_given(check)}, expected {wanted}"
+
+
+def _given(check: Check) -> str:
+    return f" with {as_json(check.with_)}" if check.with_ else ""
 
 
 def is_often_enough(number: int, times: int | dict[Any, int] | None) -> bool:
@@ -59,12 +67,7 @@ def is_often_enough(number: int, times: int | dict[Any, int] | None) -> bool:
 
 
 def _not_called(check: Check, call: Call) -> Failure | None:
-    if check.with_ and not isinstance(call.arguments, dict):
-        return _unchecked(call, "its arguments are not a JSON object")
-    if not _has_arguments(call, check.with_, loosely=True):
-        return None
-    given = f" with {as_json(check.with_)}" if check.with_ else ""
-    return _at(call, f"{call.name} {check.fault or f'was called{given}'} in turn {call.turn}")
+    return _at(call, f"{call.name} {check.fault or f'was called{_given(check)}'} in turn {call.turn}")
 
 
 def _each_call(check: Check, facts: ConversationFacts, call: Call) -> Failure | None:
@@ -78,19 +81,28 @@ def _each_call(check: Check, facts: ConversationFacts, call: Call) -> Failure | 
 
 def _call_path(check: Check, path: str, call: Call) -> Failure | None:
     part, *deeper = steps(path)
-    whole = getattr(call, part, None)
-    if part == "result" and whole is None and (deeper or not check.asks_for_presence):
-        return _unchecked(call, "the run holds no result for it")
-    # A whole result is searched as the text that it is, so that `lacks: error` sees {"error": ...}.
-    if part == "result" and whole is not None and (deeper or TEXT_OPERATORS.isdisjoint(check.operators)):
-        whole = parsed(whole)
-    fault = first_fault(check, inside(whole, deeper))
-    if fault:
-        failure = _at(call, f"{call.name} in turn {call.turn}: {path} {check.fault or fault}")
-        return failure._replace(quote=whole) if part in ("said", "human") and whole else failure
-    if part == "arguments" and not isinstance(whole, dict):
+    if part == "result":
+        return _call_result(check, deeper, call)
+    failure = _test(check, call, inside(getattr(call, part), deeper))
+    if part != "arguments":
+        return failure and failure._replace(quote=getattr(call, part) or failure.quote)
+    if failure is None and not isinstance(call.arguments, dict):
         return _unchecked(call, "its arguments are not a JSON object")
-    return None
+    return failure
+
+
+def _call_result(check: Check, way: list[str], call: Call) -> Failure | None:
+    if call.result is None:
+        is_about_presence = check.asks_for_presence and not way
+        return _test(check, call, None) if is_about_presence else _unchecked(call, "the run holds no result for it")
+    # A whole result is searched as the text that it is, so that `lacks: error` sees {"error": ...}.
+    is_read_as_text = not way and not TEXT_OPERATORS.isdisjoint(check.operators)
+    return _test(check, call, call.result if is_read_as_text else inside(parsed(call.result), way))
+
+
+def _test(check: Check, call: Call, value: Any) -> Failure | None:
+    fault = first_fault(check, value)
+    return _at(call, f"{call.name} in turn {call.turn}: {check.path} {check.fault or fault}") if fault else None
 
 
 def _has_arguments(call: Call, wanted: Any, loosely: bool = False) -> bool:

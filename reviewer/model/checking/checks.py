@@ -108,22 +108,17 @@ def _usual_turns(check: Check, home: Home) -> Literal["last", "all", "any"] | No
 def _over_turns(check: Check, facts: ConversationFacts, turns: int, every: bool) -> Failure | None:
     if not turns:
         return Failure("the run has no whole turn to check", certain=False)
-    failures = []
-    for number in range(1, turns + 1):
-        failure = _in_turn(check, facts, number)
-        if failure is None and not every:
-            return None
-        if failure and failure.certain and every:
-            return failure
-        if failure:
-            failures.append(failure)
-    return failures[0] if every and failures else _in_no_turn(failures)
+    results = [_in_turn(check, facts, number) for number in range(1, turns + 1)]
+    failures = [failure for failure in results if failure]
+    if every:
+        return worst(failures)
+    return _in_no_turn(failures) if len(failures) == turns else None
 
 
 def _in_no_turn(failures: list[Failure]) -> Failure | None:
     """For `turn: any`. A turn that could not be checked might have been the one that passed."""
-    if len(failures) < 2:
-        return failures[0] if failures else None
+    if len(failures) == 1:
+        return failures[0]
     doubtful = next((failure for failure in failures if not failure.certain), None)
     return doubtful or failures[-1]._replace(why=f"{failures[-1].why}, and no other turn passes")
 

@@ -10,7 +10,7 @@ from reviewer.model.checking.matching import has_pattern, has_words
 from reviewer.model.checking.values import is_empty, same
 from reviewer.model.suite import Check
 
-TEXT_OPERATORS = frozenset({"has", "lacks", "matches"})
+TEXT_OPERATORS = frozenset({"has", "lacks", "matches"})  # these get a tool's result as text, and the others as JSON
 _BOUNDS = {
     "lt": (operator.lt, "less than"),
     "lte": (operator.le, "at most"),

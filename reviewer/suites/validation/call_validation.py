@@ -5,7 +5,7 @@ from typing import Any
 
 from reviewer.model.checking.call_checks import CALL_PATHS
 from reviewer.model.checking.values import steps
-from reviewer.model.suite import Check, tool_names
+from reviewer.model.suite import CALL_OPERATORS, Check, tool_names
 from reviewer.suites.validation.declarations import Declarations
 from reviewer.suites.validation.mistake import Mistake, at, quoted, suggestion
 
@@ -16,11 +16,8 @@ _NOTHING_TO_TEST = (
 
 
 def call_mistakes(check: Check, declared: Declarations) -> Iterator[Mistake]:
-    # An agent in the user's own code has tools that the suite need not declare.
-    if declared.tools:
-        for key in ("called", "not_called", "each_call", "after"):
-            for name in tool_names(getattr(check, key) or []):
-                yield from at((key,), None if name == "*" else declared.tool_fault(name))
+    if declared.tools:  # an agent in the user's own code has tools that the suite need not declare
+        yield from _tool_name_mistakes(check, declared)
     for name, value in (check.with_ or {}).items():
         yield from _argument_mistakes(check, declared, (name,), value)
     if check.each_call is not None:
@@ -28,6 +25,12 @@ def call_mistakes(check: Check, declared: Declarations) -> Iterator[Mistake]:
     elif check.path is not None and len(check.operators) == 1:
         message = f'"{next(iter(check.operators))}" looks at tool calls, not at a path. Remove "path".'
         yield Mistake(("path",), message)
+
+
+def _tool_name_mistakes(check: Check, declared: Declarations) -> Iterator[Mistake]:
+    for key in (*CALL_OPERATORS, "after"):
+        for name in tool_names(getattr(check, key) or []):
+            yield from at((key,), None if name == "*" else declared.tool_fault(name))
 
 
 def _argument_mistakes(check: Check, declared: Declarations, way: tuple[str, ...], value: Any) -> Iterator[Mistake]:

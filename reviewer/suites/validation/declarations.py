@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from reviewer.basics.records import JsonObject
 from reviewer.model.suite import SuiteSettings
 from reviewer.suites.validation.mistake import quoted, suggestion
 from reviewer.suites.validation.path_validation import first_unknown_step, path_fault
@@ -31,13 +32,15 @@ class Declarations:
 
     def argument_fault(self, tools: Sequence[str], way: Sequence[str]) -> str | None:
         """It is enough that one of the tools has the argument. A tool that lists none may take any."""
-        declared = self._settings.tools if self._settings else []
-        schemas = [tool.parameters for tool in declared if tool.name in tools or "*" in tools]
-        unknown = [first_unknown_step(way, schema) if schema.get("properties") != {} else None for schema in schemas]
-        missing = [step for step in unknown if step]
-        if not missing or len(missing) < len(unknown):
+        missing = [first_unknown_step(way, schema) for schema in self._parameters_of(tools)]
+        if not missing or None in missing:
             return None
-        deepest = max(step.place for step in missing)
-        choices = dict.fromkeys(name for step in missing if step.place == deepest for name in step.choices)
+        deepest = max(filter(None, missing), key=lambda step: step.place).place
+        choices = dict.fromkeys(name for step in missing if step and step.place == deepest for name in step.choices)
         owner = "any tool" if "*" in tools else " or ".join(tools)
         return f"{quoted('.'.join(way))} is not an argument of {owner}. {suggestion(way[deepest], choices)}".rstrip()
+
+    def _parameters_of(self, tools: Sequence[str]) -> list[JsonObject]:
+        declared = self._settings.tools if self._settings else []
+        schemas = [tool.parameters for tool in declared if tool.name in tools or "*" in tools]
+        return [{} if schema.get("properties") == {} else schema for schema in schemas]

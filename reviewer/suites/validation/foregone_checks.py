@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from math import inf
 from typing import Any
 
 from reviewer.model.checking.call_checks import is_often_enough
@@ -27,13 +28,18 @@ def foregone_fault(check: Check) -> str | None:
 
 def settled_by_when(rule: Rule) -> Iterator[Mistake]:
     """Checks that pass on every run that the rule's `when` lets through."""
-    plain_conditions = (check for check in rule.when if check.not_called and not check.with_ and not check.turn)
-    never_called = {name for condition in plain_conditions for name in condition.tools}
     for place, check in enumerate(rule.checks):
-        has_no_calls = check.called is None and (never_called.issuperset(check.tools) or "*" in never_called)
-        if check.tools and (has_no_calls or check in rule.when):
+        if check.tools and any(_settles(condition, check) for condition in rule.when):
             message = 'This check can never fail: "when" leaves out every run that would fail it. Change one of them.'
             yield Mistake(("checks", place), message)
+
+
+def _settles(condition: Check, check: Check) -> bool:
+    if condition == check:
+        return True
+    rules_out_calls = condition.not_called is not None and not condition.with_ and not condition.turn
+    covers_the_tools = "*" in condition.tools or set(check.tools) <= set(condition.tools)
+    return rules_out_calls and covers_the_tools and check.called is None
 
 
 def _why_it_never_fails(check: Check) -> str | None:
@@ -57,15 +63,20 @@ def _why_all_text_passes(check: Check) -> str | None:
 
 
 def _why_it_never_passes(check: Check) -> str | None:
-    bounds = _bounds(check)
     if isinstance(check.times, dict) and not any(_counts_that_pass(check.times)):
         return 'no number of calls fits "times".'
-    if bounds and check.path in (*_TEXT_PATHS, "route"):
-        return f'{check.path} is text, and not a number. Use "has" or "matches".'
-    if len(bounds) > 1 and not any(_passes_with(check, (low + high) / 2) for low in bounds for high in bounds):
-        return "no number lies within these bounds."
     if check.after is not None and check.after == check.each_call and not check.with_ and not check.turn:
         return 'the first such call cannot come after another. Name the tool that must come first in "after".'
+    return _why_no_value_fits(check, _bounds(check))
+
+
+def _why_no_value_fits(check: Check, bounds: list[float]) -> str | None:
+    if bounds and check.path in (*_TEXT_PATHS, "route"):
+        return f'{check.path} is text, and not a number. Use "has" or "matches".'
+    # If any number fits, then one between two bounds or beyond them all does.
+    numbers = [-inf, inf, *((low + high) / 2 for low in bounds for high in bounds)]
+    if bounds and not any(_passes_with(check, number) for number in numbers):
+        return "no number lies within these bounds."
     return None
 
 
