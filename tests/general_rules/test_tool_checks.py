@@ -165,3 +165,19 @@ def test_live_runs_are_checked_but_not_the_calls_that_a_case_supplies(desk, home
     desk.says("run", "--agent-python", "bot:answer")
     assert desk.tally("limit", "--by", "checks") == (2, 2, 2, 0, 0)
     assert desk.tally("never", "--by", "checks") == (2, 2, 0, 2, 0)
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        {"not_called": "refund", "with": {"order": 7}},
+        {"each_call": "refund", "with": {"order": 7}, "after": "find_order"},
+        {"each_call": "refund", "path": "arguments.note", "empty": True},
+    ],
+)
+def test_arguments_that_are_no_json_never_pass(desk, check):
+    garbled = call("refund")
+    garbled[0]["tool_calls"][0]["function"]["arguments"] = '{"order": 7, "note": "cut sho'
+    desk.bring(talk=[turn("Refund order 7.", "Done.", garbled)])
+    desk.rule("r", checks=[check])
+    assert suggestion(desk, "r").verdict == "unsure"

@@ -6,8 +6,8 @@ from typing import Any
 
 from reviewer.basics.records import JsonObject, Model
 from reviewer.basics.text import as_json
+from reviewer.formats.writers.format_version import FORMAT, NEWEST_FORMAT, format_of
 from reviewer.formats.writers.json_line import json_line
-from reviewer.formats.writers.line_format import FORMAT, NEWEST_FORMAT, format_of
 from reviewer.formats.writers.machine_words import placed_suggestions
 from reviewer.model.labelled import LabelledRun, LabelledSet
 from reviewer.model.verdict import Event

@@ -16,7 +16,7 @@ from reviewer.formats.readers.exported_run import ExportedRun
 from reviewer.formats.readers.files.json_rows import parse
 from reviewer.formats.readers.files.rows import BadRow, ForeignRecord, Place, attempt, filled, has, shown
 from reviewer.formats.sheets import folded
-from reviewer.formats.writers.line_format import NEWEST_FORMAT
+from reviewer.formats.writers.format_version import NEWEST_FORMAT
 from reviewer.model.labelled import AgentRequest
 from reviewer.model.run import AgentVersion, Run, Status, Turn
 from reviewer.model.run_summary import summarise

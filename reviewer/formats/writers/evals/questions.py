@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import as_json
-from reviewer.formats.writers.line_format import FORMAT, case_fits_format_1, format_of
+from reviewer.formats.writers.format_version import FORMAT, case_fits_format_1, format_of
 from reviewer.formats.writers.machine_words import placed_suggestions
 from reviewer.formats.writers.message_shapes import for_openai
 from reviewer.model.labelled import DOES_NOT_APPLY, LabelledRun, LabelledSet
