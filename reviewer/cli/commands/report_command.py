@@ -19,16 +19,33 @@ from reviewer.model.verdict import Source
     metavar="FILE.html",
     help="Where to. - is standard output.",
 )
+@click.option(
+    "--max-runs",
+    type=click.IntRange(min=0),
+    default=500,
+    show_default=True,
+    metavar="N",
+    help="The most conversations to put in the page. Its numbers are of all runs.",
+)
 @options.rules_option
 @options.by_option
 @options.pin_option
 @options.data_option
 def command(
-    suite: Path | None, output: Path, rule_ids: tuple[str, ...], by: Source, agent: str | None, data: Path | None
+    suite: Path | None,
+    output: Path,
+    max_runs: int,
+    rule_ids: tuple[str, ...],
+    by: Source,
+    agent: str | None,
+    data: Path | None,
 ) -> None:
-    """Write the rule pages as one HTML file, to share."""
+    """Write one HTML file that answers "can we ship?"."""
     from reviewer.presentation.report.reporting import write_report
 
-    result = write_report(options.open_workspace(suite, data, agent=agent), options.destination(output), by, rule_ids)
+    workspace = options.open_workspace(suite, data, agent=agent)
+    page = write_report(workspace, options.destination(output), by, rule_ids, max_runs)
     where = "" if output == options.STANDARD_OUTPUT else f" to {output}"
-    options.tell(f"Wrote {count(len(result.rules), 'rule')} and {count(result.runs, 'run')}{where}.")
+    options.tell(f"Wrote {count(len(page.rules), 'rule')} and {count(page.all_runs, 'run')}{where}.")
+    if len(page.runs) < page.all_runs:
+        options.tell(f"The page counts them all, and holds the text of {len(page.runs):,}. --max-runs N changes that.")

@@ -3,46 +3,68 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import BinaryIO
 
-from reviewer.basics.credentials import keys_in
+from reviewer.analysis.gate import gate
+from reviewer.analysis.rules_in_play import cases_drawn_on
 from reviewer.basics.records import now
-from reviewer.exchange.labelling import CaseLabels
 from reviewer.exchange.output_files import write_to
-from reviewer.formats.key_removal import run_without_keys
-from reviewer.model.totals.results import CaseResult, SuiteResult
+from reviewer.model.totals.results import CaseResult
 from reviewer.model.verdict import Source
-from reviewer.presentation import phrases
-from reviewer.presentation.cautions import uncounted_notes
-from reviewer.presentation.report.report_summary import summarise
-from reviewer.presentation.report.run_cards import CaseRuns, case_runs
+from reviewer.presentation import gate_text
+from reviewer.presentation.report.evidence_gaps import evidence_gaps
+from reviewer.presentation.report.hand_overs import hand_overs
+from reviewer.presentation.report.page_contents import PageContents, cases_to_show, page_contents
+from reviewer.presentation.report.rule_ranking import ranked_rules
+from reviewer.presentation.report.run_cards import case_runs
+from reviewer.presentation.report.ship_answer import ship_answer
 from reviewer.presentation.report.templating import render
+from reviewer.presentation.report.version_usage import version_usage
 from reviewer.workspace.lookup import find_rules
 from reviewer.workspace.workspace import Workspace
 
 
 def write_report(
-    workspace: Workspace, place: Path | BinaryIO, by: Source = "people", rule_ids: Sequence[str] = ()
-) -> SuiteResult:
-    result = workspace.totals.of_suite(by, find_rules(workspace, rule_ids))
+    workspace: Workspace,
+    place: Path | BinaryIO,
+    by: Source = "people",
+    rule_ids: Sequence[str] = (),
+    most_runs: float = inf,
+) -> PageContents:
+    gated = gate(workspace, by, find_rules(workspace, rule_ids))
     suspects = workspace.suspects.find()
+    cases, to_show = cases_drawn_on(workspace, gated.result), cases_to_show(workspace, gated.result)
+    ranking, routes = ranked_rules(workspace, gated), hand_overs(cases)
+    contents = page_contents(to_show, ranking, routes, most_runs)
+    worst_first = replace(gated, rules=[rule.gate for rule in ranking])
+    gaps = evidence_gaps(workspace, worst_first)
+    ranked = {rule.rule.id: rule for rule in ranking}
     page = render(
-        suite=result,
-        summary=summarise(result, suspects),
+        suite=gated.result,
+        gate=gated,
+        answer=ship_answer(workspace, worst_first, gaps, suspects),
+        gaps=gaps,
+        ranking=ranking,
+        rules=[ranked[rule.rule.id] for rule in gated.result.rules],
+        hand_overs=routes,
+        versions=version_usage(workspace, cases),
+        reviewers=_reviewers(workspace, to_show) if by == "people" else [],
         suspects=suspects,
-        notes=[*phrases.cautions(result), *uncounted_notes(workspace, result)],
-        shown_rules={rule.rule.id for rule in result.rules},
-        load_runs=partial(_load_runs, workspace),
+        has_general_rules=bool(workspace.general_rules),
+        notes=[*gate_text.suite_reasons(gated), *gate_text.notes(workspace, gated)],
+        page=contents,
+        load_runs=partial(case_runs, workspace, contents.runs),
         made_at=now(),
     )
     write_to(workspace, {place: map(str.encode, page)})
-    return result
+    return contents
 
 
-def _load_runs(workspace: Workspace, case: CaseResult) -> CaseRuns:
-    runs, shown = workspace.runs_of(case.address), {*case.runs, *case.failed}
-    labels = CaseLabels(workspace, case.address, runs, workspace.events_of(case.address))
-    items = [labels.labelled(run, rule_id, standing) for run, rule_id, standing in labels if run in shown]
-    without_keys = [replace(item, run=run_without_keys(item.run, keys_in(item.agent.parameters))) for item in items]
-    return case_runs(case, without_keys)
+def _reviewers(workspace: Workspace, cases: list[CaseResult]) -> list[str]:
+    names: set[str] = set()
+    for case in cases:
+        for by_run in workspace.standings(case.address, only=case.runs).values():
+            names.update(name for run in case.runs if run.id in by_run for name in by_run[run.id].opinions)
+    return sorted(names)

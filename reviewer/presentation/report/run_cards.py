@@ -1,18 +1,21 @@
-"""What the report shows of each run: its turns, and what people said of it. templates/run.html lays it out."""
+"""What the report shows of each run: its turns, and what was said of it under each rule. See templates/run.html."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from reviewer.basics.text import one_line
 from reviewer.model.checking.tool_effects import with_tool_effects
-from reviewer.model.labelled import LabelledRun
-from reviewer.model.run import Run, Turn
+from reviewer.model.run import AgentVersion, Run, Turn
+from reviewer.model.run_summary import RunSummary
+from reviewer.model.suite import Rule
 from reviewer.model.totals.results import CaseResult
 from reviewer.model.transcript import Entry, entries
-from reviewer.model.verdict import Event, RunVerdict
+from reviewer.model.verdict import RunVerdict
 from reviewer.presentation.profile_lines import ProfileLine, profile_before, profile_lines
+from reviewer.presentation.report.run_findings import Fault, Findings, findings, run_to_show
+from reviewer.workspace.workspace import Workspace
 
 
 class ShownTurn(NamedTuple):
@@ -20,32 +23,18 @@ class ShownTurn(NamedTuple):
     entries: list[Entry]
     turn: Turn | None  # None for whatever was said after the last valid turn
     profile: list[ProfileLine]
-    at_fault: bool
-
-
-class Remark(NamedTuple):
-    """Something that a person said of a run."""
-
-    kind: Literal["verdict", "overruled", "stale", "settlement", "comment"]
-    event: Event
-    other_rule: str | None = None  # the rule that it was said under, if not that of the run's case
+    faults: list[Fault]
 
 
 @dataclass(frozen=True)
 class RunCard:
     number: int  # among the runs of its case, from 1
-    verdict: RunVerdict | None  # from the source that the report goes by
+    verdict: RunVerdict | None  # under its case's rule, from the source that the report goes by
     is_first_with_verdict: bool
-    labelled: LabelledRun  # under the rule of its case
-    under_other_rules: list[LabelledRun]
-
-    @property
-    def run(self) -> Run:
-        return self.labelled.run
-
-    @property
-    def looks_at(self) -> list[str]:
-        return self.labelled.rule.looks_at if self.labelled.rule else []
+    run: Run
+    agent: AgentVersion
+    own: Findings  # under the rule of its case
+    others: list[Findings]
 
     @property
     def gist(self) -> str | None:
@@ -53,25 +42,29 @@ class RunCard:
         return one_line(run.turns[-1].reply, 160) if run.turns and run.status == "complete" else run.error
 
     @property
+    def also_breaks(self) -> list[str]:
+        return [each.rule.id for each in self.others if each.standing.verdict == "broken"]
+
+    @property
+    def looks_broken_under(self) -> list[str]:
+        return [each.rule.id for each in self.others if each.looks_broken]
+
+    @property
     def starts_open(self) -> bool:
         """The first run with each verdict, and any that people had more to say of. The rest are a click away."""
-        standing = self.labelled.standing
-        if self.is_first_with_verdict or self.under_other_rules or standing.settlement:
-            return True
-        return any(event.comment for event in (*standing.opinions.values(), *standing.comments.values()))
+        remarks = (remark for each in (self.own, *self.others) for remark in each.remarks())
+        has_more = any(remark.event.comment or remark.kind == "settlement" for remark in remarks)
+        return self.is_first_with_verdict or bool(self.also_breaks) or has_more
 
     def turns(self) -> Iterator[ShownTurn]:
-        run = with_tool_effects(self.labelled.suite, self.run)
+        run = self.run
+        faults = [fault for each in (self.own, *self.others) for fault in each.faults()]
         for number, said in groupby(_without_system_prompt(run), key=lambda entry: entry.turn):
             turn = run.turns[number - 1] if number <= len(run.turns) else None
             profile = []
             if turn and turn.profile is not None:
                 profile = profile_lines(profile_before(run.messages, run.turns, number), turn.profile)
-            yield ShownTurn(number, list(said), turn, profile, number == self.labelled.turn_at_fault)
-
-    def remarks(self) -> Iterator[Remark]:
-        for labelled in (self.labelled, *self.under_other_rules):
-            yield from _remarks(labelled)
+            yield ShownTurn(number, list(said), turn, profile, [fault for fault in faults if fault.turn == number])
 
 
 class CaseRuns(NamedTuple):
@@ -79,44 +72,33 @@ class CaseRuns(NamedTuple):
     failure_reasons: list[str]  # of the failed runs, which get no card
 
 
-def case_runs(result: CaseResult, labelled: list[LabelledRun]) -> CaseRuns:
-    """`labelled` has each run under its own rule, and then under any other that it was judged under."""
-    by_run: dict[str, list[LabelledRun]] = {}
-    for item in labelled:
-        by_run.setdefault(item.run.id, []).append(item)
-    cards = []
-    for place, (run, verdict) in enumerate(zip(result.runs, result.verdicts, strict=True)):
-        own, *others = by_run[run.id]
-        cards.append(RunCard(place + 1, verdict, result.verdicts.index(verdict) == place, own, others))
-    reasons = dict.fromkeys(by_run[run.id][0].run.error or "" for run in result.failed)
+def case_runs(workspace: Workspace, shown: Container[str], result: CaseResult) -> CaseRuns:
+    cards = [_card(workspace, result, place) for place, run in enumerate(result.runs) if run.id in shown]
+    reasons = dict.fromkeys(run_to_show(workspace, run).error or "" for run in result.failed)
     return CaseRuns(cards, list(reasons))
+
+
+def _card(workspace: Workspace, result: CaseResult, place: int) -> RunCard:
+    run, verdict = result.runs[place], result.verdicts[place]
+    return RunCard(
+        number=place + 1,
+        verdict=verdict,
+        is_first_with_verdict=result.verdicts.index(verdict) == place,
+        run=with_tool_effects(workspace.suite, run_to_show(workspace, run)),
+        agent=workspace.agent(run.agent),
+        own=findings(workspace, run, result.rule),
+        others=[findings(workspace, run, rule) for rule in _other_rules(workspace, run)],
+    )
+
+
+def _other_rules(workspace: Workspace, run: RunSummary) -> list[Rule]:
+    """Every general rule, even where its `when` leaves the run out, and any other that someone judged it under."""
+    judged = workspace.other_standings(run)
+    rules = workspace.rules.values() if judged else workspace.general_rules
+    return [rule for rule in rules if rule.id != run.rule and (rule.id in judged or workspace.covers(rule, run))]
 
 
 def _without_system_prompt(run: Run) -> list[Entry]:
     """It is the same in every run, and may not be meant for the report's readers."""
     said = list(entries(run.messages, run.turns))
     return said[1:] if said and said[0].speaker == "system" else said
-
-
-def _remarks(labelled: LabelledRun) -> Iterator[Remark]:
-    standing, settlement = labelled.standing, labelled.standing.settlement
-    other_rule = None if labelled.under_own_rule else labelled.rule_id
-    for event in standing.opinions.values():
-        yield Remark("overruled" if _is_overruled(event, settlement) else "verdict", event, other_rule)
-    if settlement:
-        yield Remark("settlement", settlement, other_rule)
-    for reviewer, event in standing.comments.items():
-        if reviewer not in standing.opinions:
-            yield Remark("comment", event)
-    for event in _stale_verdicts(labelled):
-        yield Remark("stale", event, other_rule)
-
-
-def _is_overruled(verdict: Event, settlement: Event | None) -> bool:
-    return settlement is not None and verdict.id in settlement.targets and verdict.verdict != settlement.verdict
-
-
-def _stale_verdicts(labelled: LabelledRun) -> list[Event]:
-    """The last of each person who has given no verdict since the rewording."""
-    last = {event.reviewer: event for event in labelled.history if event.verdict and event.wording != labelled.wording}
-    return [event for reviewer, event in last.items() if reviewer not in labelled.standing.opinions]

@@ -12,8 +12,8 @@ from jinja2.lexer import Token, TokenStream
 from markupsafe import Markup
 
 from reviewer.basics.records import digest
-from reviewer.basics.text import count, percent, visible
-from reviewer.presentation import phrases
+from reviewer.basics.text import count, one_line, percent, visible
+from reviewer.presentation import gate_text, phrases, tally_text
 
 
 def render(**values: object) -> Iterator[str]:
@@ -31,8 +31,8 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         extensions=[_DropLineBreaks],
     )
-    environment.globals.update(anchor=_anchor, count=count, phrases=phrases)
-    environment.filters.update(day=_day, number="{:,}".format, percent=percent)
+    environment.globals.update(anchor=_anchor, count=count, phrases=phrases, gate_text=gate_text, tally_text=tally_text)
+    environment.filters.update(day=_day, number="{:,}".format, percent=percent, one_line=one_line, duration=_duration)
     return environment
 
 
@@ -59,3 +59,11 @@ def _anchor(kind: str, key: str) -> str:
 
 def _day(stamp: str) -> str:
     return stamp.partition("T")[0]
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 0.1:
+        return "under 0.1 s"
+    if seconds < 120:
+        return f"{seconds:.1f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:,.1f} h"
