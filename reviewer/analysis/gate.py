@@ -20,6 +20,7 @@ from reviewer.analysis.gate_result import (
 from reviewer.analysis.gated_runs import GatedRun, gated_run, least_share, too_many_broken, undecided
 from reviewer.analysis.left_behind import left_behind
 from reviewer.analysis.rules_in_play import cases_drawn_on
+from reviewer.analysis.unseen_tools import UnseenName, bearing_on
 from reviewer.basics.errors import Problem
 from reviewer.basics.garbage_collector import no_collection
 from reviewer.model.address import CaseAddress
@@ -45,10 +46,13 @@ def gate(
     result = workspace.totals.of_suite(by, only)
     cases = cases_drawn_on(workspace, result)
     required = _Requirements(workspace, cases, by, runs or workspace.suite.runs, threshold)
+    unseen = bearing_on(workspace, result)
+    slips = [each for each in unseen if each.is_slip]
+    other_unseen = [each for each in unseen if not each.is_slip]
     with no_collection():
-        rules = [required.of_rule(rule) for rule in result.rules]
+        rules = [required.of_rule(rule, slips) for rule in result.rules]
     excused = _imported_cases_short_of(runs, workspace, cases) if runs else 0
-    return Gate(result, rules, _unreadable_results(workspace, by), excused, runs)
+    return Gate(result, rules, _unreadable_results(workspace, by), excused, runs, other_unseen)
 
 
 class _Requirements:
@@ -61,12 +65,13 @@ class _Requirements:
         self._hidden_breaks = [lost for lost in left_behind(workspace) if lost.hides_a_break]
         self._stale_breaks = workspace.totals.stale_breaks()
 
-    def of_rule(self, result: RuleResult) -> RuleGate:
+    def of_rule(self, result: RuleResult, slips: list[UnseenName]) -> RuleGate:
         cases = [self._of_case(case) for case in result.cases]
         reasons = list(self._general_reasons(result, cases) if result.is_general else _own_reasons(result, cases))
         if runs := self._stale_breaks.get(result.rule.id):
             reasons.append(StaleBreak(runs))
         reasons += [lost for lost in self._hidden_breaks if lost.counts_against(result.rule)]
+        reasons += [slip for slip in slips if slip.name.rule_id == result.rule.id]
         return RuleGate(result, cases, reasons)
 
     def _of_case(self, result: CaseResult) -> CaseGate:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reviewer.analysis.left_behind import LeftBehind
+from reviewer.analysis.unseen_tools import UnseenName
 from reviewer.basics.errors import Problem
 from reviewer.model.address import CaseAddress
 from reviewer.model.run import AgentVersion
@@ -84,6 +85,7 @@ class RunsMissing:
 RuleReason = (
     StaleBreak
     | LeftBehind
+    | UnseenName
     | InOtherCases
     | RunsMissing
     | Literal["no cases", "all cases flagged", "broken elsewhere", "applies to no run"]
@@ -112,6 +114,7 @@ class Gate:
     unreadable: list[Problem]  # stored files that may hold results that the gate needs
     excused_imports: int  # imported cases that have fewer runs than `runs_asked_for`
     runs_asked_for: int | None  # in place of the suite's number
+    unseen_names: list[UnseenName]  # those that are no plain slip, and so fail nothing
 
     @property
     def passed(self) -> bool:

@@ -3,13 +3,15 @@
 A suite made from logs declares no tools, so only its runs can show that `not_called: refnud` is a slip.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from reviewer.basics.text import nearest
 from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.checking.values import steps
 from reviewer.model.suite import Check, Rule, tool_names
+from reviewer.model.totals.results import SuiteResult
 from reviewer.workspace.contents import Contents
 
 _LIKENESS = 0.75
@@ -28,6 +30,12 @@ class ToolName(NamedTuple):
 class UnseenName(NamedTuple):
     name: ToolName
     likely: str | None  # the name in the runs that was probably meant
+
+    @property
+    def is_slip(self) -> bool:
+        """Letters are swapped, or one is wrong. delete_booking is like update_booking too, but it is no slip."""
+        written, meant = (Counter(word.lower().replace("_", "")) for word in (self.name.word, self.likely or ""))
+        return self.likely is not None and max((written - meant).total(), (meant - written).total()) <= 1
 
 
 class _SeenTools:
@@ -51,16 +59,21 @@ class _SeenTools:
         return name.argument is None or bool(self.choices(name))
 
 
-def unseen_names(contents: Contents) -> list[UnseenName]:
+def unseen_names(contents: Contents, rules: Iterable[Rule]) -> list[UnseenName]:
     """It reads runs only until every name has been seen."""
     if contents.suite.tools:
         return []  # the suite was checked against these as it was read
-    names = list(dict.fromkeys(name for rule in contents.rules.values() for name in _names_in(rule)))
+    names = list(dict.fromkeys(name for rule in rules for name in _names_in(rule)))
     seen = _look_for(names, contents) if names else None
     if seen is None:
         return []
     unseen = [name for name in names if not seen.has(name) and seen.can_tell(name)]
     return [UnseenName(name, nearest(name.word, seen.choices(name), _LIKENESS)) for name in unseen]
+
+
+def bearing_on(contents: Contents, result: SuiteResult) -> list[UnseenName]:
+    """Whoever gives the verdicts, a slip in `when` leaves runs out."""
+    return unseen_names(contents, [each.rule for each in result.rules if result.by == "checks" or each.rule.when])
 
 
 def _look_for(names: list[ToolName], contents: Contents) -> _SeenTools | None:

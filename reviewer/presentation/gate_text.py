@@ -19,10 +19,12 @@ from reviewer.analysis.gate_result import (
 )
 from reviewer.analysis.left_behind import LeftBehind
 from reviewer.analysis.rules_in_play import cases_drawn_on
+from reviewer.analysis.unseen_tools import UnseenName
 from reviewer.basics.text import count, listed
 from reviewer.model.verdict import Source
 from reviewer.presentation import cautions, phrases, tally_text
 from reviewer.presentation.tally_text import SOURCES
+from reviewer.presentation.unseen_tool_notes import unseen_name, unseen_tool_notes
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
@@ -94,6 +96,8 @@ def _rule_reason(reason: RuleReason, rule: RuleGate, by: Source) -> str:
             return f"{phrases.also_broken(rule.result)} See {listed(rule.result.broken_elsewhere, 5)}"
         case str():
             return _RULE_REASONS[reason]
+        case UnseenName():
+            return f"It {unseen_name(reason)} If the name is right, declare the agent's tools in suite.yaml."
         case StaleBreak(runs):
             return cautions.stale_break(runs)
         case LeftBehind(kind, old_id):
@@ -160,6 +164,7 @@ def notes(workspace: Workspace, gate: Gate) -> list[str]:
     if gate.excused_imports:
         cases = count(gate.excused_imports, "imported case")
         lines.append(f"{gate.runs_asked_for:,} runs were not required of {cases} with fewer.")
+    lines += unseen_tool_notes(gate.unseen_names)
     lines += [*_cases_left_out(gate), _rules_with_no_word(gate), phrases.drafts(workspace.suite)]
     return list(filter(None, lines))
 

@@ -4,14 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reviewer.analysis.rules_in_play import cases_drawn_on
+from reviewer.analysis.unseen_tools import bearing_on
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count, listed, one_line
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult
 from reviewer.model.verdict import Source
 from reviewer.presentation import phrases, tally_text
 from reviewer.presentation.cautions import uncounted_notes, unrun_cases
+from reviewer.presentation.unseen_tool_notes import unseen_tool_notes
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
+
+_MOST_UNTOUCHED = 3  # imported cases with no verdict that are still listed one by one
 
 
 def as_text(workspace: Workspace, result: SuiteResult) -> str:
@@ -22,9 +26,26 @@ def as_text(workspace: Workspace, result: SuiteResult) -> str:
     for rule in sorted(result.rules, key=lambda rule: not rule.is_general):
         totals = _general_totals(workspace, rule, result.by) if rule.is_general else _own_totals(rule)
         lines += ["", *_rule_lines(rule), *(f"  {line}" for line in totals if line)]
-        for case in rule.cases:
-            lines += [*_case_lines(result, case), *_failure_lines(workspace, case)]
+        lines += _cases_lines(workspace, result, rule)
     return "\n".join(lines)
+
+
+def _cases_lines(contents: Contents, suite: SuiteResult, rule: RuleResult) -> Iterator[str]:
+    """Under general rules, a log's many conversations would scroll the totals away."""
+    untouched = {case.address for case in rule.cases if _is_untouched_import(case)}
+    are_folded = (
+        len(untouched) > _MOST_UNTOUCHED and any(each.is_general for each in suite.rules) and not rule.is_general
+    )
+    for case in rule.cases:
+        if not (are_folded and case.address in untouched):
+            yield from _case_lines(suite, case)
+            yield from _failure_lines(contents, case)
+    if are_folded:
+        yield f"  {len(untouched):,} imported cases have nothing decided. `--rule {rule.rule.id}` lists them."
+
+
+def _is_untouched_import(case: CaseResult) -> bool:
+    return case.case.written_by == "imported" and not (case.reviewed or case.failed or case.flag or case.stale)
 
 
 def _progress(workspace: Workspace, result: SuiteResult) -> str:
@@ -40,7 +61,7 @@ def _progress(workspace: Workspace, result: SuiteResult) -> str:
 
 def _notes(workspace: Workspace, result: SuiteResult) -> list[str]:
     notes = [*phrases.cautions(result), *uncounted_notes(workspace, result), unrun_cases(workspace, result)]
-    return list(filter(None, notes))
+    return [*filter(None, notes), *unseen_tool_notes(bearing_on(workspace, result))]
 
 
 def _rule_lines(result: RuleResult) -> Iterator[str]:

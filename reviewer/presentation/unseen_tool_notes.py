@@ -1,26 +1,25 @@
 """Warnings about the tools and arguments that checks name, and that no run knows of."""
 
-from reviewer.analysis.unseen_tools import UnseenName, unseen_names
+from reviewer.analysis.unseen_tools import UnseenName
 from reviewer.basics.text import count, one_line
-from reviewer.workspace.contents import Contents
 
 _MOST_NAMED = 10
 
 
-def unseen_tool_notes(contents: Contents) -> list[str]:
-    unseen = sorted(unseen_names(contents), key=lambda each: each.likely is None)
-    notes = [_note(each) for each in unseen[:_MOST_NAMED]]
+def unseen_tool_notes(names: list[UnseenName]) -> list[str]:
+    unseen = sorted(names, key=lambda each: each.likely is None)
+    notes = [f"Rule {each.name.rule_id} {unseen_name(each)}" for each in unseen[:_MOST_NAMED]]
     if len(unseen) > _MOST_NAMED:
         notes.append(f"Checks use {count(len(unseen) - _MOST_NAMED, 'more name')} that no run has.")
     return notes
 
 
-def _note(unseen: UnseenName) -> str:
-    rule_id, tools, argument = unseen.name
+def unseen_name(unseen: UnseenName) -> str:
+    _, tools, argument = unseen.name
     if argument is None:
         what = f'the tool "{one_line(tools[0], 70)}", which no run calls or was offered'
     else:
         owner = "any tool" if "*" in tools else one_line(" or ".join(tools), 100)
         what = f'the argument "{one_line(argument, 70)}", which no run gives to {owner}'
     advice = f'Did you mean "{one_line(unseen.likely, 70)}"?' if unseen.likely else "Make sure of the spelling."
-    return f"Rule {rule_id} checks {what}. {advice}"
+    return f"checks {what}. {advice}"

@@ -120,3 +120,19 @@ def test_with_no_declared_tools_the_runs_show_a_slip(desk):
     assert 'Rule tool checks the tool "refnud", which no run calls or was offered. Did you mean "refund"?' in said
     assert 'Rule argument checks the argument "amout", which no run gives to refund. Did you mean "amount"?' in said
     assert "It opens, with 2 warnings" in said
+
+
+def test_a_likely_slip_fails_the_gate_and_a_tool_that_is_just_never_called_does_not(desk):
+    desk.bring(one=[turn("Refund order 7.", "Done.", call("refund", order=7))])
+    desk.rule("slip", checks=[{"not_called": "refnud"}])
+    desk.rule("sound", checks=[{"not_called": "close_account"}])
+    assert 'Did you mean "refund"?' in desk.says("gate", "--by", "checks", "--rule", "slip", code=1)
+    assert 'Did you mean "refund"?' in desk.says("status", "--by", "checks")
+    assert "no run calls or was offered" in desk.says("gate", "--by", "checks", "--rule", "sound")
+
+
+def test_a_slip_that_leaves_runs_out_fails_a_gate_by_people(desk):
+    desk.bring(one=[turn("Refund it.", "Done.", call("refund"))], two=[turn("Cancel it.", "Done.", call("cancel"))])
+    desk.rule("ask", when=[{"called": ["refund", "cancle"]}])
+    desk.mark("one", "kept", "ask")
+    assert 'Did you mean "cancel"?' in desk.says("gate", "--rule", "ask", code=1)

@@ -79,3 +79,9 @@ def test_only_a_file_that_holds_na_is_in_format_2(refunds):
     refunds.mark("chat", "na", "polite")
     files = [json.loads(path.read_text()) for path in refunds.folder.glob("review/verdicts/*")]
     assert {file["verdicts"]["1"]["verdict"]: file["meta"]["1"]["format"] for file in files} == {"kept": 1, "na": 2}
+
+
+def test_imported_cases_with_no_verdict_do_not_bury_the_totals(refunds):
+    assert "4 imported cases have nothing decided. `--rule general` lists them." in refunds.says("status")
+    assert "Are you open?" not in refunds.says("status")
+    assert "Are you open?" in refunds.says("status", "--rule", "general")

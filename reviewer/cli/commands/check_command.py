@@ -25,9 +25,8 @@ def command(suite: Path | None, data: Path | None) -> None:
     load_suite(suite, is_thorough=True)
     workspace = options.open_workspace(suite, data)
     damaged = len({problem.file for problem in workspace.problems})
-    warnings = list(
-        filter(None, [uncheckable_routes(workspace), *unseen_tool_notes(workspace), *left_behind_notes(workspace)])
-    )
+    unseen = unseen_tool_notes(unseen_names(workspace, workspace.rules.values()))
+    warnings = list(filter(None, [uncheckable_routes(workspace), *unseen, *left_behind_notes(workspace)]))
     if damaged:
         warnings.append(f"{count(damaged, 'stored file')} could not be read in full.")
     for warning in warnings:
