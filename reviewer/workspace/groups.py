@@ -33,7 +33,8 @@ class Groups:
         alike: dict[object, dict[str, Group]] = {}
         for run in result.runs:
             failed = tuple(failure.check for failure in self._suggestions.failures(run)) if reads_words else ()
-            alike.setdefault((run.behaviour, failed), {}).setdefault(run.output, []).append(run)
+            general = self._suggestions.general_verdicts(run, "checks") if len(result.runs) > 1 else ()
+            alike.setdefault((run.behaviour, failed, general), {}).setdefault(run.output, []).append(run)
         smallest_first = sorted(alike.values(), key=lambda by_output: sum(map(len, by_output.values())))
         return [group for by_output in smallest_first for group in _split(list(by_output.values()))]
 
