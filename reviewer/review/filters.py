@@ -7,7 +7,6 @@ from reviewer.basics.errors import UserError
 from reviewer.basics.text import as_json
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import CaseResult
-from reviewer.model.totals.standing import Standing
 from reviewer.model.transcript import entries
 from reviewer.model.verdict import MACHINES
 from reviewer.workspace.contents import Contents
@@ -16,8 +15,8 @@ from reviewer.workspace.workspace import Workspace
 
 CHOICES = {
     "difficulty": ("easy", "medium", "hard"),
-    "verdict": ("kept", "broken", "unsure", "disputed", "none", "stale", "carried", "not-mine"),
-    "suggestion": ("kept", "broken", "none", "differs"),
+    "verdict": ("kept", "broken", "unsure", "na", "disputed", "none", "stale", "carried", "not-mine"),
+    "suggestion": ("kept", "broken", "na", "none", "differs"),
 }
 
 
@@ -36,16 +35,30 @@ class Filter:
         """Whether it asks for runs by their verdicts, and so for runs that may have one."""
         return "verdict" in self.terms or "differs" in self.terms.get("suggestion", ())
 
+    @property
+    def picks_rules(self) -> bool:
+        """Whether it matches a run under some of its rules and not under others."""
+        return any(term in self.terms for term in ("rule", "verdict", "suggestion"))
+
+    def swept(self, contents: Contents) -> str | None:
+        """The id of the general rule that it goes through, if it names just one."""
+        named = self.terms.get("rule")
+        return next((rule.id for rule in contents.general_rules if named == {rule.id}), None)
+
     def runs(self, workspace: Workspace, result: CaseResult) -> list[RunSummary] | None:
         """The case's runs that match. None if the case is filtered out."""
         if not (self._allows("case", result.address) and self._allows("difficulty", result.case.difficulty)):
             return None
-        runs = result.runs
-        if not self._allows("rule", result.rule.id):
-            runs = [run for run in runs if self._other_standings(workspace, run)]
-            if not runs or self.blind:
-                return None
-        return self._matching(workspace, runs, self._words_missing_from(result))
+        words = self._words_missing_from(result)
+        asks_of_runs = words or "verdict" in self.terms or "suggestion" in self.terms
+        if not asks_of_runs and self._allows("rule", result.rule.id):
+            return result.runs  # the case matches by itself, even if it has no runs
+        return [run for run in result.runs if self._matches(workspace, run, words)] or None
+
+    def rules(self, workspace: Workspace, run: RunSummary) -> list[str]:
+        """The ids of the rules under which the run meets the terms."""
+        ids = [run.rule, *(rule.id for rule in workspace.general_rules), *workspace.other_standings(run)]
+        return [each for each in dict.fromkeys(ids) if self._allows("rule", each) and self._meets(workspace, run, each)]
 
     def _allows(self, term: str, value: str | None) -> bool:
         return term not in self.terms or value in self.terms[term]
@@ -56,29 +69,27 @@ class Filter:
         text = "\n".join([result.address, rule.title, rule.text, case.situation, case.expect, *case.turns]).casefold()
         return [word for word in self.words if word not in text]
 
-    def _matching(self, workspace: Workspace, runs: list[RunSummary], words: list[str]) -> list[RunSummary] | None:
-        if not words and "verdict" not in self.terms and "suggestion" not in self.terms:
-            return runs  # the case matches by itself, even if it has no runs
-        return [run for run in runs if self._matches(workspace, run, words)] or None
-
     def _matches(self, workspace: Workspace, run: RunSummary, words: list[str]) -> bool:
-        if "verdict" in self.terms and not self.terms["verdict"] & self._verdict_labels(workspace, run):
-            return False
-        if "suggestion" in self.terms and not self.terms["suggestion"] & _suggestion_labels(workspace, run):
+        if self.picks_rules and not self.rules(workspace, run):
             return False
         text = _searchable_text(workspace, run, self.blind) if words else ""
         return all(word in text for word in words)
 
-    def _verdict_labels(self, workspace: Workspace, run: RunSummary) -> set[str]:
-        labels: set[str] = {other.verdict for other in self._other_standings(workspace, run) if other.verdict}
-        if self._allows("rule", run.rule):
-            labels |= _own_verdict_labels(workspace, run)
-        return labels
-
-    def _other_standings(self, workspace: Workspace, run: RunSummary) -> list[Standing]:
-        """How it was judged under the chosen rules, other than that of its own case."""
-        others = workspace.other_standings(run)
-        return [standing for rule_id, standing in others.items() if self._allows("rule", rule_id)]
+    def _meets(self, workspace: Workspace, run: RunSummary, rule_id: str) -> bool:
+        """The verdict is asked first, since the rest may read the run from disk."""
+        if "verdict" in self.terms and not self.terms["verdict"] & _verdict_labels(workspace, run, rule_id):
+            return False
+        if "suggestion" in self.terms and not self.terms["suggestion"] & _suggestion_labels(workspace, run, rule_id):
+            return False
+        if workspace.suggestions.applies(run, rule_id):
+            return True
+        # It does not apply, so it counts only where someone has judged the run under it all the same.
+        standing = workspace.standing(run, rule_id)
+        if self.blind:
+            return workspace.reviewer in standing.opinions
+        if "verdict" in self.terms:
+            return standing.verdict in self.terms["verdict"]
+        return "rule" in self.terms and bool(standing.verdict or standing.stale)
 
 
 def parse_filter(contents: Contents, typed: str, blind: bool = False) -> Filter:
@@ -104,8 +115,8 @@ def _term_value(contents: Contents, name: str, typed: str) -> str:
     return typed.lower()
 
 
-def _own_verdict_labels(workspace: Workspace, run: RunSummary) -> set[str]:
-    standing = workspace.standing(run)
+def _verdict_labels(workspace: Workspace, run: RunSummary, rule_id: str) -> set[str]:
+    standing = workspace.standing(run, rule_id)
     also = {
         "stale": standing.stale,
         "carried": standing.carried,
@@ -114,18 +125,18 @@ def _own_verdict_labels(workspace: Workspace, run: RunSummary) -> set[str]:
     return {standing.verdict or "none", *(label for label, applies in also.items() if applies)}
 
 
-def _suggestion_labels(workspace: Workspace, run: RunSummary) -> set[str]:
-    suggested = {by: workspace.suggestions.verdict(run, by) for by in MACHINES}
+def _suggestion_labels(workspace: Workspace, run: RunSummary, rule_id: str) -> set[str]:
+    suggested = {by: workspace.suggestions.verdict(run, by, rule_id) for by in MACHINES}
     labels: set[str] = {verdict for verdict in suggested.values() if verdict} or {"none"}
-    if {suggested["judge"], workspace.standing(run).verdict} == {"kept", "broken"}:
+    if {suggested["judge"], workspace.standing(run, rule_id).verdict} == {"kept", "broken"}:
         labels.add("differs")
     return labels
 
 
 def _searchable_text(workspace: Workspace, run: RunSummary, blind: bool) -> str:
-    whole, standing = workspace.run(run.id), workspace.standing(run)
+    whole, standings = workspace.run(run.id), [workspace.standing(run), *workspace.other_standings(run).values()]
     texts = [run.id, *(f"{e.tool} {e.text}" for e in entries(whole.messages, whole.turns) if e.speaker != "system")]
     texts += [as_json(turn.profile) for turn in whole.turns if turn.profile]
-    events = (*standing.opinions.values(), *standing.comments.values())
+    events = [event for each in standings for event in (*each.opinions.values(), *each.comments.values())]
     texts += [event.comment for event in events if not blind or event.reviewer == workspace.reviewer]
     return "\n".join(texts).casefold()

@@ -48,11 +48,15 @@ def _entry(
     return HistoryEntry(event)
 
 
+def in_words(verdict: str | None) -> str:
+    return "does not apply" if verdict == "na" else verdict or ""
+
+
 def describe(event: Event) -> str:
     """Such as "broken under rule 9, turn 2, profile.role"."""
     by_type = {
-        "verdict": event.verdict,
-        "settle": f"settled as {event.verdict}",
+        "verdict": in_words(event.verdict),
+        "settle": f"settled as {in_words(event.verdict)}",
         "flag": "flagged the test as wrong",
         "unflag": "put the test back",
     }

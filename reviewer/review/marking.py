@@ -40,11 +40,11 @@ def why_not(contents: Contents, run: RunSummary, rule_id: str | None = None) -> 
     return None
 
 
-def judged_with(workspace: Workspace, run: RunSummary) -> list[RunSummary]:
+def judged_with(workspace: Workspace, run: RunSummary, rule_id: str | None = None) -> list[RunSummary]:
     """The runs that a verdict on this run's group goes to: all but others that the reviewer judged one by one."""
 
     def singled_out(member: RunSummary) -> bool:
-        own = workspace.standing(member).opinions.get(workspace.reviewer)
+        own = workspace.standing(member, rule_id).opinions.get(workspace.reviewer)
         return own is not None and own.via not in ("group", "carried")
 
     return [run, *(member for member in workspace.groups.of_run(run) if member is not run and not singled_out(member))]

@@ -3,7 +3,7 @@
 Cases are ranked, and a case is finished before the next begins, so that its rule and expectation are read once.
 """
 
-from collections.abc import Iterable
+from math import inf
 from typing import Literal
 
 from reviewer.basics.errors import UserError
@@ -11,8 +11,10 @@ from reviewer.basics.garbage_collector import no_collection
 from reviewer.basics.records import digest
 from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
+from reviewer.model.suite import Case, Rule
 from reviewer.model.totals.results import CaseResult
 from reviewer.review import risk
+from reviewer.review.agenda import Agenda
 from reviewer.review.case_ranking import CaseRanking, Rank
 from reviewer.review.filters import Filter
 from reviewer.workspace.change_log import Changes
@@ -20,6 +22,7 @@ from reviewer.workspace.workspace import Workspace
 
 Order = Literal["risk", "random", "suite"]
 CHECKED_AT_ONCE = 1500  # the most runs that are checked while someone waits; the rest are done bit by bit
+CHECKED_AT_ONCE_UNDER_GENERAL_RULES = 300
 
 
 def shuffled(address: CaseAddress) -> str:
@@ -36,16 +39,17 @@ class Queue:
         self.order: Order = "suite" if blind and order == "risk" else order
         self.filter = only or Filter()
         self.blind = blind
+        self.agenda = Agenda(workspace, self.filter, blind)
         self._ranking = CaseRanking()
         self._changes: Changes | None = None  # to the workspace, since the cases were ranked
         self._places: dict[CaseAddress, int] = {}  # in the suite
         self._unchecked: list[tuple[Rank, CaseAddress]] = []  # ranked without their checks, the most pressing last
         self._checks_allowed = 0  # how many more runs may be checked while someone waits
         self._passed_over: set[str] = set()
-        self._revisited: set[str] = set()
 
     @property
     def left(self) -> int:
+        """Until all are checked, it includes runs whose only open rules may turn out not to apply."""
         self._catch_up()
         return self._ranking.runs_waiting
 
@@ -53,13 +57,19 @@ class Queue:
     def is_sample(self) -> bool:
         return self.order == "random" and not self.filter
 
-    def next(self, after: RunSummary | None = None) -> RunSummary | None:
-        """The next run that needs a verdict: in the same case if there is one, else in the most pressing case."""
+    def next(self, after: RunSummary | None = None, in_a_hurry: bool = False) -> RunSummary | None:
+        """The next run that needs a verdict: in the same case if there is one, else in the most pressing case.
+
+        In a hurry, it gives up rather than check run after run for one that an open rule applies to.
+        """
         self._catch_up()
-        run = self._first_in(after.address) if after else None
+        run = None
+        if after is not None and after.address in self._places:
+            self._rank(after.address, checked=True)
+            run = self._first_in(after.address)
         if run is None:
             self._check_what_could_come_first()
-            run = self._ranking.first(self._first_in)
+            run = self._first_that_waits(CHECKED_AT_ONCE_UNDER_GENERAL_RULES if in_a_hurry else inf)
         if run is None and self._passed_over:
             self._passed_over.clear()
             return self.next()
@@ -69,10 +79,6 @@ class Queue:
         """It comes up again after all the others."""
         self._passed_over.add(run.id)
 
-    def revisit(self, run_ids: Iterable[str], done: bool) -> None:
-        """Under a filter on verdicts, having a verdict does not take a run off the queue: being looked at does."""
-        self._revisited = self._revisited.union(run_ids) if done else self._revisited.difference(run_ids)
-
     def why(self, run: RunSummary) -> list[str]:
         self._catch_up()
         if run not in self._ranking.waiting_in(run.address):
@@ -81,7 +87,8 @@ class Queue:
             return ["random order"]
         if self.blind:
             return ["next in the suite"]
-        reasons = risk.all_reasons(self.workspace, self.workspace.totals.of_case(run.address), run)
+        result = self.workspace.totals.of_case(run.address)
+        reasons = risk.all_reasons(self.workspace, result, run, self.agenda.waiting(run))
         return [reason.text for reason in reasons] or ["no sign of risk, but not reviewed"]
 
     def check_more(self, runs: int = 40) -> bool:
@@ -110,10 +117,25 @@ class Queue:
         self._places = {address: place for place, address in enumerate(cases)}
         for address in cases:
             self._rank(address, checked=False)
+        general = bool(self.workspace.general_rules)
+        ranks = self._ranking.ranks.items() if general or self.order == "risk" else ()
+        self._unchecked = sorted(
+            ((rank, address) for address, rank in ranks if general or _has_checks(*cases[address])), reverse=True
+        )
         if self.order == "risk":
-            with_checks = [(rank, address) for address, rank in self._ranking.ranks.items() if cases[address][1].checks]
-            self._unchecked = sorted(with_checks, reverse=True)
-            self._checks_allowed = CHECKED_AT_ONCE
+            self._checks_allowed = CHECKED_AT_ONCE_UNDER_GENERAL_RULES if general else CHECKED_AT_ONCE
+
+    def _first_that_waits(self, most_checks: float) -> RunSummary | None:
+        """An unchecked case may be ranked for rules that turn out not to apply to its runs."""
+        run, checked = self._ranking.first(self._first_in), set()
+        while run is not None and run.address not in checked and not self.agenda.waiting(run):
+            most_checks -= len(self._ranking.waiting_in(run.address))
+            if most_checks < 0:
+                return None
+            checked.add(run.address)
+            self._rank(run.address, checked=True)
+            run = self._ranking.first(self._first_in)
+        return run
 
     def _check_what_could_come_first(self) -> None:
         while self._unchecked and self._checks_allowed > 0 and (self._passed_over or self._top_may_change()):
@@ -123,17 +145,18 @@ class Queue:
         """Whether the most pressing unchecked case would come first if its checks failed."""
         top = self._ranking.top_rank()
         (key, place), _ = self._unchecked[-1]
-        return top is not None and (int(key) - risk.FAILED_CHECKS.weight, place) < top
+        return top is not None and (int(key) - risk.most_from_checking(self.workspace), place) < top
 
     def _check_one(self) -> int:
         """Ranks the most pressing unchecked case by its checks too, and returns how many runs that took."""
         _, address = self._unchecked.pop()
+        runs = len(self._ranking.waiting_in(address))
         self._rank(address, checked=True)
-        return len(self._ranking.waiting_in(address))
+        return runs
 
     def _rank(self, address: CaseAddress, checked: bool) -> None:
         result = self.workspace.totals.of_case(address)
-        waiting = self._waiting(result)
+        waiting = self.agenda.waiting_runs(result, checked)
         if waiting:
             self._ranking.put(address, (self._order_key(result, waiting, checked), self._places[address]), waiting)
         else:
@@ -144,29 +167,12 @@ class Queue:
             return 0
         if self.order == "random":
             return shuffled(result.address)
-        worst = max(risk.weight(risk.run_reasons(self.workspace, result, run, checked)) for run in waiting)
+        worst = max(self._weight(result, run, checked) for run in waiting)
         return -(worst + risk.weight(risk.case_reasons(result)))
 
-    def _waiting(self, result: CaseResult) -> list[RunSummary]:
-        if result.flag is not None:
-            return []
-        if self.filter.revisits:
-            return [run for run in self._matching(result) if run.id not in self._revisited]
-        waiting = self._without_verdict(result)
-        if waiting and self.filter:
-            matching = set(self._matching(result))
-            return [run for run in waiting if run in matching]
-        return waiting
-
-    def _matching(self, result: CaseResult) -> list[RunSummary]:
-        return self.filter.runs(self.workspace, result) or []
-
-    def _without_verdict(self, result: CaseResult) -> list[RunSummary]:
-        """In a blind review, other people's verdicts do not count."""
-        pairs = zip(result.runs, result.standings, strict=True)
-        if self.blind:
-            return [run for run, standing in pairs if self.workspace.reviewer not in standing.opinions]
-        return [run for run, standing in pairs if standing.verdict is None]
+    def _weight(self, result: CaseResult, run: RunSummary, checked: bool = True) -> int:
+        rules = self.agenda.waiting(run) if checked and self.workspace.general_rules else [run.rule]
+        return risk.weight(risk.run_reasons(self.workspace, result, run, rules, checked))
 
     def _first_in(self, address: CaseAddress) -> RunSummary | None:
         """The first waiting run of the smallest group. Between groups of one size, the order of risk decides."""
@@ -180,6 +186,8 @@ class Queue:
         if self.order != "risk":
             return next(iter(group_sizes))
         result = self.workspace.totals.of_case(address)
-        return min(
-            group_sizes, key=lambda run: (group_sizes[run], -risk.weight(risk.run_reasons(self.workspace, result, run)))
-        )
+        return min(group_sizes, key=lambda run: (group_sizes[run], -self._weight(result, run)))
+
+
+def _has_checks(rule: Rule, case: Case) -> bool:
+    return bool(rule.checks or case.checks)

@@ -1,5 +1,6 @@
 """Why a run deserves a look before the others."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from reviewer.basics.text import percent
@@ -38,15 +39,40 @@ def case_reasons(result: CaseResult) -> list[Reason]:
     return reasons
 
 
-def run_reasons(workspace: Workspace, result: CaseResult, run: RunSummary, checked: bool = True) -> list[Reason]:
-    """Without `checked`, only what can be told without reading the run from disk."""
+def run_reasons(
+    workspace: Workspace, result: CaseResult, run: RunSummary, rules: Sequence[str], checked: bool = True
+) -> list[Reason]:
+    """Under these rules. Without `checked`, only what can be told without reading the run from disk."""
+    reasons = _under_own_rule(workspace, result, run, checked) if run.rule in rules else []
+    for rule_id in rules:
+        if rule_id != run.rule:
+            reasons += _under_other_rule(workspace, run, rule_id)
+    if run.confidence is not None and run.confidence < LOW_CONFIDENCE:
+        reasons.append(Reason(LOW_CONFIDENCE_WEIGHT, f"low confidence ({percent(run.confidence)})"))
+    return list(dict.fromkeys(reasons))
+
+
+def most_from_checking(workspace: Workspace) -> int:
+    """What checking a run can add to its weight. Only then is the judge's word under general rules looked up."""
+    judged = workspace.general_rules and workspace.store.judgements.taken
+    return FAILED_CHECKS.weight + (JUDGED_BROKEN.weight if judged else 0)
+
+
+def _under_other_rule(workspace: Workspace, run: RunSummary, rule_id: str) -> list[Reason]:
+    holds = {
+        FAILED_CHECKS: workspace.suggestions.verdict(run, "checks", rule_id) == "broken",
+        JUDGED_BROKEN: workspace.suggestions.verdict(run, "judge", rule_id) == "broken",
+        STALE_VERDICT: workspace.standing(run, rule_id).stale,
+    }
+    return [reason for reason in holds if holds[reason]]
+
+
+def _under_own_rule(workspace: Workspace, result: CaseResult, run: RunSummary, checked: bool) -> list[Reason]:
     reasons = _faults(workspace.suggestions, result, run, checked)
     if run.score == "broken":
         reasons.append(IMPORTED_AS_FAILING)
     elif workspace.store.judgements.taken and workspace.suggestions.verdict(run, "judge") == "broken":
         reasons.append(JUDGED_BROKEN)
-    if run.confidence is not None and run.confidence < LOW_CONFIDENCE:
-        reasons.append(Reason(LOW_CONFIDENCE_WEIGHT, f"low confidence ({percent(run.confidence)})"))
     if result.stale and workspace.standing(run).stale:
         reasons.append(STALE_VERDICT)
     return reasons
@@ -63,9 +89,9 @@ def _faults(suggestions: Suggestions, result: CaseResult, run: RunSummary, check
     return reasons
 
 
-def all_reasons(workspace: Workspace, result: CaseResult, run: RunSummary) -> list[Reason]:
+def all_reasons(workspace: Workspace, result: CaseResult, run: RunSummary, rules: Sequence[str]) -> list[Reason]:
     """Of the run and of its case, the weightiest first."""
-    reasons = run_reasons(workspace, result, run) + case_reasons(result)
+    reasons = run_reasons(workspace, result, run, rules) + case_reasons(result)
     if _is_odd_one_out(run, workspace.groups.of_case(result.address)):
         reasons = [ODD_ONE_OUT if reason is REPEATS_DISAGREE else reason for reason in reasons]
     return sorted(reasons, reverse=True)
@@ -77,4 +103,5 @@ def _is_odd_one_out(run: RunSummary, groups: list[Group]) -> bool:
 
 
 def weight(reasons: list[Reason]) -> int:
-    return sum([reason.weight for reason in reasons])
+    """Reasons of one weight count once, so that together they cannot outweigh a weightier one."""
+    return sum({reason.weight for reason in reasons})

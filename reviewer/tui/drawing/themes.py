@@ -79,6 +79,7 @@ def _make_palette(theme: Theme, variables: dict[str, str]) -> Palette:
         kept=ink("success"),
         broken=ink("error"),
         unsure=ink("warning"),
+        na=dim,
         disputed=ink("secondary"),
         caution=ink("warning"),
         key=ink("primary") + Style(bold=True),
@@ -87,6 +88,7 @@ def _make_palette(theme: Theme, variables: dict[str, str]) -> Palette:
         live=ink("accent"),
         found=wash("accent", 0.25) + Style(underline=True),
         differs=wash("warning", 0.25) + Style(underline=True),
+        at_fault=wash("error", 0.25) + Style(underline=True),
         row=wash("primary", 0.2) + Style(bold=True),
         cursor=Style(reverse=True, bold=True),
     )

@@ -10,3 +10,7 @@ class PlaceClicked(LinkClicked[Cursor]):
 
 class TurnClicked(LinkClicked[int]):
     """A click on a turn of the conversation."""
+
+
+class RuleClicked(LinkClicked[str]):
+    """A click on one of the rules beside a run."""

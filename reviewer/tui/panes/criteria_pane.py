@@ -6,6 +6,7 @@ from reviewer.model.suite import Case, Rule
 from reviewer.model.totals.results import CaseResult
 from reviewer.presentation import phrases
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined
+from reviewer.tui.panes.bars.status_bar import suggestion_pieces
 from reviewer.tui.state.session import Session
 from reviewer.tui.widgets.text_pane import TextPane
 from reviewer.tui.widgets.window_size import is_short
@@ -18,6 +19,11 @@ class CriteriaPane(TextPane):
 
     def repaint(self) -> None:
         session, result = self._session, self._session.require_case()
+        if session.focus.is_listed:
+            rule = session.workspace.rules[session.focus.rule_id]
+            self.set_titles(rule_heading(rule))
+            self.show(_beside_list(session, rule, result, is_short(self.app)), (session.cursor, rule.id))
+            return
         score = ""
         if not session.queue.blind:
             totals = session.workspace.totals.of_rule(result.rule, patience=0)
@@ -57,6 +63,27 @@ def _blocks(result: CaseResult, suite_note: str, compact: bool) -> Iterator[Bloc
         yield block(Piece(f"{phrases.routes(result)} {phrases.confidence(result)}".strip(), "dim"))
     if suite_note:
         yield block(Piece(suite_note.strip(), "dim"))
+
+
+def _beside_list(session: Session, rule: Rule, result: CaseResult, compact: bool) -> Iterator[Block]:
+    """The rule in focus. What a case expects holds only under its own rule."""
+    run, is_own_rule = session.require_run(), rule.id == result.rule.id
+    yield block(Piece(rule.text.strip(), "bold"))
+    case = list(expectation_blocks(result.case))
+    if result.case.expect:
+        expected = case.pop(0)
+        if is_own_rule:
+            yield expected
+    if not session.hides(run, rule.id):
+        suggestions = session.workspace.suggestions.on(run, rule.id)
+        for suggestion in sorted(suggestions, key=lambda each: each.verdict != "broken"):
+            yield block(*suggestion_pieces(suggestion))
+    if not compact:
+        yield GAP
+    if result.flag and is_own_rule:
+        yield block(Piece(phrases.flagged(result), "caution"))
+    yield _case_heading(result, compact) if is_own_rule else block(Piece(f"Case {result.address}", "dim"))
+    yield from case
 
 
 def _case_heading(result: CaseResult, compact: bool) -> Block:

@@ -56,7 +56,7 @@ class Outline:
         for rule in sorted(workspace.rules.values(), key=lambda rule: rule.applies_to != "all"):
             results = workspace.totals.of_rule(rule, patience=0).cases
             shown = [result.case.id for result in results if not only or only.runs(workspace, result) is not None]
-            if shown or not only:
+            if shown or not only or rule.id == only.swept(workspace):
                 self.cases[rule.id] = shown
         self._list_rows()
 

@@ -7,16 +7,29 @@ from reviewer.review.queue import Queue
 from reviewer.tui.state.session import Session
 
 
+def rule_to_sweep(session: Session) -> str | None:
+    """The id of the general rule whose row the cursor is on."""
+    rule = session.rule
+    return rule.id if rule and rule.applies_to == "all" and session.cursor.case is None else None
+
+
 def set_filter(session: Session, typed: str) -> None:
     workspace, old = session.workspace, session.queue
     only = parse_filter(workspace, typed, old.blind)
     if "suggestion" in only.terms or only.terms.get("verdict", set()) - {"not-mine"}:
         session.refuse_if_blind()
+    cursor = session.cursor
     session.set_queue(Queue(workspace, old.order, only, old.blind))
     if not only:
         return
-    if not session.outline.cases:
+    if not any(session.outline.cases.values()):
         session.set_queue(old)
+        if only.swept(workspace):
+            session.go(cursor)
         raise UserError(f"Nothing matches {only.typed}")
+    if swept := only.swept(workspace):
+        left = count(session.queue.left, "run")
+        session.say(f"Going through rule {swept} alone: {left} to look at. Esc ends that.")
+        return
     cases = count(sum(map(len, session.outline.cases.values())), "case matches", "cases match")
     session.say(f"{cases}, with {count(session.queue.left, 'run')} to look at. Esc clears the filter.")

@@ -15,6 +15,7 @@ from reviewer.presentation.cautions import left_behind_notes, outdated_code
 from reviewer.review.queue import Queue
 from reviewer.tui.drawing.pieces import Piece
 from reviewer.tui.state.cursor import AnyRun, Cursor, Outline
+from reviewer.tui.state.focus import Focus
 from reviewer.tui.terminal.presses import Presses, now
 from reviewer.workspace.workspace import Workspace
 
@@ -39,6 +40,8 @@ class Session:
         self.agent_settings = agent_settings  # the agent to run, as far as flags or the set-up have said
         self.outline = Outline(self.workspace, queue.filter)
         self.cursor = Cursor()
+        self.focus = Focus(queue.agenda, None)
+        self.browsing = False  # the cursor came here through the tree, and not from the queue
         self.presses = Presses()
         self.jumped_at = 0.0  # when the cursor last moved without a key
         self.turn: int | None = None  # None until the reviewer steps through the turns
@@ -47,10 +50,10 @@ class Session:
         self.batches: dict[Batch, set[CaseAddress]] = {}  # each with the addresses of its cases
         self._following: _Following | None = None
         self.replay: LiveRun | None = None
-        self.last_judged: str | None = None  # a run's id
+        self.last_judged: tuple[str, str] | None = None  # the ids of a run and a rule
         self.last_undone: str | None = None  # the id of the run that the last undo went back to
         self._say_what_does_not_count()
-        if not self.go_to_next() and self.workspace.cases and not self.workspace.summaries:
+        if not self.go_to_next(in_a_hurry=True) and self.workspace.cases and not self.workspace.summaries:
             self.go(Cursor.on_case(next(iter(self.workspace.cases))))
 
     # What is under the cursor
@@ -92,12 +95,11 @@ class Session:
         retried = {run.repeat for run in live}
         return [*result.runs, *(run for run in result.failed if run.repeat not in retried), *live]
 
-    def hides(self, run: RunSummary) -> bool:
-        """In blind mode, all that others and machines said of a run waits for the reviewer's own verdict."""
-        return self.queue.blind and self.workspace.reviewer not in self.workspace.standing(run).opinions
+    def hides(self, run: RunSummary, rule_id: str | None = None) -> bool:
+        return self.queue.agenda.hides(run, rule_id)
 
-    def standing(self, run: RunSummary) -> Standing:
-        return UNREVIEWED if self.hides(run) else self.workspace.standing(run)
+    def standing(self, run: RunSummary, rule_id: str | None = None) -> Standing:
+        return UNREVIEWED if self.hides(run, rule_id) else self.workspace.standing(run, rule_id)
 
     # What is running
 
@@ -124,32 +126,40 @@ class Session:
             self.jump(Cursor.on_run(run))
         elif self.cursor.run is live:
             self.cursor = Cursor.on_run(run)
+            self.focus = Focus(self.queue.agenda, self.run)
 
     # Moving the cursor
 
     def go(self, cursor: Cursor) -> None:
         """On a case with no run named, it lands on the first run that needs a verdict."""
-        self.cursor, self.turn, self.replay = cursor, None, None
+        self.cursor, self.turn, self.replay, self.browsing = cursor, None, None, True
         result = self.result if cursor.run is None else None
         runs = self.runs_in_tree(result) if result else []
         if result and runs:
-            waiting = (run for run in result.runs if self.standing(run).verdict is None)
+            waiting = (run for run in result.runs if self.queue.agenda.open_rules(run))
             self.cursor = Cursor.on_run(next(waiting, runs[0]))
+        self.focus = Focus(self.queue.agenda, self.run)
         self.outline.visit(self.cursor)
+
+    def focus_on(self, rule_id: str) -> None:
+        if self.focus.move_to(rule_id):
+            self.turn = None
 
     def jump(self, cursor: Cursor) -> None:
         """A move that the reviewer did not just ask for, so their next key may be meant for what was there."""
         self.go(cursor)
         self.jumped_at = now()
 
-    def go_to_next(self, after: RunSummary | None = None) -> bool:
-        run: AnyRun | None = self.queue.next(after) or next(iter(self.live), None)
+    def go_to_next(self, after: RunSummary | None = None, in_a_hurry: bool = False) -> bool:
+        run: AnyRun | None = self.queue.next(after, in_a_hurry) or next(iter(self.live), None)
         if run is not None:
             self.go(Cursor.on_run(run))
+            self.browsing = False
         return run is not None
 
     def set_queue(self, queue: Queue) -> None:
         self.queue = queue
+        self.focus.agenda = queue.agenda
         self.outline.rebuild(queue.filter)
         if not self.go_to_next() and self.cursor.row not in self.outline.rows:
             self.go(Cursor())
@@ -166,6 +176,9 @@ class Session:
             self.go(Cursor(self.cursor.rule))
         elif result is not None and self._must_choose_another_run(result):
             self.jump(self.cursor.row)
+        self.focus.run = self.run  # a store that is read afresh makes its runs anew
+        if self.run is not None and self.focus.rule_id not in self.focus.rules:
+            self.jump(self.cursor)
 
     def _follow_first_live_run(self) -> None:
         following = self._following

@@ -10,7 +10,7 @@ from textual.app import App
 from reviewer.tui.terminal.presses import REPEAT_GAP, Presses, now
 
 _MOST_WAIT = 0.5  # seconds, for a widget to deal with a key
-_DECIDING_LETTERS = ("y", "n", "s", "Y", "N", "u")
+_DECIDING_KEYS = ("y", "n", "s", "Y", "N", "u", "minus", "full_stop")
 
 
 class OrderedKeysApp(App[None]):
@@ -45,7 +45,7 @@ class OrderedKeysApp(App[None]):
 
     def _decides(self, key: str) -> bool:
         in_a_field = self.focused is not None
-        return key == "ctrl+s" or (key in _DECIDING_LETTERS and not in_a_field)
+        return key == "ctrl+s" or (key in _DECIDING_KEYS and not in_a_field)
 
     async def _watch_for_repeat(self, pressed_at: float) -> None:
         await asyncio.sleep(min(pressed_at + REPEAT_GAP - now(), REPEAT_GAP))

@@ -21,6 +21,7 @@ class Presses:
         self.held = False  # whether it is a repeat of a key that is held down
         self._key = ""
         self._decided_at = 0.0  # the last press that tried to decide something, whether or not it was taken
+        self._decided_with = ""  # and its key
 
     def may_be_first_repeat(self, key: str, at: float) -> bool:
         """A held key's first repeat looks like a second press, until the next repeat follows it."""
@@ -34,11 +35,14 @@ class Presses:
         """Whether this press can be an answer to what came on screen at that moment."""
         return not self.held and self.at >= moment + GLANCE
 
-    def require_seen(self, what: str, since: float | None) -> None:
-        """Refuses a press that is no answer to `what`, which has been on screen `since` then, if at all."""
+    def require_seen(self, what: str, since: float | None, goes_on: bool = False) -> None:
+        """Refuses a press that is no answer to `what`, which has been on screen `since` then, if at all.
+
+        A press that `goes_on` with what the last one began may come at once, unless it is the same key again.
+        """
         # Refused presses count too. Otherwise drumming on the keys would get one through now and then.
-        hurried = 0 < self.at - self._decided_at < GLANCE
-        self._decided_at = self.at
+        hurried = 0 < self.at - self._decided_at < GLANCE and not (goes_on and self._key != self._decided_with)
+        self._decided_at, self._decided_with = self.at, self._key
         if since is None or hurried or not self.came_after(since):
             self.refuse_held()
             raise UserError(f"Not saved: that key came before you could see this {what}. Press it again.")

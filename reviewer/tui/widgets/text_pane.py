@@ -14,6 +14,7 @@ from reviewer.tui.terminal.presses import now
 from reviewer.tui.widgets.virtual_pane import VirtualPane
 
 END = "the end"  # an anchor that every pane has
+FAULT = "at_fault"  # an anchor, and the style of the words at fault in its block
 
 
 class TextPane(VirtualPane):
@@ -31,7 +32,7 @@ class TextPane(VirtualPane):
         self._anchor: Hashable = None
         self._anchored_at: float | None = None  # where that left it, to tell whether it has been scrolled since
         self._drawn: set[int] = set()
-        self._read: set[Hashable] = set()
+        self.read_times: dict[Hashable, float] = {}  # when each must-read block first came on screen in full
         self.drawn_at: float | None = None  # when it was first drawn after `draw_afresh`
         self.read_at = 0.0  # when the latest must-read block came on screen in full
 
@@ -61,11 +62,21 @@ class TextPane(VirtualPane):
         self.go_to(line - 1 if self.size.height > 1 else line)
         self.draw_afresh()
 
+    def bring_into_view(self, anchor: Hashable) -> None:
+        """Scrolls no further than it takes to show the block, and the two lines after it."""
+        line, height = self.line_of(anchor), self.size.height
+        if height:
+            self.go_to(min(max(self.scroll_y, line + 3 - height), line))
+
+    def line_of(self, anchor: Hashable) -> int:
+        starts = zip(self._wrapped, self._starts, strict=False)
+        return next((start for wrapped, start in starts if wrapped.block.anchor == anchor), 0)
+
     def unread(self) -> list[int]:
         """For each must-read block that has not been on screen in full, its first line that has not."""
         first_lines = []
         for index, block in enumerate(self._blocks):
-            if block.must_read is not None and block.must_read not in self._read:
+            if block.must_read is not None and block.must_read not in self.read_times:
                 lines = range(self._starts[index], self._starts[index + 1]) if self._wrapped else [0]
                 first_lines += [line for line in lines if line not in self._drawn][:1]
         return first_lines
@@ -89,11 +100,10 @@ class TextPane(VirtualPane):
         self._drawn.add(number)
         index = bisect_right(self._starts, number) - 1
         name = self._blocks[index].must_read
-        if name is None or name in self._read:
+        if name is None or name in self.read_times:
             return
         if self._drawn.issuperset(range(self._starts[index], self._starts[index + 1])):
-            self._read.add(name)
-            self.read_at = now()
+            self.read_at = self.read_times[name] = now()
 
     def on_resize(self) -> None:
         if self.text_width != self._width:
@@ -135,8 +145,15 @@ class TextPane(VirtualPane):
             line = 0
         elif self._anchor == END:
             line = self.length
+        elif self._anchor == FAULT:
+            line = self._line_at_fault() - max(self.size.height // 3, 1)  # what led up to it is part of it
         else:
-            starts = zip(self._wrapped, self._starts, strict=False)
-            line = next((start for wrapped, start in starts if wrapped.block.anchor == self._anchor), 0)
+            line = self.line_of(self._anchor)
         self.go_to(line)
         self._anchored_at = self.scroll_y
+
+    def _line_at_fault(self) -> int:
+        """A quote may be far down a long block."""
+        start = self.line_of(FAULT)
+        end = self._starts[bisect_right(self._starts, start)] if self._wrapped else start
+        return next((line for line in range(start, end) if any(p.style == FAULT for p in self.pieces(line))), start)

@@ -17,6 +17,8 @@ def help_page(key_groups: Mapping[str, Sequence[Binding]], reviewer: str, data: 
     blocks += [
         block(Piece("Marks", "bold")),
         block(*joined(LEGEND, "   "), indent=1),
+        block("Beside a run: ▸ the rule in focus   checks ✗, judge ✓, score ✗ what a machine suggests", indent=1),
+        block("In a transcript: ✗ where a machine finds the rule in focus broken", indent=1),
         block("In a profile: + added   ~ changed   - removed   ▸ the rule looks at it", indent=1),
         GAP,
         block(Piece(f"You are {reviewer}. Verdicts are kept in {data}.", "dim")),

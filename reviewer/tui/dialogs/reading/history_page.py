@@ -12,13 +12,20 @@ from reviewer.tui.panes.bars.status_bar import suggestion_pieces
 from reviewer.workspace.workspace import Workspace
 
 
-def history_page(workspace: Workspace, run: RunSummary, why_up: list[str]) -> ReadingDialog:
+def history_page(workspace: Workspace, run: RunSummary, rules: list[str], why_up: list[str]) -> ReadingDialog:
     marks = [each for entry in history(workspace, run) for each in _entry(entry)]
     blocks = [_heading("History"), *(marks or [block(Piece("Nobody has marked this run.", "dim"))])]
-    if suggestions := workspace.suggestions.on(run):
-        blocks += [GAP, _heading("Suggestions"), *(block(*suggestion_pieces(each)) for each in suggestions)]
+    if suggestions := list(_suggestions(workspace, run, rules)):
+        blocks += [GAP, _heading("Suggestions"), *suggestions]
     blocks += [GAP, _heading("The run"), *_how_it_was_made(workspace, run, why_up)]
     return ReadingDialog(f"A run of {run.address}", blocks)
+
+
+def _suggestions(workspace: Workspace, run: RunSummary, rules: list[str]) -> Iterator[Block]:
+    for rule_id in rules:
+        name = Piece("" if rules == [run.rule] else f"Rule {rule_id}: ", "bold")
+        for suggestion in workspace.suggestions.on(run, rule_id):
+            yield block(name, *suggestion_pieces(suggestion))
 
 
 def _heading(text: str) -> Block:

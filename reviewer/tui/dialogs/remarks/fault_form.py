@@ -11,13 +11,15 @@ from reviewer.tui.state.verdict_saving import run_name, save_marks
 
 def fault_form(session: Session, run: RunSummary, shown_since: float) -> Form:
     guard = VerdictGuard(session, run, shown_since)
+    rule_id = session.focus.rule_id
     whole = session.workspace.run(run.id)
     turns = {str(number): f"Turn {number}" for number in range(1, whole.answers + 1)}
     profile_paths = [f"profile.{key}" for turn in whole.turns for key in turn.profile or {}]
-    paths = [*session.require_case().rule.looks_at, "reply", "route", *profile_paths]
+    paths = [*session.workspace.rules[rule_id].looks_at, "reply", "route", *profile_paths]
+    suggested = next((fault.turn for fault in session.focus.faults(rule_id) if str(fault.turn) in turns), None)
     fields: dict[str, Field] = {
         "Comment": TextInput(placeholder="Optional"),
-        "Turn": Choice({"": "No one turn"} | turns, str(session.turn or "")),
+        "Turn": Choice({"": "No one turn"} | turns, str(session.turn or suggested or "")),
         "Field": Choice({"": "No one field"} | {path: path for path in paths}),
     }
 
@@ -25,7 +27,8 @@ def fault_form(session: Session, run: RunSummary, shown_since: float) -> Form:
         guard.check()
         turn = int(values["Turn"]) if values["Turn"] else None
         comment, field = values["Comment"].strip(), values["Field"] or None
-        mark = Mark(run, "broken", comment=comment, turn=turn, field=field, sampled=session.queue.is_sample)
+        sampled = session.queue.is_sample
+        mark = Mark(run, "broken", comment=comment, rule=rule_id, turn=turn, field=field, sampled=sampled)
         save_marks(session, [mark])
 
-    return Form(f"Broken: where is the fault in {run_name(session, run)}?", fields, save)
+    return Form(f"Broken: where is the fault in {run_name(session, run, rule_id)}?", fields, save)

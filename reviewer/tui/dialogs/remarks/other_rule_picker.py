@@ -1,4 +1,4 @@
-"""Records a run as broken under a rule that is not its case's own."""
+"""Records a run as broken under a rule that is not the one in focus."""
 
 from reviewer.basics.text import one_line
 from reviewer.model.run_summary import RunSummary
@@ -16,9 +16,11 @@ def other_rule_picker(session: Session, run: RunSummary, shown_since: float) -> 
     def chosen(rule_id: str) -> None:
         guard.check()
         marking.mark(session.workspace, [Mark(run, "broken", rule=rule_id)])
+        session.queue.agenda.revisit([(run.id, rule_id)], done=True)
         session.say(f"✗ Saved: this run also breaks rule {rule_id}. u undoes.", "broken")
 
-    options = {rule.id: _option(rule) for rule in session.workspace.rules.values() if rule.id != run.rule}
+    rules = session.workspace.rules.values()
+    options = {rule.id: _option(rule) for rule in rules if rule.id != session.focus.rule_id}
     return Picker("Which other rule does this run break?", options, chosen)
 
 

@@ -11,16 +11,17 @@ class VerdictGuard:
 
     def __init__(self, session: Session, run: RunSummary, shown_since: float) -> None:
         self._session, self._run, self._shown_since = session, run, shown_since
-        self._wording = session.workspace.wording(run.address, run.rule)
+        self._rule_id = session.focus.rule_id
+        self._wording = session.workspace.wording(run.address, self._rule_id)
 
     def check(self) -> None:
         """Raises UserError if the run could not have been read, and once for each change to its rule or case."""
         workspace, run = self._session.workspace, self._run
         self._session.presses.require_seen("run", self._shown_since)
-        before, self._wording = self._wording, workspace.wording(run.address, run.rule)
+        before, self._wording = self._wording, workspace.wording(run.address, self._rule_id)
         if self._wording is not None and self._wording != before:
-            rule, case = workspace.cases[run.address]
+            expected = f"Expected: {one_line(self._wording.expect, 300)}\n" if self._rule_id == run.rule else ""
             raise ChangedMeanwhile(
-                f"Not saved: the rule or case changed on disk meanwhile.\nRule: {one_line(rule.text, 300)}\n"
-                f"Expected: {one_line(case.expect, 300)}\nPress Enter again if your verdict still holds."
+                f"Not saved: the rule or case changed on disk meanwhile.\nRule: {one_line(self._wording.text, 300)}\n"
+                f"{expected}Press Enter again if your verdict still holds."
             )

@@ -1,11 +1,16 @@
 """The bottom line: the keys that are of most use where the cursor is."""
 
+from reviewer.model.run_summary import RunSummary
 from reviewer.tui.drawing.pieces import Piece
+from reviewer.tui.state.filtering import rule_to_sweep
 from reviewer.tui.state.session import Session
 from reviewer.tui.widgets.bar import KeyHint, fit_hints
+from reviewer.tui.widgets.window_size import WIDE_COLUMNS
 
 # The most useful come first, since a narrow screen drops hints from the end.
 _VERDICTS = [KeyHint("y", "kept"), KeyHint("n", "broken"), KeyHint("s", "unsure")]
+_DOES_NOT_APPLY = KeyHint("-", "does not apply")
+_AMONG_RULES = [KeyHint(".", "rest kept"), KeyHint("v", "next rule")]
 _ON_A_RUN = [
     KeyHint("u", "undo"),
     KeyHint("c", "comment"),
@@ -29,7 +34,8 @@ _ELSEWHERE = [
     KeyHint("A", "agreement"),
     KeyHint("C", "compare"),
 ]
-_ALWAYS = [KeyHint("?", "help"), KeyHint("q", "quit")]
+_HELP = KeyHint("?", "help")
+_ALWAYS = [_HELP, KeyHint("q", "quit")]
 
 
 def key_lines(session: Session, width: int) -> list[list[Piece]]:
@@ -39,11 +45,25 @@ def key_lines(session: Session, width: int) -> list[list[Piece]]:
     elif session.queue.filter:
         hints.append(KeyHint("Esc", "unfilter"))
     if run is None or run.status == "failed":
-        hints += _ELSEWHERE
+        hints += _away_from_runs(session)
+    elif session.focus.is_listed:
+        kept, broken, unsure = _VERDICTS
+        verdicts = [kept, broken, _DOES_NOT_APPLY, *_AMONG_RULES, unsure]
+        hints = [*hints, *verdicts] if session.batches or session.replay else [*verdicts, *hints]
+        hints += [*_for_group(session, run), *_ON_A_RUN]
+        if width < WIDE_COLUMNS:
+            return [fit_hints([*hints, _HELP], width)]
     else:
-        hints += _VERDICTS
-        group_size = len(session.workspace.groups.of_run(run))
-        if group_size > 1:
-            hints += [KeyHint("Y", f"all {group_size} kept"), KeyHint("N", "all broken")]
-        hints += _ON_A_RUN
+        hints += [*_VERDICTS, *_for_group(session, run), *_ON_A_RUN, _DOES_NOT_APPLY]
     return [fit_hints([*hints, *_ALWAYS], width, keep=len(_ALWAYS))]
+
+
+def _away_from_runs(session: Session) -> list[KeyHint]:
+    if rule_to_sweep(session) is None:
+        return _ELSEWHERE
+    return [KeyHint("Tab", "review this rule in every run"), *_ELSEWHERE[1:]]
+
+
+def _for_group(session: Session, run: RunSummary) -> list[KeyHint]:
+    size = len(session.workspace.groups.of_run(run))
+    return [KeyHint("Y", f"all {size} kept"), KeyHint("N", "all broken")] if size > 1 else []

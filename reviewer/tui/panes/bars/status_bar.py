@@ -32,8 +32,10 @@ def status_lines(session: Session, width: int, rows: int) -> list[list[Piece]]:
 
 def suggestion_pieces(suggestion: Suggestion) -> list[Piece]:
     turn = f" (turn {suggestion.turn})" if suggestion.turn and suggestion.by != "checks" else ""
-    verdict = Piece(f"{SUGGESTS[suggestion.by]} {suggestion.verdict}{turn}", suggestion.verdict)
-    return [verdict, Piece(f": {suggestion.why}" if suggestion.why else "")]
+    said = "that the rule does not apply" if suggestion.verdict == "na" else suggestion.verdict
+    verdict = Piece(f"{SUGGESTS[suggestion.by]} {said}{turn}", suggestion.verdict)
+    quote = f" “{one_line(suggestion.quote, 400)}”" if suggestion.quote and suggestion.by != "checks" else ""
+    return [verdict, Piece(f": {suggestion.why}" if suggestion.why else ""), Piece(quote, "bold")]
 
 
 def _notice(session: Session, width: int) -> Piece:
@@ -49,8 +51,10 @@ def _notice(session: Session, width: int) -> Piece:
 
 
 def _suggestions(session: Session, run: RunSummary) -> list[Piece]:
-    if session.hides(run):
+    if session.hides(run, session.focus.rule_id):
         return [Piece("Blind: suggestions and others' verdicts show once you have given yours.", "dim")]
+    if session.focus.is_listed:
+        return []  # they stand under the rule
     pieces: list[Piece] = []
     for suggestion in sorted(session.workspace.suggestions.on(run), key=lambda each: each.verdict != "broken"):
         if pieces:
@@ -60,12 +64,15 @@ def _suggestions(session: Session, run: RunSummary) -> list[Piece]:
 
 
 def _verdicts(session: Session, run: RunSummary) -> list[Piece]:
-    standing, parts = session.standing(run), []
+    standing, parts = session.standing(run, session.focus.rule_id), []
     if standing.verdict == "disputed":
         parts.append(Piece("Disputed: S settles it", "disputed bold", KeyClicked.link("S")))
     if standing.stale:
         parts.append(Piece("~ Stale: judged against an earlier wording (H shows it)", "caution", _OPENS_HISTORY))
-    under_other_rules = [] if session.hides(run) else list(session.workspace.other_standings(run).values())
+    shown_elsewhere = session.focus.is_listed
+    under_other_rules = (
+        [] if shown_elsewhere or session.hides(run) else list(session.workspace.other_standings(run).values())
+    )
     return joined([*parts, *map(_event_piece, _events(standing, under_other_rules)[:_MOST_EVENTS])])
 
 

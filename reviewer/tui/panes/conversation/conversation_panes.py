@@ -8,7 +8,7 @@ from textual.containers import Horizontal
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
 from reviewer.tui.panes.conversation.profile_blocks import LOOK_HERE, profile_contents
 from reviewer.tui.panes.conversation.transcript_blocks import transcript_blocks
-from reviewer.tui.widgets.text_pane import END, TextPane
+from reviewer.tui.widgets.text_pane import END, FAULT, TextPane
 
 
 class ConversationPanes(Horizontal):
@@ -22,13 +22,14 @@ class ConversationPanes(Horizontal):
         yield self.transcript
         yield self.profile
 
-    def show(self, view: ConversationView, subject: Hashable, title: str, subtitle: str = "") -> None:
-        """`subject` tells one conversation from another."""
+    def show(self, view: ConversationView, subject: Hashable, title: str, subtitle: str = "", visit: int = 0) -> None:
+        """`subject` tells one conversation from another. With each new `visit`, it goes to the fault again."""
         follows = view.live and view.turn >= view.last_turn
         # The panes scroll only when this changes, so a run keeps its place while a verdict or a comment redraws it.
-        place = (subject, None if follows else view.turn, view.unfolded)
+        place = (subject, None if follows else view.turn, view.unfolded, visit)
+        anchor = FAULT if view.opening is not None and view.chosen_turn is None else view.turn
         self.transcript.set_titles(title, subtitle)
-        self.transcript.show(transcript_blocks(view), place, END if follows else view.turn)
+        self.transcript.show(transcript_blocks(view), place, END if follows else anchor)
         self.profile.display = view.has_profile or view.has_tools
         contents = profile_contents(view)
         self.profile.set_titles(contents.title, contents.subtitle)

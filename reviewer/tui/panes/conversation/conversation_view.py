@@ -13,6 +13,7 @@ from reviewer.model.suite import Message, Suite
 from reviewer.model.transcript import Entry, entries
 from reviewer.presentation.hints import Span, can_trace, sources
 from reviewer.presentation.profile_lines import ProfileLine, profile_before, profile_lines
+from reviewer.review.faults import Spot, spots
 from reviewer.running.arriving import AnswerSoFar, said_so_far
 
 _MOST_TRACED = 200_000  # changed values times characters searched, past which further values get no hint
@@ -38,6 +39,8 @@ class ConversationView:
     run: Run | None = None
     group: dict[str, Run] = field(default_factory=dict)  # one run for each distinct output, by the numbers of its runs
     failures: Sequence[Failure] = ()
+    faults: Sequence[Failure] = ()  # to mark in the transcript
+    opening: Spot | None = None  # where the transcript opens, if not at the start of a turn
     looks_at: Sequence[str] = ()
     unfolded: bool = False
     fold_key: str = "f"
@@ -55,6 +58,10 @@ class ConversationView:
     def entries(self) -> list[Entry]:
         return list(entries(self.messages, self.turns))
 
+    @cached_property
+    def at_fault(self) -> list[Spot]:
+        return [spot for fault in self.faults for spot in spots(self.entries, fault)]
+
     @property
     def last_turn(self) -> int:
         return max(len(self.turns) + (self.arriving is not None), self.entries[-1].turn if self.entries else 1)
@@ -62,12 +69,17 @@ class ConversationView:
     @property
     def turn(self) -> int:
         """The turn that the reviewer stepped to, else the first at fault, else the last profile, else the start."""
-        at_fault = min((failure.turn for failure in self.failures if failure.turn), default=None)
         if self.live or (self.run and self.run.error):
             usual = self.last_turn
         else:
             usual = max(len(self.turns), 1) if self.has_profile else 1
-        return min(self.chosen_turn or at_fault or usual, self.last_turn)
+        return min(self.chosen_turn or self._turn_at_fault or usual, self.last_turn)
+
+    @property
+    def _turn_at_fault(self) -> int | None:
+        if self.opening is not None:
+            return self.entries[self.opening.entry].turn
+        return min((failure.turn for failure in self.failures if failure.turn), default=None)
 
     @property
     def awaits_answer(self) -> bool:

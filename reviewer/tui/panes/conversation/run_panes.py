@@ -4,6 +4,7 @@ from reviewer.basics.text import count, listed
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
 from reviewer.model.run_summary import RunSummary
+from reviewer.review.faults import first_call, spots
 from reviewer.tui.panes.conversation.conversation_panes import ConversationPanes
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
 from reviewer.tui.state.cursor import AnyRun
@@ -21,7 +22,7 @@ class RunPanes(ConversationPanes):
         view = view_under_cursor(session, compact)
         self.set_class(session.replay is not None, "replay")
         self.set_class(view.live and session.replay is None, "live")
-        self.show(view, (session.cursor, session.replay), *_titles(session, compact))
+        self.show(view, (session.cursor, session.replay), *_titles(session, compact), len(session.focus.faults_shown))
 
     def run_drawn_at(self) -> float | None:
         """When the run under the cursor first came on screen. None if it has not yet."""
@@ -36,15 +37,29 @@ def view_under_cursor(session: Session, compact: bool = False) -> ConversationVi
     elif run is not None:
         view = ConversationView.of_run(workspace.suite, workspace.run(run.id))
         view.group = _distinct_runs_of_group(session, run)
-        view.failures = () if session.hides(run) else workspace.suggestions.failures(run)
+        _add_faults(view, session, run)
     else:
         script = [{"role": "user", "content": text} for text in result.case.turns]
         planned = result.address in session.running_cases
         waiting = "About to run. Esc stops." if planned else "Not run yet. Press r to run it."
         view = ConversationView(workspace.suite, [*result.case.context, *script], [], waiting=waiting)
-    view.chosen_turn, view.looks_at = session.turn, result.rule.looks_at
+    rule = workspace.rules.get(session.focus.rule_id, result.rule)
+    view.chosen_turn, view.looks_at = session.turn, rule.looks_at
     view.unfolded, view.compact = session.unfolded, compact
     return view
+
+
+def _add_faults(view: ConversationView, session: Session, run: RunSummary) -> None:
+    focus = session.focus
+    if not session.hides(run, focus.rule_id):
+        view.failures = session.workspace.suggestions.failures(run, focus.rule_id)
+    view.faults = focus.faults(focus.rule_id)
+    swept = session.queue.filter.swept(session.workspace)
+    if focus.faults_shown:
+        latest = focus.faults(focus.faults_shown[-1])
+        view.opening = next((spot for fault in latest for spot in spots(view.entries, fault)), None)
+    elif swept:
+        view.opening = first_call(view.entries, session.workspace.rules[swept])
 
 
 def _distinct_runs_of_group(session: Session, run: RunSummary) -> dict[str, Run]:

@@ -9,10 +9,12 @@ from reviewer.model.live_run import Arriving
 from reviewer.model.transcript import Entry, entries
 from reviewer.presentation.differences import differences
 from reviewer.presentation.hints import Span
+from reviewer.review.faults import Spot
 from reviewer.tui.drawing.links import KeyClicked
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, highlighted, joined
 from reviewer.tui.panes.clicks import TurnClicked
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
+from reviewer.tui.panes.conversation.fault_marks import with_faults
 
 RepliesByTurn = dict[int, str]
 
@@ -25,6 +27,8 @@ class _Fold(NamedTuple):
 class _MarkedEntry(NamedTuple):
     entry: Entry
     sources: list[Span]  # the stretches that values in the profile came from
+    faults: list[Spot]
+    opens_here: bool
 
 
 _LABELS = {"system": "System prompt", "human": "Human", "agent": "Agent", "reasoning": "Reasoning"}
@@ -58,13 +62,17 @@ def _entries_by_turn(view: ConversationView) -> defaultdict[int, list[_MarkedEnt
     by_turn: defaultdict[int, list[_MarkedEntry]] = defaultdict(list)
     for index, entry in enumerate(view.entries):
         is_prompt = entry.speaker == "system" and entry.turn == 1
-        by_turn[0 if is_prompt else entry.turn].append(_MarkedEntry(entry, spans[index]))
+        faults = [spot for spot in view.at_fault if spot.entry == index]
+        opens_here = view.opening is not None and view.opening.entry == index
+        by_turn[0 if is_prompt else entry.turn].append(_MarkedEntry(entry, spans[index], faults, opens_here))
     return by_turn
 
 
 def _tied_to_turn(blocks: list[Block], turn: int, margin: Piece) -> list[Block]:
     link = TurnClicked.link(turn) if turn else None
-    return [each._replace(lead=margin, hang=margin, anchor=turn, link=each.link or link) for each in blocks]
+    return [
+        each._replace(lead=margin, hang=margin, anchor=each.anchor or turn, link=each.link or link) for each in blocks
+    ]
 
 
 def _gap(view: ConversationView) -> list[Block]:
@@ -99,14 +107,16 @@ def _own_entries(
     view: ConversationView, turn: int, marked: list[_MarkedEntry], who: str, differing: dict[str, list[Span]]
 ) -> Iterator[Block]:
     last_answer = max((place for place, each in enumerate(marked) if each.entry.speaker == "agent"), default=None)
-    for place, (entry, sources) in enumerate(marked):
+    for place, each in enumerate(marked):
+        entry = each.entry
         if place and entry.speaker != "result":
             yield from _gap(view)
         if entry.speaker == "agent":
-            yield _agent_heading(view, who, _facts(view, turn) if place == last_answer else [])
-            yield _reply(view, turn, entry.text, differing.get(entry.text, []))
+            heading = _agent_heading(view, who, _facts(view, turn) if place == last_answer else [])
+            blocks = [heading, _reply(view, turn, entry.text, differing.get(entry.text, []))]
         else:
-            yield from _other_entry(view, entry, sources)
+            blocks = list(_other_entry(view, each))
+        yield from with_faults(blocks, entry.text, each.faults, each.opens_here)
 
 
 def _replies(said: Iterable[Entry]) -> RepliesByTurn:
@@ -143,15 +153,16 @@ def _facts(view: ConversationView, number: int) -> list[Piece]:
     return [route[turn.route], Piece(confidence, "dim")]
 
 
-def _other_entry(view: ConversationView, entry: Entry, sources: list[Span]) -> Iterator[Block]:
+def _other_entry(view: ConversationView, marked: _MarkedEntry) -> Iterator[Block]:
     """Anything but the agent's words."""
+    entry = marked.entry
     label, fold = _label(entry), _FOLDS.get(entry.speaker)
-    if fold and len(entry.text) > fold.above and not view.unfolded:
+    if fold and len(entry.text) > fold.above and not (view.unfolded or marked.faults):
         yield from _folded(view, label, entry.text, fold)
         return
     turn = f"turn {entry.turn}" if entry.speaker == "human" and view.last_turn > 1 else ""
     yield block(*joined([label, Piece(turn, "dim")]))
-    yield Block(highlighted(entry.text, sources, "found", "dim" if fold else ""))
+    yield Block(highlighted(entry.text, marked.sources, "found", "dim" if fold else ""))
 
 
 def _label(entry: Entry) -> Piece:

@@ -24,9 +24,13 @@ def _key(keys: str, action: str, title: str, help: str) -> Binding:
 
 KEY_GROUPS = {
     "Judge": [
-        _key("y", "judge('kept')", "Kept", "save, and go to the next run that needs a verdict"),
+        _key("y", "judge('kept')", "Kept", "save, and go to the next rule or run that needs a verdict"),
         _key("n", "judge('broken')", "Broken", "the same, as broken"),
         _key("s", "judge('unsure')", "Unsure", "the same, as unsure"),
+        _key("-", "judge('na')", "Does not apply", "this rule has nothing to say about this run"),
+        _key(".", "keep_the_rest", "The rest are kept", "this run's open rules, but for any that looks broken"),
+        _key("v", "move_focus(1)", "Next rule of this run", "verdicts and comments go to the one marked ▸"),
+        _key("V", "move_focus(-1)", "Previous rule of this run", "a click on a rule works too"),
         _key("Y", "judge_group('kept')", "Group kept", "every repeat that did the same"),
         _key("N", "judge_group('broken')", "Group broken", "the same, as broken"),
         _key("F", "name_fault", "Broken, with the fault", "name the turn or the field"),
@@ -45,7 +49,7 @@ KEY_GROUPS = {
         _key("K", "move_rule(-1)", "Previous rule", "from a case, the page of its own rule"),
         _key("g", "go_to_top", "All rules", "at a glance"),
         _key("enter", "toggle_rule", "Open or close", "the rule under the cursor"),
-        _key("tab", "skip", "Next to review", "leave this run for later"),
+        _key("tab", "skip", "Next to review", "leave this run for later; on a rule for all runs, go through them"),
         _key("]", "move_turn(1)", "Next turn", "with the profile as it then was"),
         _key("[", "move_turn(-1)", "Previous turn", "with the profile as it then was"),
         _key("space,pagedown", "turn_page(1)", "Scroll down", "the panes or the page"),

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.containers import Container
+from textual.containers import Container, Horizontal
 from textual.message import Message
 from textual.reactive import var
 from textual.screen import Screen
@@ -23,6 +23,7 @@ from reviewer.tui.panes.conversation.run_panes import RunPanes
 from reviewer.tui.panes.criteria_pane import CriteriaPane
 from reviewer.tui.panes.results.gradual_count import GradualCount
 from reviewer.tui.panes.results.results_pane import ResultsPane
+from reviewer.tui.panes.rule_list import RuleList
 from reviewer.tui.panes.tree.rule_tree import RuleTree
 from reviewer.tui.state.session import Session
 from reviewer.tui.widgets.bar import Bar
@@ -46,6 +47,7 @@ class ReviewLayout(Screen[None]):
     narrow = var(False, toggle_class="narrow")
     tree_hidden = var(False, toggle_class="tree-hidden")
     showing_case = var(False, toggle_class="on-case")
+    listing_rules = var(False, toggle_class="listing-rules")
     criteria_rows = var(_LEAST_CRITERIA_ROWS, init=False)
 
     def __init__(self, session: Session) -> None:
@@ -54,8 +56,11 @@ class ReviewLayout(Screen[None]):
         self.rule_tree = RuleTree(session)
         self.results = ResultsPane(session)
         self.criteria = CriteriaPane(session)
+        self.rule_list = RuleList(session)
         self.conversation = RunPanes(session)
-        self._body = Container(self.rule_tree, self.criteria, self.conversation, self.results, id="body")
+        self.tree_wanted: bool | None = None  # until `z` says so, it gives way where room is short
+        above = Horizontal(self.rule_list, self.criteria, id="above")
+        self._body = Container(self.rule_tree, above, self.conversation, self.results, id="body")
         self._header = Bar(partial(header_lines, session), "header")
         self._status = Bar(self._status_lines, "status")
         self._key_bar = Bar(partial(key_lines, session), "keys")
@@ -103,10 +108,18 @@ class ReviewLayout(Screen[None]):
 
     def _repaint_case(self) -> None:
         self.criteria.repaint()
+        length = self.criteria.length
+        if self.listing_rules:
+            self.rule_list.repaint()
+            length = self._rows_for_rules()
         # It grows for a long rule and otherwise keeps one height, so that the eye finds the transcript where it was.
-        with_border, most = self.criteria.length + 2, self.app.size.height * 5 // 12
+        with_border, most = length + 2, self.app.size.height * 5 // 12
         self.criteria_rows = max(min(with_border, most), _LEAST_CRITERIA_ROWS)
         self.conversation.repaint()
+
+    def _rows_for_rules(self) -> int:
+        """The same for every run and every focus. A short window has none to spare."""
+        return 0 if is_short(self.app) else max(len(self.session.workspace.general_rules) + 4, 10)
 
     def watch_criteria_rows(self, rows: int) -> None:
         self._body.styles.grid_rows = f"{rows} 1fr"
@@ -114,6 +127,9 @@ class ReviewLayout(Screen[None]):
     def _choose_layout(self) -> None:
         self.narrow = self.app.size.width < WIDE_COLUMNS
         self.showing_case = self.session.cursor.case is not None
+        self.listing_rules = self.session.focus.is_listed
+        crowded = self.narrow and self.listing_rules and not self.session.browsing
+        self.tree_hidden = crowded if self.tree_wanted is None else not self.tree_wanted
 
     def _status_lines(self, width: int) -> list[list[Piece]]:
         return status_lines(self.session, width, rows=2 if is_short(self.app) else 3)

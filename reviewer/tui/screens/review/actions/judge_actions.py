@@ -5,12 +5,13 @@ from typing import Any
 from textual.screen import Screen
 
 from reviewer.basics.errors import UserError
-from reviewer.basics.text import count
+from reviewer.basics.text import count, listed
+from reviewer.model.run_summary import RunSummary
 from reviewer.model.verdict import Verdict, Via
 from reviewer.review import marking
 from reviewer.review.marking import Mark, judged_with
 from reviewer.tui.screens.review.review_layout import ReviewLayout, review_action
-from reviewer.tui.state.verdict_saving import judgeable_run, save_marks, undo_last
+from reviewer.tui.state.verdict_saving import judgeable_run, save_marks, save_rest_as_kept, undo_last
 from reviewer.tui.terminal.presses import GLANCE, now
 
 REACTION_SECONDS = 0.3  # on top of a glance, to notice that the screen has changed by itself
@@ -20,24 +21,39 @@ class JudgeActions(ReviewLayout):
     @review_action
     def action_judge(self, verdict: Verdict) -> None:
         session = self.session
-        run, since = judgeable_run(session), self._run_shown_since()
-        if since is not None and run.id == session.last_undone:
-            since -= GLANCE  # it was read before its first verdict, so a slip can be put right at once
-        session.presses.require_seen("run", since)
-        save_marks(session, [Mark(run, verdict, sampled=session.queue.is_sample)])
+        run, rule_id = judgeable_run(session), session.focus.rule_id
+        self._require_seen(run, [rule_id])
+        save_marks(session, [Mark(run, verdict, rule=rule_id, sampled=session.queue.is_sample)])
+
+    @review_action
+    def action_keep_the_rest(self) -> None:
+        session, agenda = self.session, self.session.queue.agenda
+        run = judgeable_run(session)
+        left, rest = agenda.open_rules(run), agenda.rest(run)
+        unseen = self.rule_list.unseen(run, rest) if self.listing_rules else []
+        self._require_seen(run, [rule_id for rule_id in rest if rule_id not in unseen])
+        if not left:
+            raise UserError("This run has no open rule. Press Tab for the next run.")
+        if not rest:
+            session.focus_on(left[0])
+            raise UserError(f"Not saved. Press y or n for what looks broken: {listed(left, 3)}.")
+        if unseen:
+            self.rule_list.turn_to(unseen[0])
+            rules = count(len(unseen), "rule has", "rules have")
+            raise UserError(f"Not saved yet: {rules} not been on screen. Read on, then press . again.")
+        save_rest_as_kept(session, run, rest)
 
     @review_action
     def action_judge_group(self, verdict: Verdict) -> None:
         session = self.session
         self.repaint()  # the group may have grown since the last frame
-        runs, since = judged_with(session.workspace, judgeable_run(session)), self._run_shown_since()
-        if since is not None:
-            since = max(since, self.conversation.transcript.read_at)
-        session.presses.require_seen("run", since)
+        run, rule_id = judgeable_run(session), session.focus.rule_id
+        runs = judged_with(session.workspace, run, rule_id)
+        self._require_seen(run, [rule_id], replies_read_at=self.conversation.transcript.read_at)
         if len(runs) > 1:
             self._require_group_read()
         via: Via = "group" if len(runs) > 1 else "app"
-        save_marks(session, [Mark(run, verdict, via, sampled=session.queue.is_sample) for run in runs])
+        save_marks(session, [Mark(each, verdict, via, rule=rule_id, sampled=session.queue.is_sample) for each in runs])
 
     @review_action
     def action_undo(self) -> None:
@@ -81,10 +97,23 @@ class JudgeActions(ReviewLayout):
         from reviewer.tui.dialogs.remarks.settle_form import settle_form
 
         run = judgeable_run(self.session)
-        standing = self.session.standing(run)
+        standing = self.session.standing(run, self.session.focus.rule_id)
         if standing.verdict != "disputed" and standing.settlement is None:
             raise UserError("This run is not disputed, so there is nothing to settle.")
         return settle_form(self.session, run, self._run_shown_since() or now())
+
+    def _require_seen(self, run: RunSummary, rules: list[str], replies_read_at: float | None = None) -> None:
+        """Refuses a key that came before the run and these rules could be read. The run need be read only once."""
+        session = self.session
+        since = self._run_shown_since()
+        if since is not None and replies_read_at is not None:
+            since = max(since, replies_read_at)
+        elif since is not None and run.id == session.last_undone:
+            since -= GLANCE  # it was read before its first verdict, so a slip can be put right at once
+        if since is not None and self.listing_rules:
+            since = self.rule_list.seen_since(run, rules, since)
+        last_run, _ = session.last_judged or (None, None)
+        session.presses.require_seen("run", since, goes_on=self.listing_rules and run.id == last_run)
 
     def _run_shown_since(self) -> float | None:
         """From when the reviewer could be looking at the run under the cursor. None if it has not been drawn yet."""

@@ -22,9 +22,9 @@ class LookActions(ReviewLayout):
         from reviewer.tui.dialogs.reading.history_page import history_page
 
         session, run = self.session, self.session.require_run()
-        if session.hides(run):
+        if any(session.hides(run, rule_id) for rule_id in session.focus.rules):
             session.refuse_if_blind()
-        return history_page(session.workspace, run, session.queue.why(run))
+        return history_page(session.workspace, run, session.focus.rules, session.queue.why(run))
 
     @review_action
     def action_show_agreement(self) -> Screen[Any]:
@@ -57,7 +57,7 @@ class LookActions(ReviewLayout):
 
     @review_action
     def action_toggle_tree(self) -> None:
-        self.tree_hidden = not self.tree_hidden
+        self.tree_wanted = self.tree_hidden
 
     @review_action
     def action_toggle_theme(self) -> None:

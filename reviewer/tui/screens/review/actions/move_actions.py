@@ -3,10 +3,11 @@
 from textual import on
 
 from reviewer.basics.errors import UserError
-from reviewer.tui.panes.clicks import PlaceClicked, TurnClicked
+from reviewer.tui.panes.clicks import PlaceClicked, RuleClicked, TurnClicked
 from reviewer.tui.panes.conversation.run_panes import view_under_cursor
 from reviewer.tui.screens.review.review_layout import ReviewLayout, review_action
 from reviewer.tui.state.cursor import Cursor
+from reviewer.tui.state.filtering import rule_to_sweep, set_filter
 
 
 class MoveActions(ReviewLayout):
@@ -38,6 +39,14 @@ class MoveActions(ReviewLayout):
             self._move_row(step)
 
     @review_action
+    def action_move_focus(self, step: int) -> None:
+        session, focus = self.session, self.session.focus
+        session.require_run()
+        if len(focus.rules) == 1:
+            raise UserError("Only one rule applies to this run.")
+        session.focus_on(focus.next_among(focus.rules, step))
+
+    @review_action
     def action_go_to_top(self) -> None:
         if self.session.cursor == Cursor():
             raise UserError("This is the top line.")
@@ -46,7 +55,7 @@ class MoveActions(ReviewLayout):
     @review_action
     def action_toggle_rule(self) -> None:
         rule_id = self.session.cursor.rule
-        if rule_id is None:
+        if rule_id is None or (rule_to_sweep(self.session) and not self.session.outline.cases.get(rule_id)):
             self._skip()
         else:
             self.session.outline.toggle(rule_id)
@@ -74,6 +83,8 @@ class MoveActions(ReviewLayout):
     def action_turn_page(self, direction: int) -> None:
         if self.session.result is None:
             moved = [self.results.turn_page(direction)]
+        elif self.listing_rules:  # the rule in focus stays in view for as long as there is more of the run to read
+            moved = [self.conversation.turn_page(direction) or self.criteria.turn_page(direction)]
         else:
             moved = [self.conversation.turn_page(direction), self.criteria.turn_page(direction)]
         if not any(moved):
@@ -89,6 +100,13 @@ class MoveActions(ReviewLayout):
         session.say("")
         session.go(place)
         self.repaint()
+
+    @on(RuleClicked)
+    def focus_on_clicked_rule(self, clicked: RuleClicked) -> None:
+        if clicked.target in self.session.focus.rules:
+            self.session.say("")
+            self.session.focus_on(clicked.target)
+            self.repaint()
 
     @on(TurnClicked)
     def show_clicked_turn(self, clicked: TurnClicked) -> None:
@@ -119,6 +137,10 @@ class MoveActions(ReviewLayout):
 
     def _skip(self) -> None:
         session, run = self.session, self.session.run
+        swept = rule_to_sweep(session)
+        if swept and swept != session.queue.filter.swept(session.workspace):
+            set_filter(session, f"rule:{swept}")
+            return
         if run is not None:
             session.queue.pass_over(run)
         if not session.go_to_next(run):
