@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -18,6 +19,10 @@ async def open_page(user, rule_id):
     if user.session.cursor.rule is not None:
         await user.press("g")
     await user.click(f"∗ {rule_id}")
+
+
+def marks_in_tree(user):
+    return dict(re.findall(r"[├╰] (\S+) (\S)", user.pane("tree").replace("╰─", "")))
 
 
 def in_green(user):
@@ -65,7 +70,7 @@ async def test_a_run_on_the_page_opens_at_a_click_and_leaves_the_list_once_it_is
     async with opened(refunds.folder, size=SMALL) as user:
         await open_page(user, "limit")
         await user.click("△ large")
-        assert user.session.run.id == "large"
+        assert (user.session.run.id, user.session.focus.rule_id) == ("large", "limit")
         await open_page(user, "limit")
         refunds.mark("large", "kept", "limit")
         await user.sees("Kept so far in 1 of the 3 runs", "page")
@@ -109,6 +114,37 @@ async def test_a_run_is_reviewed_only_when_every_rule_that_applies_has_a_verdict
         await user.sees("Broken in 1 of 2 Lightly tested 2/2 runs", "page")
         await user.sees("∗ limit Keep rule limit. ✗", "tree")
         await user.sees("∗ polite Keep rule polite. ✓", "tree")
+
+
+async def test_a_runs_mark_in_the_tree_is_its_worst_under_all_its_rules(refunds):
+    for run in RUNS:
+        refunds.mark(run, "kept", "general")
+    refunds.mark("chat", "kept", "polite")
+    refunds.mark("small", "kept", "polite")
+    refunds.mark("large", "broken", "limit")
+    async with opened(refunds.folder) as user:
+        await user.press("g")
+        assert marks_in_tree(user) == {"small": "·", "large": "✗", "other": "·", "chat": "✓"}
+
+
+async def test_a_run_that_no_rule_applies_to_has_its_own_mark(refunds):
+    path = next((refunds.folder / "rules").glob("general*"))
+    path.write_text(f"when: [{{called: find_order}}]\n{path.read_text()}")
+    (refunds.folder / "rules/polite.yaml").unlink()
+    async with opened(refunds.folder) as user:
+        await user.press("g")
+        assert marks_in_tree(user) == {"small": "·", "large": "·", "other": "·", "chat": "-"}
+        await user.sees("0 of 3 reviewed", "header")
+        await user.click("▾ general")
+        await user.sees("- large · Does not apply", "page")
+
+
+async def test_a_click_on_a_run_that_breaks_a_rule_opens_it_under_that_rule(refunds):
+    refunds.mark("large", "broken", "polite")
+    async with opened(refunds.folder) as user:
+        await open_page(user, "polite")
+        await user.click("✗ large")
+        assert (user.session.run.id, user.session.focus.rule_id) == ("large", "polite")
 
 
 async def test_a_rule_that_applied_to_no_run_is_not_kept(refunds):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from reviewer.basics.text import one_line
+from reviewer.basics.text import count, one_line
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Rule
 from reviewer.model.totals.results import RuleResult
@@ -35,7 +35,8 @@ def break_rates(workspace: Workspace, result: RuleResult) -> Iterator[Block]:
             yield block(Piece(tally_text.headline(said, machine), "broken" if said.broken else ""))
             yield from _details(tally_text.undecided(said, machine), tally_text.interval(said))
         elif not said.is_complete:
-            yield block(Piece(f"By {tally_text.SOURCES[machine]}: {tally_text.broken_in(said).lower()}.", "dim"))
+            so_far = f"{said.broken:,} broken in the first {count(said.runs, 'run')}"
+            yield block(Piece(f"By {tally_text.SOURCES[machine]}, so far: {so_far}.", "dim"))
 
 
 def _details(*sentences: str) -> Iterator[Block]:

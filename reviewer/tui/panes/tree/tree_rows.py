@@ -7,11 +7,10 @@ from reviewer.presentation import phrases
 from reviewer.tui.drawing.pieces import Piece
 from reviewer.tui.drawing.wrapping import clipped, spread, width_of
 from reviewer.tui.panes.results.rule_outcome import shown_outcome
-from reviewer.tui.panes.run_marks import FLAG, STALE, outcome_mark, run_marks, spinner
+from reviewer.tui.panes.run_marks import FLAG, GENERAL, STALE, outcome_mark, run_marks, spinner
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Session
 
-_EVERY_RUN = "∗"  # in place of the arrow, for a general rule with no cases to open
 _SHORTEST_NAME = 6  # cells
 _MARKS_BEFORE_NAME = 5  # a long name is cut to make room for this many runs
 
@@ -46,7 +45,7 @@ def _top_line(session: Session) -> Piece:
 def _rule_name(session: Session, rule: Rule) -> list[Piece]:
     arrow = "▾" if session.outline.is_open(rule.id) else "▸"
     if rule.applies_to == "all" and not rule.cases:
-        arrow = _EVERY_RUN
+        arrow = GENERAL  # there is nothing to open
     return [Piece(f"{arrow} {rule.id}", "dim"), Piece(f" {phrases.rule_title(rule)}")]
 
 
@@ -72,7 +71,7 @@ def _case(session: Session, result: CaseResult, width: int) -> list[Piece]:
     room = width - len(branch.text) - 1
     marks_width = 2 * min(max(len(runs), 1), _MARKS_BEFORE_NAME) - 1
     name_width = max(_SHORTEST_NAME, min(len(name), room - marks_width))
-    marks = run_marks(session, runs, room - name_width)
+    marks = run_marks(session, runs, room - name_width, all_rules=True)
     if marks and marks[-1].text == " ":
         marks.pop()
     return [branch, *_case_label(name, name_width, flagged=result.flag is not None), *marks]

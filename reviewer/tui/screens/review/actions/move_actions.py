@@ -98,7 +98,10 @@ class MoveActions(ReviewLayout):
         if rule_id is not None and (place == session.cursor or not session.outline.is_open(rule_id)):
             session.outline.toggle(rule_id)
         session.say("")
+        came_from = rule_to_sweep(session)
         session.go(place)
+        if came_from is not None and came_from in session.focus.rules:  # its page lists the runs that break it
+            session.focus_on(came_from)
         self.repaint()
 
     @on(RuleClicked)
