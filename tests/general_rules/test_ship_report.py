@@ -72,12 +72,13 @@ def test_checks_alone_show_which_rules_look_broken_and_how_often(report):
     assert "rules broken" not in page.source
     assert page.panel("undecided") == "Undecided 4 runs are not reviewed: rules limit, general, polite."
     ((place, quote),) = page.quotes("limit")
-    assert place == "run-large.turn-2"
-    assert quote.startswith("Checks suggest refund in turn 2") and quote.endswith('refund {"order": 8, "amount": 500}')
+    assert place == "run-large.turn-2" and 'class="mark suggested" href="#run-large"' in page.source
+    assert quote.startswith("Checks suggest: refund in turn 2") and quote.endswith('refund {"order": 8, "amount": 500}')
 
 
 def test_the_answer_follows_the_gate(refunds, report):
-    assert report("--by", "checks").answer.startswith("Can we ship? No. Broken: rule limit.")
+    assert report("--by", "checks").answer.startswith("Can we ship? No, by the checks. Broken: rule limit.")
+    assert "✗ Broken, by the checks" in report("--by", "checks").panel("worst")
     keep_all(refunds)
     refunds.says("gate")
     page = report()
@@ -86,7 +87,8 @@ def test_the_answer_follows_the_gate(refunds, report):
     assert "by the checks" not in page.panel("worst")
     assert "cannot say. This report leaves out 2 rules of the suite." in report("--rule", "limit").answer
     refunds.mark("large", "broken", "limit")
-    assert report().answer.startswith("Can we ship? No. Broken: rule limit.")
+    for by in ("people", "checks"):
+        assert report("--by", by).answer.startswith("Can we ship? No. Broken: rule limit.")
     rewrite(refunds.folder / "rules/limit.yaml", '"kind"', '"threshold": "50%", "kind"')
     refunds.says("gate")
     assert report().answer.startswith("Can we ship? Yes. Broken, but within the threshold: rule limit.")
@@ -143,20 +145,20 @@ def test_each_quote_says_whose_it_is_and_leads_to_its_turn(refunds, report):
         workspace.add_judgements([Judgement(**fields, suggestion=said.model_copy(update={"turn": number}))])
     page = report()
     assert page.ranking[0] == "polite"
-    assert page.quotes("polite")[0] == ("run-large.turn-2", "ann says Curt <b>. Done.")
+    assert page.quotes("polite")[0] == ("run-large.turn-2", "ann says: Curt <b>. The agent: Done.")
     assert set(page.quotes("polite")[1:]) == {
-        ("run-chat.turn-1", "The judge suggests Short. <chat>"),
-        ("run-small", "The judge suggests Short. <small>"),
+        ("run-chat.turn-1", "The judge suggests: Short. <chat>"),
+        ("run-small", "The judge suggests: Short. <small>"),
     }
-    assert "Broken in 1 of the 4 runs it applies to, by people's verdicts. 3 undecided." in page.panel("worst")
-    assert "Broken in 2 of the 4 runs it applies to, by the judge. 2 undecided." in page.panel("worst")
+    assert "Broken in 1 of the 4 runs it applies to, by people's verdicts. 100% of 1 decided" in page.panel("worst")
+    assert "Broken in 2 of the 4 runs it applies to, by the judge. 100% of 2 decided" in page.panel("worst")
     assert "ann says that turn 2 breaks rule polite: Curt <b>." in page.card("large")
 
 
 def test_a_card_has_every_rule_with_its_verdict(refunds, report):
     refunds.mark("chat", "na", "polite", "--reviewer", "ann")
     page = report()
-    assert "Keep rule limit. Does not apply, by the rule’s “when”." in page.card("chat")
+    assert "Keep rule limit. None needed: the rule does not apply." in page.card("chat")
     assert "Keep rule polite. Does not apply ann: does not apply" in page.card("chat")
     assert "Keep rule limit. Not reviewed Checks suggest broken: refund in turn 2" in page.card("large")
 
@@ -216,3 +218,10 @@ def test_tokens_and_time_of_each_version_and_unknown_is_not_zero(reviewer, works
     )
     assert "Time 10 min a run" in page.part('id="more-versions"', "</section>")
     assert "new" not in Report(reviewer, workspace.folder, "--agent", "old").panel("usage")
+
+
+def test_a_key_that_a_server_repeats_is_in_no_quote(reviewer, workspace):
+    key = "a-long-private-value"
+    add_run(workspace, status="invalid", error=f"Refused {key}.", details={"api_key": key})
+    page = Report(reviewer, workspace.folder)
+    assert "no valid turn: Refused" in page.quotes("1")[0][1] and key not in page.source

@@ -13,7 +13,7 @@ from reviewer.basics.records import now
 from reviewer.exchange.output_files import write_to
 from reviewer.model.totals.results import CaseResult
 from reviewer.model.verdict import Source
-from reviewer.presentation import gate_text
+from reviewer.presentation import gate_text, tally_text
 from reviewer.presentation.report.evidence_gaps import evidence_gaps
 from reviewer.presentation.report.hand_overs import hand_overs
 from reviewer.presentation.report.page_contents import PageContents, cases_to_show, page_contents
@@ -52,6 +52,7 @@ def write_report(
         versions=version_usage(workspace, cases),
         reviewers=_reviewers(workspace, to_show) if by == "people" else [],
         suspects=suspects,
+        whose="" if by == "people" else f", by {tally_text.SOURCES[by]}",
         has_general_rules=bool(workspace.general_rules),
         notes=[*gate_text.suite_reasons(gated), *gate_text.notes(workspace, gated)],
         page=contents,

@@ -19,6 +19,7 @@ from reviewer.workspace.workspace import Workspace
 Item = TypeVar("Item")
 
 MOST_QUOTES = 3
+_MOST_LINKED = 60
 _MOST_READ = 15  # runs that are read for each rule and source, in search of the best quotes
 
 
@@ -35,6 +36,7 @@ class RankedRule:
     gate: RuleGate
     rates: list[Rate]  # by the report's source, then by each other that has something to add
     quotes: list[Fault]
+    broken_runs: dict[Source, list[RunSummary]]  # the first that each source finds broken
 
     @property
     def result(self) -> RuleResult:
@@ -57,7 +59,8 @@ def ranked_rules(workspace: Workspace, gate: Gate) -> list[RankedRule]:
     for rule_gate in gate.rules:
         rule = rule_gate.result.rule
         rates = _rates(workspace, rule, sources)
-        ranked.append(RankedRule(rule_gate, rates, _quotes(workspace, rule, rates)))
+        runs = {rate.by: list(islice(_found_broken(workspace, rule, rate), _MOST_LINKED)) for rate in rates}
+        ranked.append(RankedRule(rule_gate, rates, _quotes(workspace, rule, rates), runs))
     return sorted(ranked, key=_rank)
 
 

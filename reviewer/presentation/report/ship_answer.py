@@ -18,14 +18,17 @@ class ShipAnswer:
     broken: list[str]  # the rules that are broken more often than the gate allows
     tolerated: list[str]  # broken, but within their thresholds
     suspected: list[str]  # neither, but a machine finds them broken in runs that nobody has reviewed
+    found_by_people: list[str]  # the rules that a person found broken, whatever the report goes by
     rules_left_out: int
 
 
 def ship_answer(workspace: Workspace, gate: Gate, gaps: list[Gap], suspects: Suspects) -> ShipAnswer:
-    broken, tolerated, suspected = [], [], []
+    broken, tolerated, suspected, found_by_people = [], [], [], []
     for rule in gate.rules:
         rule_id = rule.result.rule.id
         by_people = workspace.totals.of_rule(rule.result.rule).tally
+        if by_people.broken:
+            found_by_people.append(rule_id)
         if _fails_for_a_break(rule, by_people):
             broken.append(rule_id)
         elif rule.result.tally.broken or by_people.broken:
@@ -33,12 +36,16 @@ def ship_answer(workspace: Workspace, gate: Gate, gaps: list[Gap], suspects: Sus
         elif suspects.in_rule(rule_id):
             suspected.append(rule_id)
     left_out = len(workspace.rules) - len(gate.rules)
-    word: Word = "only these rules" if left_out else "yes"
-    if broken:
-        word = "no"
-    elif gaps or not gate.passed:
-        word = "not yet"
-    return ShipAnswer(word, broken, tolerated, suspected, left_out)
+    word = _word(bool(broken), gate.passed and not gaps, left_out)
+    return ShipAnswer(word, broken, tolerated, suspected, found_by_people, left_out)
+
+
+def _word(is_broken: bool, is_all_clear: bool, rules_left_out: int) -> Word:
+    if is_broken:
+        return "no"
+    if not is_all_clear:
+        return "not yet"
+    return "only these rules" if rules_left_out else "yes"
 
 
 def _fails_for_a_break(rule: RuleGate, by_people: Tally) -> bool:
