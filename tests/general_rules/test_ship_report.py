@@ -225,3 +225,10 @@ def test_a_key_that_a_server_repeats_is_in_no_quote(reviewer, workspace):
     add_run(workspace, status="invalid", error=f"Refused {key}.", details={"api_key": key})
     page = Report(reviewer, workspace.folder)
     assert "no valid turn: Refused" in page.quotes("1")[0][1] and key not in page.source
+
+
+def test_a_verdict_with_no_comment_is_explained_by_the_checks_in_their_own_name(refunds, report):
+    keep_all(refunds)
+    refunds.mark("large", "broken", "limit")
+    first, second = (text for _, text in report().quotes("limit"))
+    assert first.startswith("Checks suggest: refund in turn 2") and second.endswith("says: broken in general/large")

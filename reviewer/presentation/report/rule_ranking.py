@@ -96,7 +96,8 @@ def _quotes(workspace: Workspace, rule: Rule, rates: list[Rate]) -> list[Fault]:
     """The sources take turns, people first. A bare verdict is quoted only for want of anything better."""
     people_first = sorted(rates, key=lambda rate: rate.by != "people")
     by_source = [_one_from_each_case(_faults(workspace, rule, rate)) for rate in people_first]
-    return sorted(in_turn(by_source), key=_is_bare)[:MOST_QUOTES]
+    different = {(fault.run.id, fault.by, fault.reviewer): fault for fault in in_turn(by_source)}
+    return sorted(different.values(), key=_is_bare)[:MOST_QUOTES]
 
 
 def _one_from_each_case(faults: Iterable[Fault]) -> Iterator[Fault]:
@@ -121,7 +122,10 @@ def _faults(workspace: Workspace, rule: Rule, rate: Rate) -> Iterator[Fault]:
     if rate.by == "people":
         runs = iter(sorted(runs, key=lambda run: not _is_explained(workspace, run, rule)))
     for run in islice(runs, _MOST_READ):
-        yield from (fault for fault in findings(workspace, run, rule).faults() if fault.by == rate.by)
+        faults = list(findings(workspace, run, rule).faults())
+        own = [fault for fault in faults if fault.by == rate.by]
+        # Where a verdict comes with no word of why, a machine may still show the place.
+        yield from faults if all(map(_is_bare, own)) else own
 
 
 def _found_broken(workspace: Workspace, rule: Rule, rate: Rate) -> Iterator[RunSummary]:

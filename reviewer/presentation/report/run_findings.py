@@ -83,9 +83,6 @@ class Findings:
         return turn if turn and 1 <= turn <= last else None
 
     def _said(self, turn: int | None) -> str:
-        """In a run of one turn, nobody need name it."""
-        if turn is None and self.run.answers == 1:
-            turn = 1
         return said_in_turn(self.run, turn) if turn and turn <= len(self.run.turns) else ""
 
 
