@@ -9,5 +9,5 @@ from screenshots.camera import photograph
 
 def take(suite: Path) -> None:
     page = suite.parent / "report.html"
-    write_report(Workspace(suite), page, rule_ids=("7", "8", "9"))
-    photograph(page, "report", 1160, 1500)
+    write_report(Workspace(suite), page)
+    photograph(page, "report", 1280, 800)
