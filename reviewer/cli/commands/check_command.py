@@ -17,6 +17,7 @@ def command(suite: Path | None, data: Path | None) -> None:
     Exits with 2 if there is any. A damaged file of runs or verdicts is a warning, since the rest still opens. So is a
     route that cannot be checked, a tool or argument that no run has, and a verdict whose rule or case was renamed.
     """
+    from reviewer.analysis.unseen_tools import unseen_names
     from reviewer.presentation.cautions import left_behind_notes, uncheckable_routes
     from reviewer.presentation.unseen_tool_notes import unseen_tool_notes
     from reviewer.suites.load import load_suite
