@@ -32,8 +32,8 @@ with tempfile.TemporaryDirectory() as scratch:
     suite = Path(scratch, "hiring")
     copy_example(suite)
     asyncio.run(app.reviewing(suite))
+    report.take(suite)
     mark_as_checks_suggest(suite)
     asyncio.run(app.results(suite))
-    report.take(suite)
     if arguments.base_url:
         asyncio.run(app.live(suite, AgentSettings(base_url=arguments.base_url, model=arguments.model)))

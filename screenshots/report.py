@@ -9,5 +9,5 @@ from screenshots.camera import photograph
 
 def take(suite: Path) -> None:
     page = suite.parent / "report.html"
-    write_report(Workspace(suite), page)
+    write_report(Workspace(suite), page, by="checks")
     photograph(page, "report", 1280, 800)

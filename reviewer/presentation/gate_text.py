@@ -108,10 +108,14 @@ def _rule_reason(reason: RuleReason, rule: RuleGate, by: Source) -> str:
             sentence = f"In other rules' cases: {words}" if rule.cases else words[0].upper() + words[1:]
             return f"{sentence}. See {listed(cases, _MOST_NAMED)}"
         case RunsMissing(lacking):
-            named = [f"{case.result.address} ({case_reasons(case, by)})" for case in lacking[:_MOST_NAMED]]
-            more = f" and {len(lacking) - len(named):,} more" if len(lacking) > len(named) else ""
-            needs = count(len(lacking), "case needs", "cases need")
-            return f"It covers every case, and {needs} `reviewer run`: {', '.join(named)}{more}"
+            return _runs_missing(lacking, by)
+
+
+def _runs_missing(lacking: list[CaseGate], by: Source) -> str:
+    named = [f"{case.result.address} ({case_reasons(case, by)})" for case in lacking[:_MOST_NAMED]]
+    more = f" and {len(lacking) - len(named):,} more" if len(lacking) > len(named) else ""
+    needs = count(len(lacking), "case needs", "cases need")
+    return f"It covers every case, and {needs} `reviewer run`: {', '.join(named)}{more}"
 
 
 def case_reasons(case: CaseGate, by: Source) -> str:

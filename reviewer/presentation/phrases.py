@@ -171,5 +171,4 @@ def _agents(result: SuiteResult, rule: RuleResult | None) -> list[AgentVersion]:
 
 def pass_k(result: SuiteResult) -> str:
     chances = ", ".join(f"k={k} {percent(chance)}" for k, chance in enumerate(result.pass_k[:8], 1))
-    kept = "kept under its own rule" if any(rule.is_general for rule in result.rules) else "kept"
-    return f"Chance that k repeats of a case are all {kept}: {chances}." if chances else ""
+    return f"Chance that k repeats of a case are all kept: {chances}." if chances else ""

@@ -33,9 +33,8 @@ def as_text(workspace: Workspace, result: SuiteResult) -> str:
 def _cases_lines(contents: Contents, suite: SuiteResult, rule: RuleResult) -> Iterator[str]:
     """Under general rules, a log's many conversations would scroll the totals away."""
     untouched = {case.address for case in rule.cases if _is_untouched_import(case)}
-    are_folded = (
-        len(untouched) > _MOST_UNTOUCHED and any(each.is_general for each in suite.rules) and not rule.is_general
-    )
+    follows_a_general_rule = not rule.is_general and any(each.is_general for each in suite.rules)
+    are_folded = follows_a_general_rule and len(untouched) > _MOST_UNTOUCHED
     for case in rule.cases:
         if not (are_folded and case.address in untouched):
             yield from _case_lines(suite, case)

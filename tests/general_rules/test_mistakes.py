@@ -125,7 +125,7 @@ def test_with_no_declared_tools_the_runs_show_a_slip(desk):
 def test_a_likely_slip_fails_the_gate_and_a_tool_that_is_just_never_called_does_not(desk):
     desk.bring(one=[turn("Refund order 7.", "Done.", call("refund", order=7))])
     desk.rule("slip", checks=[{"not_called": "refnud"}])
-    desk.rule("sound", checks=[{"not_called": "close_account"}])
+    desk.rule("sound", checks=[{"not_called": "unrefund"}])
     assert 'Did you mean "refund"?' in desk.says("gate", "--by", "checks", "--rule", "slip", code=1)
     assert 'Did you mean "refund"?' in desk.says("status", "--by", "checks")
     assert "no run calls or was offered" in desk.says("gate", "--by", "checks", "--rule", "sound")

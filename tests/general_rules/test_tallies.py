@@ -85,3 +85,12 @@ def test_imported_cases_with_no_verdict_do_not_bury_the_totals(refunds):
     assert "4 imported cases have nothing decided. `--rule general` lists them." in refunds.says("status")
     assert "Are you open?" not in refunds.says("status")
     assert "Are you open?" in refunds.says("status", "--rule", "general")
+
+
+def test_the_chance_of_a_kept_case_counts_every_rule(refunds):
+    for run in ("small", "large", "chat"):
+        refunds.mark(run, "kept", "general")
+    assert json.loads(refunds.says("status", "--json"))["pass_k"] == []
+    for run, verdict, rule in [("chat", "kept", "polite"), ("large", "broken", "limit")]:
+        refunds.mark(run, verdict, rule)
+    assert json.loads(refunds.says("status", "--json"))["pass_k"] == [0.5]

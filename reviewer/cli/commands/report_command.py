@@ -22,7 +22,7 @@ from reviewer.model.verdict import Source
 @click.option(
     "--max-runs",
     type=click.IntRange(min=0),
-    default=500,
+    default=1000,
     show_default=True,
     metavar="N",
     help="The most conversations to put in the page. Its numbers are of all runs.",

@@ -1,7 +1,6 @@
 """The numbers of a case, a rule and a suite."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -61,9 +60,7 @@ class RuleResult:
         self.tally = Tally()  # over all the runs that it covers. The numbers below are of its own cases
         self.of = self.kept = self.broken = self.runs = self.reviewed = self.stale = 0
         self.versions: dict[str, int] = {}  # how many cases each agent version's runs count for
-        self.broken_elsewhere: dict[
-            CaseAddress, int
-        ] = {}  # by the address of another rule's case: its runs that break this
+        self.broken_elsewhere: dict[CaseAddress, int] = {}  # by another rule's case: its runs that break this rule
         for case in cases:
             self._count(case, 1)
 
@@ -178,15 +175,24 @@ class SuiteResult:
 
     @property
     def pass_k(self) -> list[float]:
-        tallies = (_kept_and_decided(case) for rule in self.rules for case in rule.counting)
-        return evidence.pass_k([(kept, decided) for kept, decided in tallies if decided])
+        general = [rule for rule in self.rules if rule.is_general]
+        by_case = (_under_all_rules(case, general) for rule in self.rules for case in rule.counting)
+        tallies = ((verdicts.count("kept"), verdicts.count("broken")) for verdicts in by_case)
+        return evidence.pass_k([(kept, kept + broken) for kept, broken in tallies if kept + broken])
 
 
-def _kept_and_decided(case: CaseResult) -> tuple[int, int]:
-    """A run that breaks another rule is not a kept one."""
-    verdicts: Iterable[RunVerdict | None] = case.verdicts
-    if case.also_breaks:
-        broken = {run_id for run_ids in case.also_breaks.values() for run_id in run_ids}
-        verdicts = ("broken" if run.id in broken else said for run, said in zip(case.runs, verdicts, strict=True))
-    decided = [verdict for verdict in verdicts if verdict in ("kept", "broken")]
-    return decided.count("kept"), len(decided)
+def _under_all_rules(case: CaseResult, general: list[RuleResult]) -> list[RunVerdict | None]:
+    """Of each run: broken if it breaks any rule, and kept if it keeps them all."""
+    if not case.reviewed and not case.also_breaks:
+        return []  # nothing here could be kept, and breaks alone would skew the chance
+    broken = {run_id for run_ids in case.also_breaks.values() for run_id in run_ids}
+    unknown = (None,) * len(case.runs)
+    others = [rule.tally.by_case.get(case.address, unknown) for rule in general if rule.rule.id != case.rule.id]
+    by_run = zip(case.runs, case.verdicts, *others, strict=True)
+    return ["broken" if run.id in broken else _over_rules(own, rest) for run, own, *rest in by_run]
+
+
+def _over_rules(own: RunVerdict | None, others: list[RunVerdict | None]) -> RunVerdict | None:
+    if "broken" in (own, *others):
+        return "broken"
+    return own if set(others) <= {"kept", "na"} else None
