@@ -41,13 +41,11 @@ class Agenda:
 
     def waiting_runs(self, result: CaseResult, checked: bool) -> list[RunSummary]:
         """Without `checked`, no run is read to ask a general rule's `when`, so there may be too many."""
+        if self._filter.is_rough and not checked:
+            return self._lacking_verdict(result, *self._filter.terms["rule"])
         if self._filter.picks_rules:
             return [run for run in self._matching(result) if self.waiting(run)]
-        waiting = self._open_under_any_rule(result, checked)
-        if waiting and self._filter:
-            matching = set(self._matching(result))
-            return [run for run in waiting if run in matching]
-        return waiting
+        return self._among_matching(result, self._open_under_any_rule(result, checked))
 
     def revisit(self, judged: Iterable[tuple[str, str]], done: bool) -> None:
         """Under a filter on verdicts, having a verdict does not take a run off the queue: being looked at does."""
@@ -81,6 +79,15 @@ class Agenda:
         if not self.workspace.general_rules:  # a run marked under another rule is still reviewed under its own
             return [run.rule] if picked else []
         return [rule_id for rule_id in self.rules(run) if rule_id in picked] if len(picked) > 1 else picked
+
+    def _lacking_verdict(self, result: CaseResult, rule_id: str) -> list[RunSummary]:
+        return [run for run in result.runs if self._lacks_verdict(run, rule_id)]
+
+    def _among_matching(self, result: CaseResult, runs: list[RunSummary]) -> list[RunSummary]:
+        if not (runs and self._filter):
+            return runs
+        matching = set(self._matching(result))
+        return [run for run in runs if run in matching]
 
     def _matching(self, result: CaseResult) -> list[RunSummary]:
         return self._filter.runs(self.workspace, result) or []

@@ -1,7 +1,7 @@
 """What is typed after `/`: words to find, and terms such as `rule:7` or `verdict:broken,unsure`."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reviewer.basics.errors import UserError
 from reviewer.basics.text import as_json
@@ -13,6 +13,7 @@ from reviewer.workspace.contents import Contents
 from reviewer.workspace.lookup import find_rule
 from reviewer.workspace.workspace import Workspace
 
+MOST_SWEPT_EXACTLY = 1500  # runs. With more, a sweep begins before it is known which of them its rule applies to
 CHOICES = {
     "difficulty": ("easy", "medium", "hard"),
     "verdict": ("kept", "broken", "unsure", "na", "disputed", "none", "stale", "carried", "not-mine"),
@@ -26,6 +27,7 @@ class Filter:
     words: tuple[str, ...] = ()
     terms: dict[str, set[str]] = field(default_factory=dict)
     blind: bool = False  # other people's comments are not searched
+    is_rough: bool = False  # `runs` gives all, and only `rules` tells whether the swept rule applies to one
 
     def __bool__(self) -> bool:
         return bool(self.words or self.terms)
@@ -47,10 +49,12 @@ class Filter:
 
     def runs(self, workspace: Workspace, result: CaseResult) -> list[RunSummary] | None:
         """The case's runs that match. None if the case is filtered out."""
+        if self.is_rough:
+            return result.runs
         if not (self._allows("case", result.address) and self._allows("difficulty", result.case.difficulty)):
             return None
         words = self._words_missing_from(result)
-        asks_of_runs = words or "verdict" in self.terms or "suggestion" in self.terms
+        asks_of_runs = words or self.terms.keys() & {"verdict", "suggestion"}
         if not asks_of_runs and self._allows("rule", result.rule.id):
             return result.runs  # the case matches by itself, even if it has no runs
         return [run for run in result.runs if self._matches(workspace, run, words)] or None
@@ -104,7 +108,13 @@ def parse_filter(contents: Contents, typed: str, blind: bool = False) -> Filter:
             terms.setdefault(name, set()).update(_term_value(contents, name, value) for value in values.split(","))
         else:
             words.append((quoted or token).casefold())
-    return Filter(typed.strip(), tuple(filter(None, words)), terms, blind)
+    only = Filter(typed.strip(), tuple(filter(None, words)), terms, blind)
+    return replace(only, is_rough=_is_long_sweep(contents, only))
+
+
+def _is_long_sweep(contents: Contents, only: Filter) -> bool:
+    is_sweep_alone = only.swept(contents) is not None and len(only.terms) == 1 and not only.words
+    return is_sweep_alone and len(contents.summaries) > MOST_SWEPT_EXACTLY
 
 
 def _term_value(contents: Contents, name: str, typed: str) -> str:

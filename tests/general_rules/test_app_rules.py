@@ -3,6 +3,7 @@
 import pytest
 
 from reviewer.model.verdict import Judgement, Suggestion
+from reviewer.review import filters
 from reviewer.review import queue as queue_module
 from reviewer.review.filters import parse_filter
 from reviewer.review.queue import Queue
@@ -146,17 +147,20 @@ async def test_the_conversation_goes_to_the_fault_of_the_rule_in_focus_and_other
         reading = user.pane("transcript")
         await user.press("v")
         assert (place(user), user.pane("transcript")) == (("long", "general"), reading)
-        await user.press(".")
-        assert verdicts(desk, "long") == {"general": "kept"}
+        await user.press("v", ".")
+        assert (verdicts(desk, "long"), place(user)) == ({"general": "kept"}, ("long", "limit"))
 
 
-async def test_a_sweep_from_the_tree_asks_for_one_rule_in_the_runs_it_applies_to(refunds):
+@pytest.mark.parametrize("most_exactly", [0, 1500])
+async def test_a_sweep_from_the_tree_asks_for_one_rule_in_the_runs_it_applies_to(refunds, monkeypatch, most_exactly):
+    monkeypatch.setattr(filters, "MOST_SWEPT_EXACTLY", most_exactly)
     async with opened(refunds.folder, size=SMALL) as user:
         await user.press("g")
         await user.click(" limit ")
         assert user.session.cursor.rule == "limit"
         await user.press("tab")
-        assert (place(user), user.session.queue.left) == (("large", "limit"), 3)
+        await user.until(lambda: user.session.queue.left == 3)
+        assert place(user) == ("large", "limit")
         await user.press("n", "y", "-")
         assert "That was the last under this filter." in user.pane("status")
         assert user.session.cursor.rule == "limit"

@@ -34,8 +34,8 @@ class RuleList(TextPane):
             f"Only {swept} is asked · Esc ends" if swept else "",
         )
         self.show([each for rule_id in rules for each in self._rows(run, rule_id)], run.id)
-        # Only when the focus or the pane has changed, so that the wheel can scroll away from it.
-        place = (run.id, session.focus.rule_id, self.size)
+        # Only when the focus, a verdict or the pane has changed, so that the wheel can scroll away from it.
+        place = (run.id, session.focus.rule_id, left, self.size)
         if place != self._followed:
             self._followed = place
             self.bring_into_view(RuleClicked.link(session.focus.rule_id))

@@ -28,7 +28,7 @@ def set_filter(session: Session, typed: str) -> None:
             session.go(cursor)
         raise UserError(f"Nothing matches {only.typed}")
     if swept := only.swept(workspace):
-        left = count(session.queue.left, "run")
+        left = ("up to " if only.is_rough else "") + count(session.queue.left, "run")
         session.say(f"Going through rule {swept} alone: {left} to look at. Esc ends that.")
         return
     cases = count(sum(map(len, session.outline.cases.values())), "case matches", "cases match")

@@ -45,7 +45,8 @@ def move_on(session: Session, judged: list[tuple[RunSummary, str]], heading: str
     session.last_judged = (first.id, rule_id)
     waiting = agenda.waiting(first) if session.focus.is_listed and session.cursor.run == first.id else []
     if waiting:
-        session.focus_on(session.focus.next_among(waiting))
+        if session.focus.rule_id not in waiting:
+            session.focus_on(session.focus.next_among(waiting))
         session.say(f"{saved} {len(waiting):,} more on this run. u undoes.", "dim")
     elif session.go_to_next(first):
         session.say(f"{saved} u undoes.", "dim")  # in colour, it would read as the next run's verdict
