@@ -39,7 +39,7 @@ async def test_a_general_rules_page_says_how_often_it_breaks_and_by_whose_word(r
     expected = [
         "Broken in 1 of the 3 runs it applies to, by people's verdicts. 1 run is undecided: 1 not reviewed.",
         "Of the 2 decided, 50% broke it.",
-        "(95% interval)",
+        "(95% interval). That runs high if the likely breaks were reviewed first.",
         "Broken in 1 of the 3 runs it applies to, by the checks. Of the 3 decided, 33% broke it.",
         "It holds for every conversation where • refund is called",
         "Its checks pass if • at each call to refund, the argument amount is at most 100",
@@ -107,6 +107,7 @@ async def test_a_run_is_reviewed_only_when_every_rule_that_applies_has_a_verdict
         await user.sees("1 looks broken Untested 0/3 runs", "page")
         await user.sees("△ 1 rule has unreviewed runs that look broken.", "page")
         assert "✓ 2 kept" not in in_green(user)
+        assert "Chance that" not in user.pane("page")
         refunds.mark("small", "kept", "limit")
         refunds.mark("other", "na", "limit")
         refunds.mark("large", "broken", "limit")

@@ -20,16 +20,27 @@ from reviewer.tui.state.cursor import Cursor
 from reviewer.workspace.workspace import Workspace
 
 _MOST_RUNS = 10
+_LIKELY_BREAKS_FIRST = "That runs high if the likely breaks were reviewed first."
 _Suspected = tuple[RunSummary, Machine]
 
 
 def break_rates(workspace: Workspace, result: RuleResult) -> Iterator[Block]:
+    yield from _by_people(result)
+    yield from _by_machines(workspace, result.rule)
+
+
+def _by_people(result: RuleResult) -> Iterator[Block]:
     tally = result.tally
     style = "" if result.outcome == "open" else result.outcome
     yield block(Piece(tally_text.headline(tally, "people"), f"{style} bold"))
     evidence = f"{result.evidence.capitalize()}." if result.decided and tally.is_complete else ""
-    yield from _details(tally_text.undecided(tally, "people"), tally_text.interval(tally), evidence)
-    for machine, said in _by_machine(workspace, result.rule).items():
+    interval = tally_text.interval(tally)
+    bias = _LIKELY_BREAKS_FIRST if interval and tally.broken and tally.number(None) else ""
+    yield from _details(tally_text.undecided(tally, "people"), interval, bias, evidence)
+
+
+def _by_machines(workspace: Workspace, rule: Rule) -> Iterator[Block]:
+    for machine, said in _machine_tallies(workspace, rule).items():
         if said.is_complete and said.applies > said.number(None):
             # Never green, as it is only a suggestion.
             yield block(Piece(tally_text.headline(said, machine), "broken" if said.broken else ""))
@@ -44,7 +55,7 @@ def _details(*sentences: str) -> Iterator[Block]:
         yield block(Piece(" ".join(filter(None, sentences)), "dim"), indent=2)
 
 
-def _by_machine(workspace: Workspace, rule: Rule) -> dict[Machine, Tally]:
+def _machine_tallies(workspace: Workspace, rule: Rule) -> dict[Machine, Tally]:
     machines = machines_on(workspace, rule)
     return {machine: workspace.totals.tallies(machine, patience=0).by_rule[rule.id] for machine in machines}
 
@@ -77,7 +88,7 @@ def _found(workspace: Workspace, rule: Rule, tally: Tally) -> Iterator[RunSummar
 
 def _suspected(workspace: Workspace, rule: Rule) -> Iterator[_Suspected]:
     listed = set()
-    for machine, tally in _by_machine(workspace, rule).items():
+    for machine, tally in _machine_tallies(workspace, rule).items():
         for run in _runs_of_broken_cases(workspace, tally):
             is_open = workspace.standing(run, rule.id).verdict in (None, "unsure") and run.id not in listed
             if is_open and workspace.suggestions.verdict(run, machine, rule.id) == "broken":

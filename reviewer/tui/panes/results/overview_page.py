@@ -45,8 +45,8 @@ def overview_blocks(session: Session, width: int) -> Iterator[Block]:
 
 def _totals(suite: SuiteResult, suspects: Suspects) -> Iterator[Block]:
     tally, suspected = Counter(map(shown_outcome, suite.rules)), _suspected(suite, suspects)
-    in_doubt = suspected or any(rule.is_general and rule.outcome == "open" for rule in suite.rules)
-    styles = {"kept": "bold" if in_doubt else "kept bold", "broken": "broken bold", "open": "open bold"}
+    unfinished = any(rule.is_general and not _is_settled(rule) for rule in suite.rules)
+    styles = {"kept": "bold" if suspected or unfinished else "kept bold", "broken": "broken bold", "open": "open bold"}
     outcomes = [
         Piece(f"{phrases.MARKS[word]} {tally[word]:,} {word}", styles[word]) for word in ("kept", "broken", "open")
     ]
@@ -55,8 +55,13 @@ def _totals(suite: SuiteResult, suspects: Suspects) -> Iterator[Block]:
     yield block(*joined(outcomes, "    "))
     if suspected:
         yield block(Piece(f"{SUSPECT} {suspected}", "broken bold"))
-    if chances := phrases.pass_k(suite):
+    # While a general rule waits for verdicts, runs found broken are decided and those that will be kept are not.
+    if not unfinished and (chances := phrases.pass_k(suite)):
         yield block(Piece(chances, "dim"))
+
+
+def _is_settled(result: RuleResult) -> bool:
+    return result.tally.is_complete and not result.tally.open
 
 
 def _suspected(suite: SuiteResult, suspects: Suspects) -> str:
