@@ -66,10 +66,13 @@ ON_A_RULE = [
     ({"each_call": "find_order", "path": "result.days", "is": 3}, None),
     ({"each_call": "log", "path": "result", "is": "saved"}, None),
     ({"each_call": "refund", "turn": 2, "path": "result", "lacks": "error"}, 'refund in turn 2: result has "error"'),
-    ({"each_call": "*", "path": "said", "empty": True}, 'find_order in turn 1: said is "One moment.", expected empty'),
+    (
+        {"each_call": "*", "path": "said", "empty": True},
+        'find_order in turn 1: the text sent with it is "One moment.", expected empty',
+    ),
     (
         {"each_call": "refund", "path": "human", "has": "yes", "fault": "gave no yes"},
-        "refund in turn 3: human gave no yes",
+        "refund in turn 3: the human's latest message gave no yes",
     ),
     ({"path": "reply", "lacks": "refund"}, None),
     ({"path": "reply", "lacks": "moment"}, 'reply in turn 1 has "moment"'),

@@ -11,6 +11,7 @@ from reviewer.model.checking.values import inside, same, steps
 from reviewer.model.suite import Check, tool_names
 
 CALL_PATHS = ("arguments", "result", "said", "human")
+_PATHS_IN_WORDS = {"said": "the text sent with it", "human": "the human's latest message"}
 
 
 def check_calls(check: Check, facts: ConversationFacts, turn: int | None) -> Failure | None:
@@ -102,7 +103,10 @@ def _call_result(check: Check, way: list[str], call: Call) -> Failure | None:
 
 def _test(check: Check, call: Call, value: Any) -> Failure | None:
     fault = first_fault(check, value)
-    return _at(call, f"{call.name} in turn {call.turn}: {check.path} {check.fault or fault}") if fault else None
+    if fault is None:
+        return None
+    subject = _PATHS_IN_WORDS.get(check.path or "", check.path)
+    return _at(call, f"{call.name} in turn {call.turn}: {subject} {check.fault or fault}")
 
 
 def _has_arguments(call: Call, wanted: Any, loosely: bool = False) -> bool:
