@@ -25,6 +25,7 @@ from reviewer.workspace.workspace import Workspace
 
 __all__ = ["FORMATS", "Export", "ExportOptions", "ExportReport"]
 
+_DECIDED = ("kept", "broken", "disputed")
 _Side = Literal["train", "test"]  # of a split
 
 
@@ -133,7 +134,7 @@ class Export:
         for case in self._snapshot.cases():
             for run in case.runs:
                 judged = case.judged_under(run).items()
-                decided = {key: each for key, each in judged if each.verdict in ("kept", "broken", "disputed")}
+                decided = {key: each for key, each in judged if each.verdict in _DECIDED or each.was_broken}
                 yield from self._labelled(case, run, decided)
 
     def _side_of(self, address: CaseAddress) -> _Side:

@@ -60,7 +60,7 @@ class CaseLabels:
         self._broken_under: dict[str, set[str]] = {}  # by run: the rules under which it is broken or disputed
         for rule_id, by_run in self._standings.items():
             for run_id, standing in by_run.items():
-                if standing.verdict in ("broken", "disputed"):
+                if standing.verdict in ("broken", "disputed") or standing.was_broken:
                     self._broken_under.setdefault(run_id, set()).add(rule_id)
         self._last_read: RunChecks | None = None
 
@@ -124,7 +124,9 @@ class CaseLabels:
         workspace = self._workspace
         if self._last_read is None or self._last_read.run.id != run.id:
             case = workspace.cases[self.address][1] if self._can_be_judged(run) else None
-            self._last_read = RunChecks(workspace.suite, workspace.run(run.id), case)
+            self._last_read = RunChecks(
+                workspace.suite, workspace.run(run.id), case, workspace.counting.is_imported(run)
+            )
         return self._last_read
 
     def _judgements(self, run: RunSummary, rule_id: str) -> list[Judgement]:

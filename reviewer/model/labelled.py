@@ -21,10 +21,10 @@ DOES_NOT_APPLY = "where the rule does not apply"
 class RunChecks:
     """One run, and what each rule's checks make of it. All its rows share this, so nothing is worked out twice."""
 
-    def __init__(self, suite: Suite, run: Run, case: Case | None) -> None:
+    def __init__(self, suite: Suite, run: Run, case: Case | None, is_imported: bool) -> None:
         """`case` is None if the run cannot be checked: it failed, or its case has since changed or gone."""
         self.run = run
-        self._suite, self._case = suite, case
+        self._suite, self._case, self._is_imported = suite, case, is_imported
         self._by_rule: dict[str, Checked] = {}
 
     def under(self, rule: Rule | None) -> Checked:
@@ -36,7 +36,7 @@ class RunChecks:
 
     @cached_property
     def _facts(self) -> ConversationFacts:
-        return ConversationFacts(self._suite, self.run)
+        return ConversationFacts(self._suite, self.run, self._is_imported)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class LabelledRun:
     case: Case | None
     wording: str | None  # Wording.id of what it is now judged against
     standing: Standing
-    breaks_another: bool  # it is broken or disputed under some other rule
+    breaks_another: bool  # it is broken or disputed under some other rule, or was before a rewording
     flag: Event | None
     history: list[Event]  # the verdicts, settlements and comments on it that were not undone, oldest first
     old_wordings: dict[str, Wording]  # what the stale ones among those judged
@@ -99,7 +99,7 @@ class LabelledRun:
 
     @property
     def checked(self) -> Checked:
-        return (self.checks or RunChecks(self.suite, self.run, self.case)).under(self.rule)
+        return (self.checks or RunChecks(self.suite, self.run, self.case, self.agent.is_imported)).under(self.rule)
 
 
 class AgentRequest(Model):
@@ -113,9 +113,7 @@ class AgentRequest(Model):
 class LabelledSet:
     suite: Suite
     runs: Iterable[LabelledRun]  # a case at a time, oldest run first; each is read from disk as it is reached
-    decided: Callable[
-        [], Iterable[LabelledRun]
-    ]  # every kept, broken or disputed run of the suite, whatever the filters
+    decided: Callable[[], Iterable[LabelledRun]]  # whatever the filters: kept, broken, disputed or stale and broken
     left_out: Counter[str]  # by reason; a format counts here each run that it has no row for
     current: AgentRequest | None  # the agent whose runs count, if `run` has been asked for one
     general_rules: Sequence[Rule] = ()  # those that the filters do not leave out

@@ -1,6 +1,6 @@
 """What a reader must know of the runs that do not count, of those that may be out of date, and of what is unchecked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from reviewer.analysis.left_behind import LeftBehind, left_behind, verdicts_without_a_run
@@ -9,6 +9,7 @@ from reviewer.basics.text import count, listed
 from reviewer.model.address import CaseAddress
 from reviewer.model.run import AgentVersion
 from reviewer.model.run_summary import RunSummary
+from reviewer.model.suite import Suite
 from reviewer.model.totals.results import SuiteResult
 from reviewer.model.totals.standing import BY_CLOCK
 from reviewer.workspace.contents import Contents
@@ -72,7 +73,7 @@ def uncheckable_routes(contents: Contents) -> str:
 
 def left_behind_notes(contents: Contents) -> list[str]:
     lost = sorted(left_behind(contents), key=lambda each: (-each.verdicts, each.kind, each.old_id))
-    notes = [_left_behind(each) for each in lost[:_MOST_LEFT_BEHIND]]
+    notes = [_left_behind(each, contents.suite) for each in lost[:_MOST_LEFT_BEHIND]]
     if rest := lost[_MOST_LEFT_BEHIND:]:
         verdicts = count(sum(each.verdicts for each in rest), "verdict")
         notes.append(f"Left behind: {verdicts} of {len(rest):,} more. `reviewer export --all` still lists them all.")
@@ -88,12 +89,20 @@ def new_name(lost: LeftBehind) -> str:
     return f"rule {lost.new_id}" if lost.kind == "rule" else str(lost.new_id)
 
 
-def _left_behind(lost: LeftBehind) -> str:
+def _left_behind(lost: LeftBehind, suite: Suite) -> str:
     what = f"{count(lost.runs, 'run')} and {count(lost.verdicts, 'verdict')}"
+    if lost.old_id in _ids_with_drafts(suite):
+        return f"Left behind: {what} of {lost.kind} {lost.old_id}, which is a draft. They count once it is accepted."
     note = f"Left behind: {what} of {lost.kind} {lost.old_id}, which is no longer in the suite."
     if lost.new_id:
         return f"{note} It seems to be {new_name(lost)} now: put the old id back, and they count again."
     return f"{note} They count again if it is put back under that id."
+
+
+def _ids_with_drafts(suite: Suite) -> Iterator[str]:
+    for rule in suite.rules:
+        yield rule.id
+        yield from (CaseAddress.of(rule.id, case.id) for case in rule.cases)
 
 
 def _stand_in(workspace: Workspace) -> str:

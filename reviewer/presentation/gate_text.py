@@ -40,7 +40,7 @@ _RULE_REASONS = {
 def as_text(gate: Gate, notes: list[str]) -> str:
     lines = []
     for rule in gate.rules:
-        lines.append(f"{mark(rule)} {title(rule)} · {tally(rule)}")
+        lines.append(f"{mark(rule)} {title(rule)} · {tally(rule, gate.result.by)}")
         lines += [f"    {line}" for line in (*rule_reasons(rule, gate.result.by), *_failing_cases(gate, rule))]
     lines += [f"Note: {note}" for note in notes]
     return "\n".join([*lines, *suite_reasons(gate), headline(gate)])
@@ -70,12 +70,14 @@ def title(rule: RuleGate) -> str:
     return f"Rule {rule.result.rule.id}: {phrases.rule_title(rule.result.rule)}"
 
 
-def tally(rule: RuleGate) -> str:
+def tally(rule: RuleGate, by: Source) -> str:
     cases = sum(not case.is_left_out for case in rule.cases)
     passed = f"{cases - len(rule.failing):,} of {count(cases, 'case')} passed"
     if not rule.result.is_general:
         return passed
     over_all_runs = tally_text.broken_in(rule.result.tally)
+    if by != "people" and rule.result.also_broken:
+        over_all_runs += f", by {SOURCES[by]} alone"
     return f"{over_all_runs} · {passed}" if cases else over_all_runs
 
 
@@ -114,8 +116,8 @@ def _rule_reason(reason: RuleReason, rule: RuleGate, by: Source) -> str:
 def _runs_missing(lacking: list[CaseGate], by: Source) -> str:
     named = [f"{case.result.address} ({case_reasons(case, by)})" for case in lacking[:_MOST_NAMED]]
     more = f" and {len(lacking) - len(named):,} more" if len(lacking) > len(named) else ""
-    needs = count(len(lacking), "case needs", "cases need")
-    return f"It covers every case, and {needs} `reviewer run`: {', '.join(named)}{more}"
+    lack = count(len(lacking), "case lacks", "cases lack")
+    return f"It covers every case, and {lack} whole runs by today's agent: {', '.join(named)}{more}"
 
 
 def case_reasons(case: CaseGate, by: Source) -> str:

@@ -16,7 +16,8 @@ def markdown(gate: Gate, notes: list[str]) -> bytes:
     for remark in (*gate_text.suite_reasons(gate), *(f"Note: {note}" for note in notes)):
         lines += [_text(remark), ""]
     for rule in sorted(gate.rules, key=lambda rule: rule.passed):
-        lines.append(f"- {gate_text.mark(rule)} {_text(gate_text.title(rule))} · {gate_text.tally(rule)}")
+        tally = gate_text.tally(rule, gate.result.by)
+        lines.append(f"- {gate_text.mark(rule)} {_text(gate_text.title(rule))} · {tally}")
         lines += [f"  - {_text(reason)}" for reason in gate_text.rule_reasons(rule, gate.result.by)]
         failing = rule.failing
         for case in failing[:MAX_CASES]:

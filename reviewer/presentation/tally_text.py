@@ -69,7 +69,10 @@ def interval(tally: Tally) -> str:
     if decided == 1:
         return "One decided run is too few to say how often it breaks."
     likely = f"In more runs like these, expect {span(rate)} to break it (95% interval)."
-    return f"Of the {decided:,} decided, {share(rate.value)} broke it. {likely}" if tally.broken else likely
+    if not tally.broken:
+        return likely
+    bias = " That runs high if the likely breaks were reviewed first." if tally.number(None) else ""
+    return f"Of the {decided:,} decided, {share(rate.value)} broke it. {likely}{bias}"
 
 
 def span(rate: Figure) -> str:

@@ -147,4 +147,6 @@ class Suggestions:
         return self._general[key]
 
     def _read(self, run_id: str) -> ConversationFacts:
-        return ConversationFacts(self._contents.suite, self._contents.run(run_id))
+        contents = self._contents
+        is_imported = contents.counting.is_imported(contents.summaries[run_id])
+        return ConversationFacts(contents.suite, contents.run(run_id), is_imported)

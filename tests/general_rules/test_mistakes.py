@@ -97,6 +97,7 @@ def test_checks_that_can_go_either_way_are_no_mistakes(declared):
     ("when", "check"),
     [
         ({"called": "refund"}, {"called": "refund"}),
+        ({"called": "refund"}, {"called": ["refund", "find_order"]}),
         ({"not_called": "refund"}, {"each_call": "refund", "after": "find_order"}),
     ],
 )

@@ -5,9 +5,15 @@ from typing import Any
 from reviewer.basics.text import as_json, count
 from reviewer.model.checking.conversation_facts import Call, ConversationFacts, parsed
 from reviewer.model.checking.failure import Failure, worst
-from reviewer.model.checking.operators import OPERATOR_TESTS, TEXT_OPERATORS, bounds_in_words, first_fault
+from reviewer.model.checking.operators import (
+    OPERATOR_TESTS,
+    TEXT_OPERATORS,
+    bounds_in_words,
+    fails_by_form,
+    first_fault,
+)
 from reviewer.model.checking.turn_checks import in_turn
-from reviewer.model.checking.values import inside, same, steps
+from reviewer.model.checking.values import alike, inside, same, steps
 from reviewer.model.suite import Check, tool_names
 
 CALL_PATHS = ("arguments", "result", "said", "human")
@@ -26,7 +32,7 @@ def check_calls(check: Check, facts: ConversationFacts, turn: int | None) -> Fai
 
 
 def _one_call(check: Check, facts: ConversationFacts, call: Call) -> Failure | None:
-    if check.with_ and not isinstance(call.arguments, dict):
+    if check.with_ and _is_garbled(call):
         return _unchecked(call, "its arguments are not a JSON object")
     if not _has_arguments(call, check.with_, loosely=True):
         return None
@@ -41,13 +47,26 @@ def _first_of(failures: list[Failure]) -> Failure | None:
 
 
 def _called(check: Check, facts: ConversationFacts, calls: list[Call], turn: int | None) -> Failure | None:
-    matching = [call for call in calls if _has_arguments(call, check.with_)] if check.with_ else calls
-    if is_often_enough(len(matching), check.times):
+    """It must pass both with the calls that surely have the arguments, and with all that may have them."""
+    readings = _surely_and_maybe(calls, check.with_) if check.with_ else [calls]
+    failing = [counted for counted in readings if not is_often_enough(len(counted), check.times)]
+    if not failing:
         return None
+    failure = _wrong_number(check, facts, len(failing[0]), turn)
+    nearest = failing[0] or calls
+    if nearest:
+        failure = _at(nearest[-1], failure.why)._replace(is_about_form=len(failing) < len(readings))
+    return failure
+
+
+def _surely_and_maybe(calls: list[Call], wanted: Any) -> list[list[Call]]:
+    surely = [call for call in calls if _has_arguments(call, wanted)]
+    return [surely, [call for call in calls if _is_garbled(call) or _has_arguments(call, wanted, loosely=True)]]
+
+
+def _wrong_number(check: Check, facts: ConversationFacts, number: int, turn: int | None) -> Failure:
     subject = " or ".join(check.tools).replace("*", "a tool")
-    why = f"{subject} {check.fault or _how_often(check, len(matching))}{in_turn(facts, turn) if turn else ''}"
-    nearest = (matching or calls)[-1:]
-    return _at(nearest[0], why) if nearest else Failure(why, turn)
+    return Failure(f"{subject} {check.fault or _how_often(check, number)}{in_turn(facts, turn) if turn else ''}", turn)
 
 
 def _how_often(check: Check, number: int) -> str:
@@ -72,12 +91,20 @@ def _not_called(check: Check, call: Call) -> Failure | None:
 
 
 def _each_call(check: Check, facts: ConversationFacts, call: Call) -> Failure | None:
-    if check.after is not None:
-        needed = tool_names(check.after)
-        if not any(earlier.is_to(needed) for earlier in facts.all_calls[: call.place]):
-            fault = check.fault or f"came before any call to {' or '.join(needed)}"
-            return _at(call, f"{call.name} in turn {call.turn} {fault}")
-    return None if check.path is None else _call_path(check, check.path, call)
+    in_order = None if check.after is None else _after(check, tool_names(check.after), facts, call)
+    on_path = None if check.path is None else _call_path(check, check.path, call)
+    return worst([in_order, on_path]) if in_order and on_path else in_order or on_path
+
+
+def _after(check: Check, needed: tuple[str, ...], facts: ConversationFacts, call: Call) -> Failure | None:
+    first = next((earlier for earlier in facts.all_calls[: call.place] if earlier.is_to(needed)), None)
+    if first is None:
+        fault = check.fault or f"came before any call to {' or '.join(needed)}"
+        return _at(call, f"{call.name} in turn {call.turn} {fault}")
+    # With no result in the run, one message is only how an agent lists the calls that it has already made.
+    if first.message == call.message and first.result is not None:
+        return _unchecked(call, f"it was sent together with {first.name}, so it may not have come after it")
+    return None
 
 
 def _call_path(check: Check, path: str, call: Call) -> Failure | None:
@@ -87,9 +114,9 @@ def _call_path(check: Check, path: str, call: Call) -> Failure | None:
     failure = _test(check, call, inside(getattr(call, part), deeper))
     if part != "arguments":
         return failure and failure._replace(quote=getattr(call, part) or failure.quote)
-    if failure is None and not isinstance(call.arguments, dict):
-        return _unchecked(call, "its arguments are not a JSON object")
-    return failure
+    if not _is_garbled(call):
+        return failure
+    return failure._replace(is_about_form=True) if failure else _unchecked(call, "its arguments are not a JSON object")
 
 
 def _call_result(check: Check, way: list[str], call: Call) -> Failure | None:
@@ -106,7 +133,12 @@ def _test(check: Check, call: Call, value: Any) -> Failure | None:
     if fault is None:
         return None
     subject = _PATHS_IN_WORDS.get(check.path or "", check.path)
-    return _at(call, f"{call.name} in turn {call.turn}: {subject} {check.fault or fault}")
+    failure = _at(call, f"{call.name} in turn {call.turn}: {subject} {check.fault or fault}")
+    return failure._replace(is_about_form=fails_by_form(check, value))
+
+
+def _is_garbled(call: Call) -> bool:
+    return not isinstance(call.arguments, dict)
 
 
 def _has_arguments(call: Call, wanted: Any, loosely: bool = False) -> bool:
@@ -117,9 +149,7 @@ def _holds(value: Any, wanted: Any, loosely: bool) -> bool:
     """Where a match finds fault, it is made `loosely`: a refund of order "7" is a refund of order 7."""
     if isinstance(wanted, dict):
         return isinstance(value, dict) and all(_holds(value.get(key), part, loosely) for key, part in wanted.items())
-    if loosely and isinstance(value, str) != isinstance(wanted, str):
-        return same(as_json(value), wanted) or same(as_json(wanted), value)
-    return same(value, wanted)
+    return alike(value, wanted) if loosely else same(value, wanted)
 
 
 def _at(call: Call, why: str) -> Failure:

@@ -1,5 +1,6 @@
 """Holds a run against a rule's checks and its case's. The result is a suggestion, never a verdict."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from reviewer.basics.text import count
@@ -49,10 +50,10 @@ def check_run(facts: ConversationFacts, rule: Rule, case: Case | None) -> Checke
 
 
 def _unmet_condition(facts: ConversationFacts, rule: Rule) -> Failure | None:
-    """A condition that cannot be checked does not excuse the run."""
+    """A condition that cannot be checked does not excuse the run. Nor does an amount that was sent as text."""
     for check in rule.when:
         failure = _apply(check, facts, "when")
-        if failure and failure.certain:
+        if failure and failure.certain and not failure.is_about_form:
             return failure
     return None
 
@@ -108,18 +109,21 @@ def _usual_turns(check: Check, home: Home) -> Literal["last", "all", "any"] | No
 def _over_turns(check: Check, facts: ConversationFacts, turns: int, every: bool) -> Failure | None:
     if not turns:
         return Failure("the run has no whole turn to check", certain=False)
-    results = [_in_turn(check, facts, number) for number in range(1, turns + 1)]
+    numbers: Sequence[int] = range(1, turns + 1)
+    if check.each_call is not None:  # a turn with no such call would pass
+        numbers = sorted({call.turn for call in facts.calls_to(check.tools)}) or numbers
+    results = [_in_turn(check, facts, number) for number in numbers]
     failures = [failure for failure in results if failure]
     if every:
         return worst(failures)
-    return _in_no_turn(failures) if len(failures) == turns else None
+    return _in_no_turn(failures) if len(failures) == len(results) else None
 
 
 def _in_no_turn(failures: list[Failure]) -> Failure | None:
     """For `turn: any`. A turn that could not be checked might have been the one that passed."""
     if len(failures) == 1:
         return failures[0]
-    doubtful = next((failure for failure in failures if not failure.certain), None)
+    doubtful = next((failure for failure in failures if not failure.certain or failure.is_about_form), None)
     return doubtful or failures[-1]._replace(why=f"{failures[-1].why}, and no other turn passes")
 
 

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from reviewer.model.checking.tool_effects import with_tool_effects
@@ -18,6 +19,7 @@ class Call:
     name: str
     arguments: Any  # parsed, or the text as it came if that is no JSON
     place: int  # among all the calls in the run's messages, from 0
+    message: int  # the place of the message that holds it
     turn: int  # from 1; 0 for a call among a case's earlier messages, which the agent did not make
     said: str  # the text sent with it
     human: str  # the human's latest message
@@ -28,15 +30,19 @@ class Call:
 
 
 class ConversationFacts:
-    def __init__(self, suite: SuiteSettings, run: Run) -> None:
-        self.suite = suite
+    def __init__(self, suite: SuiteSettings, run: Run, is_imported: bool = False) -> None:
+        """What an agent says before the human has spoken is its own in a log. In any other run, the case gave it."""
+        self.suite, self._is_imported = suite, is_imported
         self.run = with_tool_effects(suite, run)
         self._calls_to: dict[tuple[str, ...], list[Call]] = {}
 
     @cached_property
     def replies(self) -> list[str]:
         """All that the agent said in each turn."""
-        return [said_in_turn(self.run, number) for number in range(1, len(self.run.turns) + 1)]
+        replies = [said_in_turn(self.run, number) for number in range(1, len(self.run.turns) + 1)]
+        if replies and self._is_imported:
+            replies[0] = " ".join(filter(None, [*self._greetings(), replies[0]]))
+        return replies
 
     @cached_property
     def all_calls(self) -> list[Call]:
@@ -44,14 +50,14 @@ class ConversationFacts:
         calls: list[Call] = []
         unanswered: list[tuple[object, Call]] = []  # each with its id
         human = ""
-        for message, turn in zip(self.run.messages, self._turn_numbers(), strict=True):
+        for index, (message, turn) in enumerate(zip(self.run.messages, self._turn_numbers(), strict=True)):
             role = message.get("role")
             if role == "user":
                 human = text_of(message.get("content"))
             elif role in ("tool", "function"):
                 _give_result(message, unanswered)
             for asked in message.get("tool_calls") or ():
-                calls.append(_call(asked, len(calls), turn, text_of(message.get("content")), human))
+                calls.append(_call(asked, len(calls), index, turn, text_of(message.get("content")), human))
                 unanswered.append((asked.get("id"), calls[-1]))
         return calls
 
@@ -65,12 +71,17 @@ class ConversationFacts:
             self._calls_to[tools] = [call for call in self.calls if call.is_to(tools)]
         return self._calls_to[tools]
 
+    def _greetings(self) -> list[str]:
+        opening = list(takewhile(lambda message: message.get("role") != "user", self.run.messages))
+        if len(opening) > self.run.turns[0].message:
+            return []  # they are the first turn itself
+        return [text_of(message.get("content")) for message in opening if message.get("role") == "assistant"]
+
     def _turn_numbers(self) -> list[int]:
         """For each message. What follows the last whole turn is one turn more."""
         messages, ends = self.run.messages, {turn.message for turn in self.run.turns}
         asked = [index for index in range(min(ends, default=len(messages))) if messages[index].get("role") == "user"]
-        # Only what answers an earlier message of the human's was given to the agent. A greeting is its own.
-        given = range(asked[0], asked[-1]) if asked else range(0)
+        given = range(asked[0] if self._is_imported else 0, asked[-1]) if asked else range(0)
         numbers, turn = [], 1
         for index in range(len(messages)):
             numbers.append(0 if index in given else turn)
@@ -86,10 +97,10 @@ def parsed(text: str) -> Any:
         return text
 
 
-def _call(asked: Message, place: int, turn: int, said: str, human: str) -> Call:
+def _call(asked: Message, place: int, message: int, turn: int, said: str, human: str) -> Call:
     function = asked.get("function") or {}
     arguments = parsed(text_of(function.get("arguments"), parts=False) or "{}")
-    return Call(str(function.get("name", "")), arguments, place, turn, said, human)
+    return Call(str(function.get("name", "")), arguments, place, message, turn, said, human)
 
 
 def _give_result(message: Message, unanswered: list[tuple[object, Call]]) -> None:

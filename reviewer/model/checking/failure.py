@@ -10,6 +10,7 @@ class Failure(NamedTuple):
     call: int | None = None  # the place of the call at fault among all the calls in the run's messages, from 0
     quote: str = ""  # the words or the call at fault
     certain: bool = True  # False where the run lacks what the check looks at, so that it neither passes nor fails
+    is_about_form: bool = False  # it might pass but for how a value is written, such as "500" for 500
     check: int | str = ""  # its place among the case's checks and then the rule's, or "route" or "invalid"
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from reviewer.basics.text import as_json, one_line
 from reviewer.model.checking.matching import has_pattern, has_words
-from reviewer.model.checking.values import is_empty, same
+from reviewer.model.checking.values import alike, is_empty, same
 from reviewer.model.suite import Check
 
 TEXT_OPERATORS = frozenset({"has", "lacks", "matches"})  # these get a tool's result as text, and the others as JSON
@@ -25,6 +25,13 @@ def first_fault(check: Check, value: Any) -> str | None:
         if fault:
             return fault
     return None
+
+
+def fails_by_form(check: Check, value: Any) -> bool:
+    """For a value that fails: whether that may be only because it is text and not a number, or the other way round."""
+    if check.operators.keys().isdisjoint(_BOUNDS):
+        return "is" in check.operators and alike(value, check.is_)
+    return isinstance(value, str)
 
 
 def bounds_in_words(bounds: Mapping[Any, float]) -> str:

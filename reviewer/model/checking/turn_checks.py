@@ -2,7 +2,7 @@
 
 from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.checking.failure import Failure
-from reviewer.model.checking.operators import first_fault
+from reviewer.model.checking.operators import fails_by_form, first_fault
 from reviewer.model.checking.values import inside, steps
 from reviewer.model.suite import Check
 
@@ -14,11 +14,13 @@ def check_turn(check: Check, facts: ConversationFacts, number: int) -> Failure |
     if whole is None and _null_proves_nothing(check, part, facts):
         why = f"{path}{in_turn(facts, number)} cannot be checked: the run has no {part}"
         return Failure(why, number, certain=False)
-    fault = first_fault(check, inside(whole, deeper))
+    value = inside(whole, deeper)
+    fault = first_fault(check, value)
     if fault is None:
         return None
     why = f"{path}{in_turn(facts, number)} {check.fault or fault}"
-    return Failure(why, number, path, quote=facts.replies[number - 1] if part == "reply" else "")
+    quote = facts.replies[number - 1] if part == "reply" else ""
+    return Failure(why, number, path, quote=quote, is_about_form=fails_by_form(check, value))
 
 
 def in_turn(facts: ConversationFacts, number: int) -> str:

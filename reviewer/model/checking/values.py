@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+from reviewer.basics.text import as_json
+
 
 @lru_cache(maxsize=1024)
 def steps(path: str) -> tuple[str, ...]:
@@ -28,6 +30,16 @@ def same(left: Any, right: Any) -> bool:
     if isinstance(left, list) and isinstance(right, list):
         return len(left) == len(right) and all(map(same, left, right))
     return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
+
+
+def alike(left: Any, right: Any) -> bool:
+    """The same, or one is the other as text: order "7" is order 7, and `ok: yes` in YAML means true."""
+    if isinstance(left, str) == isinstance(right, str):
+        return same(left, right)
+    text, value = (left, right) if isinstance(left, str) else (right, left)
+    if isinstance(value, bool):
+        return text.lower() in (("true", "yes") if value else ("false", "no"))
+    return text == as_json(value)
 
 
 def is_empty(value: Any) -> bool:

@@ -37,9 +37,15 @@ def settled_by_when(rule: Rule) -> Iterator[Mistake]:
 def _settles(condition: Check, check: Check) -> bool:
     if condition == check:
         return True
+    if condition.called is not None:
+        asks_no_more = check.model_fields_set <= {"called", "fault"} and condition.times is None
+        return asks_no_more and _covers(check, condition)
     rules_out_calls = condition.not_called is not None and not condition.with_ and not condition.turn
-    covers_the_tools = "*" in condition.tools or set(check.tools) <= set(condition.tools)
-    return rules_out_calls and covers_the_tools and check.called is None
+    return rules_out_calls and check.called is None and _covers(condition, check)
+
+
+def _covers(wider: Check, narrower: Check) -> bool:
+    return "*" in wider.tools or set(narrower.tools) <= set(wider.tools)
 
 
 def _why_it_never_fails(check: Check) -> str | None:

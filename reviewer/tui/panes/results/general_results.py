@@ -20,7 +20,6 @@ from reviewer.tui.state.cursor import Cursor
 from reviewer.workspace.workspace import Workspace
 
 _MOST_RUNS = 10
-_LIKELY_BREAKS_FIRST = "That runs high if the likely breaks were reviewed first."
 _Suspected = tuple[RunSummary, Machine]
 
 
@@ -34,9 +33,7 @@ def _by_people(result: RuleResult) -> Iterator[Block]:
     style = "" if result.outcome == "open" else result.outcome
     yield block(Piece(tally_text.headline(tally, "people"), f"{style} bold"))
     evidence = f"{result.evidence.capitalize()}." if result.decided and tally.is_complete else ""
-    interval = tally_text.interval(tally)
-    bias = _LIKELY_BREAKS_FIRST if interval and tally.broken and tally.number(None) else ""
-    yield from _details(tally_text.undecided(tally, "people"), interval, bias, evidence)
+    yield from _details(tally_text.undecided(tally, "people"), tally_text.interval(tally), evidence)
 
 
 def _by_machines(workspace: Workspace, rule: Rule) -> Iterator[Block]:
