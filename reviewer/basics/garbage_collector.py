@@ -1,8 +1,11 @@
-"""Keeps Python's garbage collector from slowing the reading of a large suite or store."""
+"""Keeps Python's garbage collector from walking many objects that are not garbage."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 
 
 @contextmanager
@@ -15,3 +18,11 @@ def no_collection() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+@cache
+def import_for_good(name: str) -> ModuleType:
+    """For a heavy module. Its objects live until the exit, and each walk over them would delay a key press."""
+    module = import_module(name)
+    gc.freeze()
+    return module

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.agents.failures import Fatal, Invalid, NoAnswer
 from reviewer.agents.own.project_files import in_words
 from reviewer.agents.settings import DEFAULT_CONCURRENCY, AgentSettings
+from reviewer.basics.garbage_collector import import_for_good
 from reviewer.basics.text import count, listed
 from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
@@ -111,7 +111,7 @@ class Batch:
         self.ask_for_its_version()
         if not self._jobs:
             return
-        opening = await asyncio.to_thread(import_module, "reviewer.agents.opening")
+        opening = await asyncio.to_thread(import_for_good, "reviewer.agents.opening")
         try:
             async with opening.open_agent(self._suite, self._settings, self._workspace.data, self._fresh) as agent:
                 self._pace.start()

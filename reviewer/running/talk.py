@@ -1,12 +1,12 @@
 """A conversation that a person types, from any point of a case or a run."""
 
 import asyncio
-from importlib import import_module
 
 from reviewer.agents.failures import Invalid, NoAnswer
 from reviewer.agents.settings import AgentSettings
 from reviewer.agents.version import version_of
 from reviewer.basics.errors import UserError
+from reviewer.basics.garbage_collector import import_for_good
 from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
@@ -43,7 +43,7 @@ class Talk:
         if not text.strip():
             raise UserError("Type what the human says first.")
         before = (list(self.live.messages), list(self.live.turns), list(self.live.own_prompts))
-        opening = await asyncio.to_thread(import_module, "reviewer.agents.opening")
+        opening = await asyncio.to_thread(import_for_good, "reviewer.agents.opening")
         try:
             async with opening.open_agent(self._suite, self._settings, self._store) as agent:
                 await agent.take_turn(self.live, self._case, text, agent.new_tally())
