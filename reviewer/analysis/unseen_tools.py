@@ -5,14 +5,14 @@ A suite made from logs declares no tools, so only its runs can show that `not_ca
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from reviewer.basics.text import nearest
-from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.checking.values import steps
 from reviewer.model.suite import Check, Rule, tool_names
 from reviewer.model.totals.results import SuiteResult
 from reviewer.workspace.contents import Contents
+from reviewer.workspace.tools_in_run import tools_in_run
 
 _LIKENESS = 0.75
 
@@ -42,8 +42,8 @@ class _SeenTools:
     def __init__(self) -> None:
         self._arguments: dict[str, set[str]] = {}  # by tool
 
-    def add(self, tool: object, arguments: Any) -> None:
-        self._arguments.setdefault(str(tool), set()).update(arguments if isinstance(arguments, dict) else ())
+    def add(self, tool: str, arguments: list[str]) -> None:
+        self._arguments.setdefault(tool, set()).update(arguments)
 
     def choices(self, name: ToolName) -> set[str]:
         if name.argument is None:
@@ -81,23 +81,12 @@ def _look_for(names: list[ToolName], contents: Contents) -> _SeenTools | None:
     run_ids = [run.id for run in contents.summaries.values() if run.status != "failed"]
     seen = _SeenTools()
     for run_id in run_ids:
-        _look_at(contents, run_id, seen)
+        for tool, arguments in tools_in_run(contents, run_id):
+            seen.add(tool, arguments)
         names = [name for name in names if not seen.has(name)]
         if not names:
             break
     return seen if run_ids else None
-
-
-def _look_at(contents: Contents, run_id: str, seen: _SeenTools) -> None:
-    run = contents.run(run_id)
-    for call in ConversationFacts(contents.suite, run).all_calls:
-        seen.add(call.name, call.arguments)
-    for offered in run.details.get("tools") or contents.agent(run.agent).tools:
-        match offered:
-            case {"function": {"name": name, "parameters": {"properties": arguments}}}:
-                seen.add(name, arguments)
-            case {"function": {"name": name}}:
-                seen.add(name, None)
 
 
 def _names_in(rule: Rule) -> Iterator[ToolName]:
