@@ -30,8 +30,8 @@ def package_name(requirement):
 
 @pytest.mark.parametrize("folder", sorted(OUR_OWN))
 def test_every_imported_package_is_declared(folder):
-    for_developers = [] if folder == "reviewer" else PROJECT["optional-dependencies"]["dev"]
-    declared = set(map(package_name, PROJECT["dependencies"] + for_developers))
+    extra = PROJECT["optional-dependencies"]["parquet" if folder == "reviewer" else "dev"]
+    declared = set(map(package_name, PROJECT["dependencies"] + extra))
     providers = packages_distributions()
     modules = set(imported_in(folder)) - sys.stdlib_module_names - OUR_OWN
     assert [module for module in modules if declared.isdisjoint(map(package_name, providers.get(module, [])))] == []

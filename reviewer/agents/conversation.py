@@ -8,6 +8,7 @@ from reviewer.agents.answers.answer import Answer, Request
 from reviewer.agents.answers.json_text import parse
 from reviewer.agents.answers.strict_schema import turn_shape
 from reviewer.agents.answers.turn_reader import TurnReader
+from reviewer.agents.canned_results import canned_result
 from reviewer.agents.failures import Fatal, Invalid, NoAnswer
 from reviewer.agents.version import tools_of
 from reviewer.basics.records import JsonObject
@@ -15,7 +16,6 @@ from reviewer.basics.text import count
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import ToolCall, Usage
 from reviewer.model.suite import PROMPT_ROLES, Case, Message, Suite
-from reviewer.model.transcript import text_of
 
 if TYPE_CHECKING:
     from reviewer.agents.own.project_watch import ProjectWatch
@@ -75,7 +75,7 @@ class Agent:
                 live.turns.append(self._reader.read(message, len(live.messages) - 1, calls, answer.tokens, before))
                 return
             if rounds < self._suite.max_tool_rounds:
-                live.messages += [self._result(call, case) for call in message["tool_calls"]]
+                live.messages += [canned_result(self._suite, case, call) for call in message["tool_calls"]]
         raise Invalid(f"it was still calling tools after {count(rounds, 'round')} (max_tool_rounds)")
 
     async def _next_message(self, live: LiveRun, tally: Tally) -> tuple[Answer, Message]:
@@ -111,13 +111,6 @@ class Agent:
             live.messages.insert(0, answer.steps.pop(0))
             live.turns[:] = [turn.model_copy(update={"message": turn.message + 1}) for turn in live.turns]
         live.own_prompts.append(prompt)
-
-    def _result(self, call: JsonObject, case: Case) -> Message:
-        name = call["function"]["name"]
-        canned = {tool.name: tool.result for tool in self._suite.tools} | case.tool_results
-        result = canned.get(name, {"error": f"There is no tool named {name}."})
-        text = "ok" if result is None else text_of(result, parts=False)
-        return {"role": "tool", "tool_call_id": call["id"], "content": text}
 
 
 def _parsed(call: JsonObject) -> ToolCall:

@@ -116,6 +116,8 @@ class Case(_Written):
     """What the human says. The agent answers each."""
     tool_results: JsonObject = Field(default_factory=dict)
     """What each tool returns in this case, by the tool's name."""
+    state: Any = None
+    """The world that the conversation starts in, as any JSON. Your own agent gets it as `state`."""
     expect: str = ""
     """What a good answer looks like. The agent never sees it."""
     route: Route = "agent"
@@ -127,7 +129,10 @@ class Case(_Written):
     @cached_property
     def input(self) -> str:
         """A hash of all that the agent is given. A run counts only while this is as it was."""
-        return digest(self.context, self.turns, self.tool_results)
+        given: list[Any] = [self.context, self.turns, self.tool_results]
+        if self.state is not None:  # only then, so that the hash of a case without one stays as it was
+            given.append({"state": self.state})
+        return digest(*given)
 
 
 class Rule(_Written):

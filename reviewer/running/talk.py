@@ -66,6 +66,7 @@ class Talk:
             context=self._context,
             turns=list(self.said),
             tool_results=self._case.tool_results,
+            state=self._case.state,
             expect=expect,
             route=route,
         )
