@@ -11,9 +11,9 @@ from reviewer.exchange.import_rules import NewRules
 from reviewer.exchange.import_runs import NewRuns
 from reviewer.formats.readers.conversations.imported_transcript import FirstReading, Transcript, fingerprint
 from reviewer.formats.readers.conversations.tidy import KEYS
-from reviewer.formats.readers.detect import Item
 from reviewer.formats.readers.exported_run import ExportedRun
 from reviewer.formats.readers.files.rows import BadRow, attempt, shown
+from reviewer.formats.readers.recognising import Item
 from reviewer.formats.readers.sources.case_sheet import SheetCase
 from reviewer.formats.sheets import folded, whole_number
 from reviewer.model.labelled import AgentRequest
