@@ -1,4 +1,4 @@
-"""How much an import takes on. docs/formats.md states these."""
+"""How much an import takes on. docs/importing.md states these."""
 
 MAX_FILE_BYTES = 20_000_000_000  # of a file, and of all that an archive unpacks to
 MAX_PIECE_BYTES = 1_000_000_000  # of what is parsed in one go: a JSON document, a line, a member of an archive
