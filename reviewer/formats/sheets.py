@@ -1,29 +1,24 @@
-"""CSV and TSV files as people and spreadsheets really save them."""
+"""Sheets with a header: CSV, TSV and .xlsx."""
 
-import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+import zipfile
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from reviewer.basics.errors import BadInput, Problem
-from reviewer.basics.text import decode, one_line
+from reviewer.basics.text import one_line
+from reviewer.formats.grids import FORMULA, Grid, Heading, TextGrid
 
 MAX_BYTES = 500_000_000
-HEADER_WITHIN_LINES = 50
+ZIP = b"PK\x03\x04"
 
-_DELIMITERS = ",;\t|"
-_NO_DELIMITER = "\uffff"
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)  # a first line that names the delimiter, for Excel
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@])")
+_SAVE_AS = "Save the sheet as .xlsx or CSV UTF-8"
 _NOT_TEXT = {
-    b"PK\x03\x04": "a workbook (.xlsx, .ods or .numbers) or a ZIP file. Save the sheet as CSV UTF-8",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls). Save the sheet as CSV UTF-8",
+    b"\xd0\xcf\x11\xe0": f"an old Excel workbook (.xls), or one with a password. {_SAVE_AS}",
     b"\x1f\x8b": "compressed with gzip. Unpack it",
 }
 
@@ -40,20 +35,42 @@ class Sheet:
     problems: list[Problem]  # one for each row that could not be read, and so is not among `rows`
 
 
-class _Header(NamedTuple):
-    line: int
-    delimiter: str
-    columns: list[str]
+class Table:
+    """A grid and the line that is taken for its header. Its rows are read from the file each time."""
+
+    def __init__(self, grid: Grid, header: Heading) -> None:
+        self.grid, self.header = grid, header
+        self._names = [column_name(cell) for cell in header.cells]
+        self.columns = [name for name in self._names if name]
+
+    def rows(self, asked: Sequence[str] = ()) -> Iterator[SheetRow | Problem]:
+        if twice := [name for name in asked if self.columns.count(name) > 1]:
+            why = f"two columns are named {twice[0]!r}. Rename or delete one."
+            raise BadInput([Problem(self.grid.file, self.header.line, why)])
+        for record in self.grid.records(self.header):
+            if isinstance(record, Problem):
+                yield record
+            elif any(record[1]) and not self._is_header(record[1]):
+                yield SheetRow(record[0], dict.fromkeys(asked, "") | dict(zip(self._names, record[1], strict=False)))
+
+    def _is_header(self, cells: list[str]) -> bool:
+        """Sheets that were joined end to end repeat their header among the rows."""
+        pairs = zip(cells, self._names, strict=False)
+        return len(cells) == len(self._names) > 1 and all(column_name(cell[:200]) == name for cell, name in pairs)
 
 
 def guard(text: str) -> str:
-    """A cell that no spreadsheet will run as a formula. `read_sheet` takes the guard off again."""
-    return f"'{text}" if _FORMULA.match(text) else text
+    """A cell that no spreadsheet will run as a formula. `read_sheet` takes the guard off a CSV's cell again."""
+    return f"'{text}" if FORMULA.match(text) else text
 
 
 def folded(cell: str) -> str:
     """For comparing words and names, which people type in any case, width and spacing, and may end with a stop."""
     return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".")
+
+
+def column_name(cell: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", folded(cell)))
 
 
 def whole_number(cell: str) -> str:
@@ -65,116 +82,96 @@ def whole_number(cell: str) -> str:
 def read_sheet(
     path: Path, required: Sequence[str], optional: Sequence[str] = (), or_any_of: Sequence[str] = ()
 ) -> Sheet:
-    """Raises BadInput unless the file is text with a header that has the required columns, or one of `or_any_of`."""
-    try:
-        text, asked = _text_of(path), [*required, *optional]
-        header = _find_header(str(path), text, required, {*asked, *or_any_of}, or_any_of)
-        if twice := [name for name in asked if header.columns.count(name) > 1]:
-            why = f"two columns are named {twice[0]!r}. Rename or delete one."
-            raise BadInput([Problem(str(path), header.line, why)])
-        return _read_rows(str(path), text, header, asked)
-    except MemoryError:
-        raise BadInput([Problem(str(path), None, "there is not enough memory to read this sheet. Split it.")]) from None
+    """Raises BadInput unless the file has one sheet with the required columns, or with one of `or_any_of`."""
+    file, asked = str(path), [*required, *optional]
 
-
-def _read_rows(file: str, text: str, header: _Header, asked: Sequence[str]) -> Sheet:
-    columns, rows, problems = header.columns, [], []
-    for line, cells in islice(_records(text, header.delimiter, header.line - 1), 1, None):
-        if cells is None:
-            problems.append(Problem(file, line, _BAD_QUOTES))
-        elif _has_text(cells[len(columns) :]):
-            problems.append(Problem(file, line, _TOO_WIDE.format(len(cells), len(columns), header.delimiter)))
-        elif _has_text(cells) and not _is_header(cells, columns):
-            given = dict(zip(columns, map(_value, cells), strict=False))
-            rows.append(SheetRow(line, dict.fromkeys(asked, "") | given))
-    return Sheet([name for name in columns if name], rows, problems)
-
-
-def _has_text(cells: list[str]) -> bool:
-    return any(cell.strip() for cell in cells)
-
-
-def _text_of(path: Path) -> str:
-    def refuse(why: str) -> BadInput:
-        return BadInput([Problem(str(path), None, why)])
+    def fits(columns: list[str]) -> bool:
+        return {*required} <= {*columns} or (len(columns) > 1 and bool({*or_any_of} & {*columns}))
 
     try:
-        with path.open("rb") as file:
-            data = None if path.stat().st_size > MAX_BYTES else file.read(MAX_BYTES + 1)
+        with path.open("rb") as opened:
+            data = opened if opened.seekable() else io.BytesIO(opened.read(MAX_BYTES + 1))
+            tables = [table for grid in grids_in(data, file) if (table := table_in(grid, {*asked, *or_any_of}, fits))]
+            table = _the_one([table for table in tables if fits(table.columns)])
+            if table is None:
+                raise BadInput([_no_header(file, tables, required)])
+            rows = list(table.rows(asked))
     except OSError as error:
-        raise refuse(f"cannot be read ({error.strerror}).") from error
-    if data is None or len(data) > MAX_BYTES:
-        raise refuse(f"is larger than the limit of {MAX_BYTES // 1_000_000} MB for a sheet. Split it.")
+        raise _refusal(file, f"cannot be read ({error.strerror}).") from error
+    except MemoryError:
+        raise _refusal(file, "there is not enough memory to read this sheet. Split it.") from None
+    problems = [row for row in rows if isinstance(row, Problem)]
+    return Sheet(table.columns, [row for row in rows if isinstance(row, SheetRow)], problems)
+
+
+def grids_in(data: BinaryIO, file: str) -> Sequence[Grid]:
+    """By the file's content: a workbook's sheets, or the one of a text file."""
+    data.seek(MAX_BYTES)
+    if data.read(1):
+        raise _refusal(file, f"is larger than {_the_limit()}")
+    data.seek(0)
+    start = data.read(4)
     for opening, what in _NOT_TEXT.items():
-        if data.startswith(opening):
-            raise refuse(f"is {what}, and give that file.")
+        if start.startswith(opening):
+            raise _refusal(file, f"is {what}, and give that file.")
+    if start != ZIP:
+        return [TextGrid(data, file)]
+    _check_workbook(data, file)
+    from reviewer.formats.xlsx_grids import xlsx_grids
+
+    return xlsx_grids(data, file)
+
+
+def table_in(grid: Grid, known: Collection[str], fits: Callable[[list[str]], bool]) -> Table | None:
+    """Under the first line that fits, else under the one with the most known columns. None if the grid is empty."""
+
+    def known_columns(table: Table) -> int:
+        return sum(name in known for name in {*table.columns})
+
+    tables = []
+    for headings in grid.headings():
+        readings = [Table(grid, heading) for heading in headings]
+        tables.append(max(readings, key=lambda table: (known_columns(table), len(table.header.cells))))
+        if fits(tables[-1].columns):
+            return tables[-1]
+    return max(tables, key=known_columns, default=None)
+
+
+def _check_workbook(data: BinaryIO, file: str) -> None:
+    """zipfile never unpacks more than the sizes that are stated."""
     try:
-        text = decode(data, allow_windows_1252=True)
-    except UnicodeDecodeError as error:
-        raise refuse("is not all in one text encoding that can be told. Save it as CSV UTF-8.") from error
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+        members = zipfile.ZipFile(data).infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise _refusal(file, "is a workbook or a ZIP file that is damaged or cut short. Copy it again.") from None
+    if not any(member.filename == "xl/workbook.xml" for member in members):
+        raise _refusal(file, f"is a ZIP file, or a workbook other than .xlsx. {_SAVE_AS}, and give that file.")
+    if sum(member.file_size for member in members) > MAX_BYTES:
+        raise _refusal(file, f"unpacks to more than {_the_limit()}")
 
 
-def _find_header(file: str, text: str, required: Sequence[str], known: set[str], or_any_of: Sequence[str]) -> _Header:
-    lines = text[:1_000_000].split("\n")[:HEADER_WITHIN_LINES]
-    candidates = []
-    for header in _possible_headers(lines, _DECLARED.match(text), known):
-        columns = header.columns
-        if {*required} <= {*columns} or (len(columns) > 1 and {*or_any_of} & {*columns}):
-            # A sheet of one column may be saved with no quotes around its commas.
-            return header if len(columns) > 1 else header._replace(delimiter=_NO_DELIMITER)
-        candidates.append(header)
-    nearest = max(candidates, key=lambda header: len(known & {*header.columns}), default=None)
+def _the_one(tables: list[Table]) -> Table | None:
+    """To read one of two would drop the other in silence. A hidden sheet is not what its author worked on."""
+    tables = [table for table in tables if not table.grid.is_hidden] or tables
+    if len(tables) > 1:
+        tabs = " and ".join(repr(table.grid.tab) for table in tables)
+        raise _refusal(tables[0].grid.file, f"the sheets {tabs} have the same columns. Hide or delete all but one.")
+    return tables[0] if tables else None
+
+
+def _no_header(file: str, tables: list[Table], required: Sequence[str]) -> Problem:
     noun = "columns" if len(required) > 1 else "column"
     expected = f"expected a header row with the {noun} {' and '.join(map(repr, required))}"
-    if nearest is None:
-        raise BadInput([Problem(file, None, f"{expected}, but the file is empty.")])
-    why = f"{expected}, but found {one_line(lines[nearest.line - 1])!r}. Add or rename columns."
-    raise BadInput([Problem(file, nearest.line, why)])
+    if not tables:
+        return Problem(file, None, f"{expected}, but the file is empty.")
+    nearest = max(tables, key=lambda table: len({*required} & {*table.columns}))
+    where = f" in the sheet {nearest.grid.tab!r}" if nearest.grid.tab else ""
+    why = f"{expected}, but found {one_line(nearest.header.text)!r}{where}. Add or rename columns."
+    return Problem(file, nearest.header.line, why)
 
 
-def _possible_headers(lines: list[str], declared: re.Match[str] | None, known: set[str]) -> Iterator[_Header]:
-    """Each line that holds text, split by the delimiter that gives the most known columns."""
-    delimiters = declared[1] if declared else _DELIMITERS
-    for number, line in enumerate(lines, 1):
-        if line.strip(_DELIMITERS + " ") and not (declared and number == 1):
-            readings = [_Header(number, delimiter, _columns(line, delimiter)) for delimiter in delimiters]
-            yield max(readings, key=lambda header: (len(known & {*header.columns}), len(header.columns)))
+def _the_limit() -> str:
+    return f"the limit of {MAX_BYTES // 1_000_000} MB for a sheet. Split it."
 
 
-def _columns(line: str, delimiter: str) -> list[str]:
-    with suppress(csv.Error, ValueError):
-        return [_name(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-    return []
-
-
-def _name(cell: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", folded(cell)))
-
-
-def _is_header(cells: list[str], columns: list[str]) -> bool:
-    """Sheets that were joined end to end repeat their header among the rows."""
-    return len(cells) == len(columns) > 1 and all(_name(a[:200]) == b for a, b in zip(cells, columns, strict=True))
-
-
-def _records(text: str, delimiter: str, skip: int) -> Iterator[tuple[int, list[str] | None]]:
-    """Each record with its first line. None stands for one whose quotes do not pair up."""
-    csv.field_size_limit(MAX_BYTES)
-    lines = islice(io.StringIO(text, newline="\n"), skip, None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    while True:
-        line = skip + reader.line_num + 1
-        try:
-            yield line, next(reader)
-        except StopIteration:
-            return
-        except csv.Error:
-            yield line, None
-
-
-def _value(cell: str) -> str:
-    return (cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell).strip()
-
-
-_BAD_QUOTES = 'a cell opens with " but does not end with one. Put the whole cell in quotes, and double each " in it.'
-_TOO_WIDE = "has {} cells, and the header has {}. Put quotes around a cell that holds {!r}."
+def _refusal(file: str, why: str) -> BadInput:
+    return BadInput([Problem(file, None, why)])
