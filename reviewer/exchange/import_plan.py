@@ -1,7 +1,6 @@
 """What an import would add. Every row is weighed against the suite and the store before anything is written."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from reviewer.basics.credentials import keys_in
@@ -24,6 +23,7 @@ from reviewer.model.verdict_identity import Wording
 from reviewer.storage.store import Store
 
 _OWN_NAMES = "Lines of an export, which keep their own rule and agent whatever --rule and --agent say"
+_TWICE = "Runs that are in the files more than once, and are taken once"
 _REWORDED = "Lines whose rule or case reads differently in the suite, so that their verdicts do not count"
 
 
@@ -54,20 +54,23 @@ class ImportPlan:
         self.notes: Counter[str] = Counter()
         self.good_rows = 0
         self._store, self._agent_name = store, agent_name
+        self._files: defaultdict[str, _FileSoFar] = defaultdict(_FileSoFar)
         self._carried: list[tuple[str, list[Event]]] = []  # each with the run that they were carried to
 
-    def take(self, items: Iterable[Item | Problem]) -> None:
-        """The rows of one file."""
-        file = _FileSoFar()
-        for item in items:
-            problem = item if isinstance(item, Problem) else attempt(item.place, self._take, item, file)
-            if problem:
-                self.bad_rows.append(problem)
-            else:
-                self.good_rows += 1
-        self.runs.assign(file.runs, file.agent(self._agent_name))
+    def take(self, item: Item | Problem) -> None:
+        problem = item if isinstance(item, Problem) else attempt(item.place, self._take, item)
+        if problem:
+            self.bad_rows.append(problem)
+        else:
+            self.good_rows += 1
 
     def finish(self) -> None:
+        for file in self._files.values():
+            self.runs.assign(file.runs, file.agent(self._agent_name))
+        self._files.clear()
+        self._keep_carried()
+
+    def _keep_carried(self) -> None:
         """A carried verdict whose own run did not come along becomes one on the run that it was carried to."""
         for run_id, events in self._carried:
             ids = {event.id: digest(event.id, run_id) for event in events if event.run not in self.runs}
@@ -76,9 +79,9 @@ class ImportPlan:
                     targets = tuple(ids.get(target, target) for target in event.targets)
                     self._add_event(replace(event, id=ids[event.id], run=run_id, targets=targets))
 
-    def _take(self, _: object, item: Item, file: _FileSoFar) -> None:
+    def _take(self, _: object, item: Item) -> None:
         if isinstance(item, Transcript):
-            self._take_transcript(item, file)
+            self._take_transcript(item, self._files[item.place.file])
         elif isinstance(item, SheetCase):
             self._take_sheet_case(item)
         else:
@@ -106,6 +109,8 @@ class ImportPlan:
             file.runs.append(run.id)
             self.notes.update(transcript.all_notes())
             self.rules.add_case(rule_id, case)
+        elif run.id in self.runs.ids:
+            self.notes[_TWICE] += 1
         elif self.rules.is_new(rule_id):  # in a rule that is still there, a case that someone deleted stays away
             self.rules.add_case(rule_id, self._case_as_stored(transcript, run_id) or case)
         file.sources.add(transcript.source)

@@ -21,7 +21,7 @@ class NewRuns:
         self.known: set[str] = set()  # the ids of runs that were there already
         self.stored_with_less: set[str] = set()  # of those, the ones of which an earlier release stored less
         self.has_json_turns = False
-        self.failed = 0
+        self.failed = self.messages = self.calls = 0
         self.suggested: Counter[str] = Counter()  # by the verdict that their scores suggest
         self.cases: set[CaseAddress] = set()
         self._store, self._waiting = store, waiting
@@ -68,13 +68,18 @@ class NewRuns:
             pickle.dump((run, place), self._waiting)
         except OSError as error:
             raise NotSaved("the folder for temporary files", error) from None
+        self._count(run)
+        return True
+
+    def _count(self, run: Run) -> None:
         self.has_json_turns |= any(map(_is_json, run.turns))
         self.cases.add(run.address)
+        self.messages += len(run.messages)
+        self.calls += sum(len(message.get("tool_calls") or ()) for message in run.messages)
         if run.status == "failed":
             self.failed += 1
         elif run.score:
             self.suggested[run.score.verdict] += 1
-        return True
 
     def assign(self, run_ids: list[str], agent: AgentVersion, numbered: bool = False) -> None:
         """Says which agent made these runs. `numbered` runs already have their version and repeat number."""

@@ -1,9 +1,10 @@
-"""What an import tells the user once it is stored."""
+"""What an import tells the user of what it adds."""
 
 import shlex
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from reviewer.basics.text import count, listed
 from reviewer.exchange.import_plan import ImportPlan
@@ -15,27 +16,48 @@ from reviewer.suites.suite_files import shown
 _MOST_RULES = 10
 
 
+class _Verbs(NamedTuple):
+    skip: str
+    make: str
+    bring: str
+    add: str
+
+
+_DONE = _Verbs("Skipped", "Made", "Imported", "Added")
+_WOULD = _Verbs("Would skip", "Would make", "Would import", "Would add")
+
+
 def import_summary(plan: ImportPlan, new_suite: Path | None, rule_files: dict[str, Path]) -> Iterator[str]:
+    yield from _changes(plan, new_suite, _DONE)
+    yield from _made_up_rules(plan, rule_files)
+
+
+def dry_run_summary(plan: ImportPlan, new_suite: Path | None) -> Iterator[str]:
+    yield from _changes(plan, new_suite, _WOULD)
+    if plan.runs:
+        yield f"The runs hold {count(plan.runs.messages, 'message')} and {count(plan.runs.calls, 'tool call')}."
+
+
+def _changes(plan: ImportPlan, new_suite: Path | None, verbs: _Verbs) -> Iterator[str]:
     if plan.bad_rows:
         yield from map(str, plan.bad_rows)
-        yield f"Skipped {count(len(plan.bad_rows), 'bad row')}."
+        yield f"{verbs.skip} {count(len(plan.bad_rows), 'bad row')}."
     if new_suite:
-        yield f"Made the suite {shown(new_suite)}."
+        yield f"{verbs.make} the suite {shown(new_suite)}."
     if plan.runs:
-        yield from _new_runs(plan.runs)
+        yield from _new_runs(plan.runs, verbs.bring)
     added = _counts(
         rule=len(plan.rules.rules),
         case=sum(map(len, plan.rules.cases.values())),
         verdict=sum(event.type == "verdict" for event in plan.events.values()),
     )
     if added:
-        yield f"Added {', '.join(added)}."
+        yield f"{verbs.add} {', '.join(added)}."
     yield from _already_there(plan, added_anything=bool(plan.runs or added or plan.events))
     yield from _notes(plan)
     if plan.rules.checked_otherwise:
         differing = listed(sorted(plan.rules.checked_otherwise), _MOST_RULES)
         yield f"The suite keeps its own applies_to, when and checks, which differ from the file's, in: {differing}."
-    yield from _made_up_rules(plan, rule_files)
 
 
 def not_counted(runs_by_agent: Counter[str]) -> Iterator[str]:
@@ -60,10 +82,10 @@ def rules_that_apply(by_rule: dict[str, Counter[RunVerdict | None]], suite: Path
     yield f"Next: `reviewer {folder}` to review them, or `reviewer status {folder} --by checks` for the totals."
 
 
-def _new_runs(runs: NewRuns) -> Iterator[str]:
+def _new_runs(runs: NewRuns, verb: str) -> Iterator[str]:
     names = ", ".join(dict.fromkeys(agent.name for agent in runs.agents.values()))
     failed = f" {runs.failed:,} failed, and cannot be reviewed." if runs.failed else ""
-    yield f"Imported {count(len(runs), 'run')} of {count(len(runs.cases), 'case')}, by {names}.{failed}"
+    yield f"{verb} {count(len(runs), 'run')} of {count(len(runs.cases), 'case')}, by {names}.{failed}"
     scores = [f"{runs.suggested[word]:,} {word}" for word in ("kept", "broken", "unsure") if runs.suggested[word]]
     if scores:
         yield f"Their scores suggest {', '.join(scores)}. A suggestion is no verdict."

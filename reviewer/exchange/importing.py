@@ -7,16 +7,18 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from reviewer.basics.errors import BadInput, Problem, UserError
+from reviewer.basics.errors import UserError
 from reviewer.basics.garbage_collector import no_collection
-from reviewer.basics.text import count
+from reviewer.exchange.import_account import preview, what_was_read, why_refused
+from reviewer.exchange.import_inputs import Inputs
 from reviewer.exchange.import_plan import ImportPlan
+from reviewer.exchange.import_reading import ImportReading
 from reviewer.exchange.import_rules import NewRules
 from reviewer.exchange.import_runs import NewRuns
-from reviewer.exchange.import_summary import import_summary, not_counted, rules_that_apply
+from reviewer.exchange.import_summary import dry_run_summary, import_summary, not_counted, rules_that_apply
 from reviewer.formats.key_removal import agent_without_keys
-from reviewer.formats.readers.detect import read_file
 from reviewer.formats.readers.limits import NO_MEMORY
+from reviewer.formats.readers.sources.sheet_columns import ColumnFlags
 from reviewer.model.suite import Suite
 from reviewer.model.verdict import RunVerdict
 from reviewer.storage.store import Store
@@ -34,23 +36,38 @@ def import_files(
     agent_name: str | None = None,
     skip_bad: bool = False,
     data: Path | None = None,
+    columns: dict[str, Sequence[str]] | None = None,
+    dry_run: bool = False,
 ) -> list[str]:
-    """Makes the suite if it is missing, and returns what to tell the user."""
+    """Makes the suite if it is missing, and returns what to tell the user. `columns` are by the flag's name."""
     folder = Path(os.path.realpath(folder))
     suite, store = _open(folder, data)
+    new_suite = folder if suite is None else None
     name = (agent_name or "").strip() or None
     with tempfile.TemporaryFile() as waiting:
         plan = ImportPlan(NewRules(suite, rule_id), NewRuns(store.runs, waiting), store, name)
-        _read(plan, files, skip_bad)
+        reading = ImportReading(plan, Inputs(files, folder, data), ColumnFlags(columns or {}))
+        reading.read(skip_bad)
+        if not reading.is_good(skip_bad):
+            raise UserError("\n".join(why_refused(reading)))
+        plan.finish()
+        lines = [*map("Warning: {}".format, store.problems), *what_was_read(reading)]
+        if dry_run:
+            return [*lines, *dry_run_summary(plan, new_suite), *preview(reading)]
         try:
-            rule_files = _write(plan, folder, suite is None, store, data or folder / "review")
+            rule_files = _write(plan, folder, suite is None, store, data)
         except MemoryError:
             raise UserError(f"{', '.join(map(str, files))}: {NO_MEMORY}\nNothing was imported.") from None
-    lines = [f"Warning: {problem}" for problem in store.problems]
-    lines += import_summary(plan, folder if suite is None else None, rule_files)
-    if name and plan.runs.known:
+    lines += import_summary(plan, new_suite, rule_files)
+    return lines + _in_the_suite(plan, folder, data, suite, is_named=bool(name))
+
+
+def _in_the_suite(plan: ImportPlan, folder: Path, data: Path | None, before: Suite | None, is_named: bool) -> list[str]:
+    """What can be said only once the runs are stored."""
+    lines: list[str] = []
+    if is_named and plan.runs.known:
         lines += not_counted(_superseded(Workspace(folder, data), plan.runs.known))
-    if _brings_runs_under_general_rules(plan, suite):
+    if _brings_runs_under_general_rules(plan, before):
         lines += rules_that_apply(_under_general_rules(Workspace(folder, data), plan.runs.ids), folder)
     return lines
 
@@ -75,39 +92,13 @@ def _new_settings(folder: Path, plan: ImportPlan) -> Suite:
     return Suite(name=folder.name.strip() or "Imported", replies=None if is_json else "text")
 
 
-def _read(plan: ImportPlan, files: Sequence[Path], skip_bad: bool) -> None:
-    refused: list[Problem] = []
-    for path in files:
-        try:
-            plan.take(read_file(path))
-        except BadInput as error:
-            refused += error.problems
-        except MemoryError:
-            refused.append(Problem(str(path), None, NO_MEMORY))
-    _sort_by_place(plan.bad_rows, files)
-    can_skip = plan.good_rows > 0 and not refused
-    if refused or (plan.bad_rows and not (skip_bad and can_skip)):
-        raise _refusal(plan.bad_rows, refused, can_skip)
-    plan.finish()
-
-
-def _sort_by_place(problems: list[Problem], files: Sequence[Path]) -> None:
-    order = {str(path): place for place, path in enumerate(files)}
-    problems.sort(key=lambda problem: (order.get(problem.file, 0), problem.line or 0))
-
-
-def _refusal(bad_rows: list[Problem], refused_files: list[Problem], can_skip: bool) -> UserError:
-    advice = f" Mend the {count(len(bad_rows), 'bad row')}, or give --skip-bad." if can_skip else ""
-    return UserError("\n".join([*map(str, bad_rows + refused_files), f"Nothing was imported.{advice}"]))
-
-
-def _write(plan: ImportPlan, folder: Path, is_new: bool, store: Store, data: Path) -> dict[str, Path]:
+def _write(plan: ImportPlan, folder: Path, is_new: bool, store: Store, data: Path | None) -> dict[str, Path]:
     """Returns the files of the rules, by id."""
     with ExitStack() as undo:
         if is_new:
             start_suite(folder, plan.settings or _new_settings(folder, plan), undo)
         rule_files = extend_suite(folder, plan.rules.rules.values(), plan.rules.cases, undo)
-        _store(plan, store, data, undo)
+        _store(plan, store, data or folder / "review", undo)
         undo.pop_all()
     # These need no undo: if either cannot be saved, importing the file again adds it.
     if plan.asked_for:

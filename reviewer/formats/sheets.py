@@ -4,7 +4,7 @@ import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -14,12 +14,12 @@ from reviewer.basics.text import one_line
 from reviewer.formats.grids import FORMULA, Grid, Heading, TextGrid
 
 MAX_BYTES = 500_000_000
-ZIP = b"PK\x03\x04"
+ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
 
 _SAVE_AS = "Save the sheet as .xlsx or CSV UTF-8"
 _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": f"an old Excel workbook (.xls), or one with a password. {_SAVE_AS}",
-    b"\x1f\x8b": "compressed with gzip. Unpack it",
+    GZIP: "compressed with gzip. Unpack it",
 }
 
 
@@ -79,22 +79,13 @@ def whole_number(cell: str) -> str:
     return number[1] if number else cell
 
 
-def read_sheet(
-    path: Path, required: Sequence[str], optional: Sequence[str] = (), or_any_of: Sequence[str] = ()
-) -> Sheet:
-    """Raises BadInput unless the file has one sheet with the required columns, or with one of `or_any_of`."""
+def read_sheet(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Sheet:
+    """Raises BadInput unless the file has one sheet with the required columns."""
     file, asked = str(path), [*required, *optional]
-
-    def fits(columns: list[str]) -> bool:
-        return {*required} <= {*columns} or (len(columns) > 1 and bool({*or_any_of} & {*columns}))
-
     try:
         with path.open("rb") as opened:
             data = opened if opened.seekable() else io.BytesIO(opened.read(MAX_BYTES + 1))
-            tables = [table for grid in grids_in(data, file) if (table := table_in(grid, {*asked, *or_any_of}, fits))]
-            table = _the_one([table for table in tables if fits(table.columns)])
-            if table is None:
-                raise BadInput([_no_header(file, tables, required)])
+            table = _the_table(grids_in(data, file), file, required, asked)
             rows = list(table.rows(asked))
     except OSError as error:
         raise _refusal(file, f"cannot be read ({error.strerror}).") from error
@@ -122,11 +113,11 @@ def grids_in(data: BinaryIO, file: str) -> Sequence[Grid]:
     return xlsx_grids(data, file)
 
 
-def table_in(grid: Grid, known: Collection[str], fits: Callable[[list[str]], bool]) -> Table | None:
+def table_in(grid: Grid, is_known: Callable[[str], bool], fits: Callable[[list[str]], bool]) -> Table | None:
     """Under the first line that fits, else under the one with the most known columns. None if the grid is empty."""
 
     def known_columns(table: Table) -> int:
-        return sum(name in known for name in {*table.columns})
+        return sum(map(is_known, {*table.columns}))
 
     tables = []
     for headings in grid.headings():
@@ -134,7 +125,7 @@ def table_in(grid: Grid, known: Collection[str], fits: Callable[[list[str]], boo
         tables.append(max(readings, key=lambda table: (known_columns(table), len(table.header.cells))))
         if fits(tables[-1].columns):
             return tables[-1]
-    return max(tables, key=known_columns, default=None)
+    return max(tables, key=lambda table: (known_columns(table), len(table.columns) > 1), default=None)
 
 
 def _check_workbook(data: BinaryIO, file: str) -> None:
@@ -149,13 +140,18 @@ def _check_workbook(data: BinaryIO, file: str) -> None:
         raise _refusal(file, f"unpacks to more than {_the_limit()}")
 
 
-def _the_one(tables: list[Table]) -> Table | None:
+def _the_table(grids: Sequence[Grid], file: str, required: Sequence[str], asked: Sequence[str]) -> Table:
     """To read one of two would drop the other in silence. A hidden sheet is not what its author worked on."""
-    tables = [table for table in tables if not table.grid.is_hidden] or tables
-    if len(tables) > 1:
-        tabs = " and ".join(repr(table.grid.tab) for table in tables)
-        raise _refusal(tables[0].grid.file, f"the sheets {tabs} have the same columns. Hide or delete all but one.")
-    return tables[0] if tables else None
+    fits = set(required).issubset
+    tables = list(filter(None, (table_in(grid, asked.__contains__, fits) for grid in grids)))
+    fitting = [table for table in tables if fits(table.columns)]
+    fitting = [table for table in fitting if not table.grid.is_hidden] or fitting
+    if not fitting:
+        raise BadInput([_no_header(file, tables, required)])
+    if len(fitting) > 1:
+        tabs = " and ".join(repr(table.grid.tab) for table in fitting)
+        raise _refusal(file, f"the sheets {tabs} have the same columns. Hide or delete all but one.")
+    return fitting[0]
 
 
 def _no_header(file: str, tables: list[Table], required: Sequence[str]) -> Problem:

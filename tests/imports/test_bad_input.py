@@ -75,7 +75,7 @@ def test_a_stored_id_with_other_content_is_a_bad_row(bring, change):
         ('{\n "messages": [1 2]\n}', "in.json:2: This is not valid JSON"),
         (as_lines([{"question": "Hi"}] * 500), "reviewer reads chat transcripts"),
         (as_lines([user("Hi"), agent("Hello")]), "a single message"),
-        (gzip.compress(b"{}", mtime=0), "gzip"),
+        (gzip.compress(b"{}", mtime=0)[:-3], "gzip file is damaged"),
         (b"PK\x03\x04 and no more", "damaged or cut short"),
         (json.dumps(INSPECT_HEADER), "holds no samples"),
         ('{"format": 3, "run": "a"}', "Upgrade reviewer"),
@@ -93,7 +93,6 @@ def test_a_file_that_cannot_be_used_gets_one_message(bring, content, cause):
 def test_wrong_arguments(bring, reviewer, suite, home):
     good = bring.lines(chat())
     assert "No such file" in bring("missing.json", code=2)
-    assert "is a folder" in bring(home, code=2)
     assert "cannot be the id of a rule" in bring(good, "--rule", "a/b", code=2)
     assert "folder comes first" in reviewer("import", good, good, code=2).stderr
     assert "inside a suite" in reviewer("import", suite / "rules", good, code=2).stderr

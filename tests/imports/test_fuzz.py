@@ -9,7 +9,6 @@ import pytest
 
 from reviewer.basics.errors import UserError
 from reviewer.exchange.importing import import_files
-from reviewer.formats.readers.detect import read_file
 from reviewer.review import marking
 from reviewer.workspace.workspace import Workspace
 from tests.imports import samples
@@ -83,5 +82,5 @@ def test_spoiled_bytes(form, home):
         data[at : at + pick.choice([0, 1, 1, 1, 4, len(whole)])] = pick.randbytes(pick.choice([0, 1, 1, 4]))
         (home / "in").write_bytes(data)
         with suppress(UserError):
-            read += bool(list(read_file(home / "in")))
+            read += bool(import_files(home / "dry", [home / "in"], skip_bad=True, dry_run=True))
     assert read

@@ -1,7 +1,7 @@
 """How much an import takes on. docs/importing.md states these."""
 
-MAX_FILE_BYTES = 20_000_000_000  # of a file, and of all that an archive unpacks to
-MAX_PIECE_BYTES = 1_000_000_000  # of what is parsed in one go: a JSON document, a line, a member of an archive
+MAX_FILE_BYTES = 20_000_000_000  # of a file, and of all that an archive, gzip or Parquet unpacks to
+MAX_PIECE_BYTES = 1_000_000_000  # of what is parsed in one go: a JSON document, a line or row, a member of an archive
 MAX_DEPTH = 100
 
 TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep. Flatten it or leave it out."

@@ -25,19 +25,25 @@ class JsonRow(NamedTuple):
     value: Any
 
 
-def json_rows(file: TextIO, name: str, size: int) -> Iterator[JsonRow | Problem] | None:
-    """None if the file is not JSON. The rows of a list are those of the file, unless it is a list of messages."""
+class JsonRows:
+    """The rows of a list are those of the file, unless it is a list of messages. Each iteration starts again."""
+
+    def __init__(self, file: TextIO, name: str, is_lines: bool) -> None:
+        self._file, self._name, self.is_lines = file, name, is_lines
+
+    def __iter__(self) -> Iterator[JsonRow | Problem]:
+        self._file.seek(0)
+        if self.is_lines:
+            return _line_rows(self._file, self._name)
+        return _JsonWalker(self._file.read(), self._name).rows()
+
+
+def json_rows(file: TextIO, name: str) -> JsonRows | None:
+    """None if the file is not JSON."""
     is_lines = _is_json_lines(file)
     file.seek(0)
     _, first = next(_lines(file), (0, ""))
-    file.seek(0)
-    if is_lines:
-        return _line_rows(file, name)
-    if not _OPENING.match(first):
-        return None
-    if size > limits.MAX_PIECE_BYTES:
-        raise Place(name).refusal(limits.too_large("This JSON document", limits.MAX_PIECE_BYTES))
-    return _JsonWalker(file.read(), name).rows()
+    return JsonRows(file, name, is_lines) if is_lines or _OPENING.match(first) else None
 
 
 def parse(text: str) -> Any:

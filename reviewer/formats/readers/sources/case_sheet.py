@@ -1,19 +1,20 @@
-"""Cases in a CSV or TSV file, a row for each."""
+"""Cases in a sheet, a row for each."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 from unicodedata import normalize
 
 from reviewer.basics.errors import Problem
 from reviewer.formats.readers.conversations.imported_transcript import as_id, case_id_for
 from reviewer.formats.readers.conversations.tidy import Notes
+from reviewer.formats.readers.files.named_rows import NamedRows
 from reviewer.formats.readers.files.rows import BadRow, Place, attempt, filled, shown
-from reviewer.formats.sheets import Sheet
+from reviewer.formats.readers.sources.sheet_columns import outputs
 from reviewer.model.suite import Case, Difficulty, Route
 
-OPTIONAL = ("rule", "id", "expect", "route", "difficulty")
+_COLUMNS = ("message", "rule", "id", "expect", "route", "difficulty")
 
 
 @dataclass
@@ -24,12 +25,19 @@ class SheetCase:
     notes: Notes
 
 
-def read(place: Place, sheet: Sheet) -> Iterator[SheetCase | Problem]:
-    if "message" not in sheet.columns:
-        raise place.refusal("This sheet has no column 'message'. Add or rename one.")
-    cases = [attempt(place._replace(line=row.line), _case, row.cells) for row in sheet.rows]
-    yield from sheet.problems
-    yield from cases
+class CaseSheet(NamedTuple):
+    rows: NamedRows
+
+    @property
+    def format(self) -> str:
+        answers = outputs(self.rows.columns)
+        return "cases" + (f" (for runs, give --input-column message --output-column {answers[0]})" if answers else "")
+
+    def read(self) -> Iterator[SheetCase | Problem]:
+        self.rows.require_once(_COLUMNS)
+        blank = dict.fromkeys(_COLUMNS, "")
+        for row in self.rows.read():
+            yield row if isinstance(row, Problem) else attempt(row.place, _case, blank | row.cells)
 
 
 def _case(place: Place, cells: dict[str, str]) -> SheetCase:
@@ -42,7 +50,7 @@ def _case(place: Place, cells: dict[str, str]) -> SheetCase:
         "expect": cells["expect"],
         "route": _choice(cells, "route", Route),
     }
-    unread = [name for name, cell in cells.items() if cell and name not in ("message", *OPTIONAL)]
+    unread = [name for name, cell in cells.items() if cell and name not in _COLUMNS]
     notes = Counter(f"Cells left out of the column {shown(name)}, which is no field of a case" for name in unread)
     return SheetCase(place, cells["rule"], Case(**filled(fields)), notes)
 

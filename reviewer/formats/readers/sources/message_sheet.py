@@ -1,98 +1,101 @@
-"""Conversations in a CSV or TSV file, a row for each message."""
+"""Conversations in a sheet, a row for each message."""
 
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from reviewer.basics.errors import BadInput, Problem
+from reviewer.basics.errors import Problem
 from reviewer.basics.records import JsonObject
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
 from reviewer.formats.readers.conversations.messages import ROLES, Conversation
 from reviewer.formats.readers.files.json_rows import parse_or_keep
+from reviewer.formats.readers.files.named_rows import NamedRows, Row, quoted
 from reviewer.formats.readers.files.rows import BadRow, Place, attempt, filled
-from reviewer.formats.sheets import Sheet, SheetRow, folded, whole_number
+from reviewer.formats.readers.sources import sheet_columns
+from reviewer.formats.readers.sources.sheet_columns import ColumnFlags
+from reviewer.formats.sheets import folded
 
 REORDERED = "Conversations whose rows were put in the order of their numbers or times"
 
-ROLE_COLUMNS = ("role", "speaker", "sender", "message_role")
-_PERHAPS_ROLE = ("author", "from", "type", "source", "who")
-_TEXT = ("content", "message", "text", "content_md", "message_content", "message_text", "body", "utterance", "value")
-_THREADS = ("conversation", "conv", "thread", "session", "chat", "dialogue", "dialog", "ticket", "trace")
-_CONVERSATION = tuple(thread + ending for thread in _THREADS for ending in ("_id", "id", ""))
-_ORDER = ("message_index", "position", "sequence", "turn", "turn_index", "timestamp", "created_at", "sent_at")
 _RENAME = "If the rows are cases, rename the column {!r}."
 
 
-class _Columns(NamedTuple):
+class MessageSheet(NamedTuple):
+    rows: NamedRows
     conversation: str
     role: str
     text: str
-    order: str  # empty if there is none
+
+    @property
+    def format(self) -> str:
+        return f'a message a row (who speaks: "{self.role}"; words: "{self.text}"; conversation: "{self.conversation}")'
+
+    def read(self) -> Iterator[Transcript | Problem]:
+        for name, rows in self.rows.grouped(self.conversation):
+            if not name:
+                raise rows[0].place.refusal(f'"{self.conversation}" is empty. Fill it in on every row.')
+            yield attempt(rows[0].place, self._transcript, name, rows)
+
+    def _transcript(self, place: Place, name: str, rows: list[Row]) -> Transcript:
+        conversation, ordered = Conversation(), in_order(rows, self.rows.first_of(sheet_columns.ORDER))
+        for row in ordered:
+            try:
+                conversation.add(self._message(row))
+            except BadRow as error:
+                where = f"on line {row.place.line}" if row.place.line else f"in {row.place.part}"
+                raise BadRow(f"The message {where} {error} {_RENAME.format(self.role)}") from None
+        return Transcript(
+            place=place,
+            source="sheet",
+            conversation=conversation,
+            origin=[name],
+            model=next((row.cells["model"] for row in ordered if row.cells.get("model")), ""),
+            details={"fields": {self.conversation: name}},
+            notes=Counter({REORDERED: int(ordered != rows)}),
+        )
+
+    def _message(self, row: Row) -> JsonObject:
+        cells: JsonObject = row.cells | row.nested
+        used = (self.conversation, self.role, self.text)
+        message = filled({name: cell for name, cell in cells.items() if name not in used})
+        if isinstance(message.get("tool_calls"), str):
+            message["tool_calls"] = parse_or_keep(message["tool_calls"])
+        return message | {"role": folded(row.cells.get(self.role, "")) or None, "content": cells.get(self.text, "")}
 
 
-def role_column(sheet: Sheet) -> str | None:
+def role_column(rows: NamedRows, flags: ColumnFlags) -> str:
     """A column with another name than `role` counts only if it says somewhere that the agent speaks."""
-    if "role" in sheet.columns:
-        return "role"
-    for name in (*ROLE_COLUMNS, *_PERHAPS_ROLE):
-        if name in sheet.columns and any(
-            ROLES.get(folded(row.cells.get(name, ""))) == "assistant" for row in sheet.rows
-        ):
+    if named := rows.first_of([*flags.among("role", rows.columns), "role"]):
+        return named
+    for name in (*sheet_columns.ROLE, *sheet_columns.PERHAPS_ROLE):
+        if name in rows.columns and any(ROLES.get(folded(r.cells.get(name, ""))) == "assistant" for r in rows.good()):
             return name
-    return None
+    return ""
 
 
-def read(place: Place, sheet: Sheet, role: str) -> Iterator[Transcript | Problem]:
-    if sheet.problems:  # to skip such a row would leave some conversation without one of its messages
-        raise BadInput(sheet.problems)
-    columns = _columns(place, sheet, role)
-    conversations: dict[str, list[SheetRow]] = {}
-    for row in sheet.rows:
-        name = whole_number(row.cells.get(columns.conversation, ""))
-        if not name:
-            raise place._replace(line=row.line).refusal(f'"{columns.conversation}" is empty. Fill it in on every row.')
-        conversations.setdefault(name, []).append(row)
-    for name, rows in conversations.items():
-        yield attempt(place._replace(line=rows[0].line), _transcript, name, rows, columns)
-
-
-def _columns(place: Place, sheet: Sheet, role: str) -> _Columns:
-    conversation, text = _first_of(_CONVERSATION, sheet), _first_of(_TEXT, sheet)
-    if not conversation and len({row.cells["id"] for row in sheet.rows}) < len(sheet.rows):
-        conversation = _first_of(("id",), sheet)  # an id that rows share is not that of a message
-    for column, usual_name in ((conversation, "conversation_id"), (text, "message")):
+def message_sheet(rows: NamedRows, role: str, flags: ColumnFlags) -> MessageSheet:
+    flags.take("role", rows.columns)
+    text = rows.first_of([*flags.take("text", rows.columns), *sheet_columns.TEXT])
+    conversation = rows.first_of([*flags.take("conversation", rows.columns), *sheet_columns.CONVERSATION])
+    if not conversation and "id" in rows.columns and _shares_ids(rows):
+        conversation = "id"
+    for column, flag, usual_name in ((conversation, "conversation", "conversation_id"), (text, "text", "message")):
         if not column:
-            lacking = f"This sheet has a message in each row, but no column {usual_name!r}. Add or rename one."
-            raise place.refusal(f"{lacking} {_RENAME.format(role)}")
-    if twice := [name for name in (conversation, role, text) if sheet.columns.count(name) > 1]:
-        raise place.refusal(f"Two columns are named {twice[0]!r}. Rename or delete one.")
-    return _Columns(conversation, role, text, _first_of(_ORDER, sheet))
+            raise rows.place.refusal(
+                f"This has a message in each row, but no column {usual_name!r}. It has {quoted(rows.columns)}. "
+                f"Add that column, or name one with --{flag}-column. {_RENAME.format(role)}"
+            )
+    rows.require_once((conversation, role, text))
+    return MessageSheet(rows, conversation, role, text)
 
 
-def _first_of(names: tuple[str, ...], sheet: Sheet) -> str:
-    return next((name for name in names if name in sheet.columns), "")
+def _shares_ids(rows: NamedRows) -> bool:
+    """An id that rows share is not that of a message."""
+    return max(Counter(row.cells.get("id", "") for row in rows.good()).values(), default=0) > 1
 
 
-def _transcript(place: Place, name: str, rows: list[SheetRow], columns: _Columns) -> Transcript:
-    conversation, ordered = Conversation(), _in_order(rows, columns.order)
-    for row in ordered:
-        try:
-            conversation.add(_message(row.cells, columns))
-        except BadRow as error:
-            raise BadRow(f"The message on line {row.line} {error} {_RENAME.format(columns.role)}") from None
-    return Transcript(
-        place=place,
-        source="sheet",
-        conversation=conversation,
-        origin=[name],
-        model=next((row.cells["model"] for row in ordered if row.cells.get("model")), ""),
-        details={"fields": {columns.conversation: name}},
-        notes=Counter({REORDERED: int(ordered != rows)}),
-    )
-
-
-def _in_order(rows: list[SheetRow], column: str) -> list[SheetRow]:
+def in_order(rows: list[Row], column: str) -> list[Row]:
     """By numbers or ISO times. With any other cell in that column, the sheet's own order stands."""
     for read_cell in (float, datetime.fromisoformat):
         try:
@@ -100,11 +103,3 @@ def _in_order(rows: list[SheetRow], column: str) -> list[SheetRow]:
         except (ValueError, TypeError):
             continue
     return rows
-
-
-def _message(cells: dict[str, str], columns: _Columns) -> JsonObject:
-    used = (columns.conversation, columns.role, columns.text)
-    message = filled({name: cell for name, cell in cells.items() if name not in used})
-    if "tool_calls" in message:
-        message["tool_calls"] = parse_or_keep(message["tool_calls"])
-    return message | {"role": folded(cells.get(columns.role, "")) or None, "content": cells.get(columns.text, "")}
