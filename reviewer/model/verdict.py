@@ -11,6 +11,7 @@ from reviewer.model.address import CaseAddress
 Verdict = Literal["kept", "broken", "unsure", "na"]  # na: the rule does not apply to the run
 RunVerdict = Literal["kept", "broken", "unsure", "disputed", "na"]
 Via = Literal["app", "group", "carried", "command", "import"]
+InView = Literal["suggestion", "no suggestion"]  # what the reviewer could see of the machines' opinions
 Machine = Literal["checks", "judge", "imported"]
 Source = Literal["people", "checks", "judge", "imported"]
 
@@ -67,6 +68,19 @@ class Event:
     field: str | None = None  # the field at fault
     sampled: bool = False  # the run came up in the random order
     targets: tuple[str, ...] = ()  # the action that an undo takes back, or the verdicts that a settlement overrules
+    in_view: InView | None = None  # None where nobody knows, as for a verdict from a script
+    correction: str = ""  # what the agent should have sent in the turn at fault
+    corrected_calls: str = ""  # the tool calls that it should have made there, as a JSON list
+    corrected_message: int | None = None  # which of the agent's messages in that turn is replaced, from 1
+
+    @property
+    def has_correction(self) -> bool:
+        return bool(self.correction or self.corrected_calls)
+
+    @property
+    def fits_format_1(self) -> bool:
+        """A release that knows only format 1 would pass over the rest in silence."""
+        return self.verdict != "na" and not self.has_correction
 
     @property
     def address(self) -> CaseAddress:

@@ -7,7 +7,7 @@ from reviewer.basics.errors import UserError
 from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import in_force
-from reviewer.model.verdict import Event, Verdict, Via
+from reviewer.model.verdict import Event, InView, Verdict, Via
 from reviewer.model.verdict_identity import Wording
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
@@ -25,6 +25,10 @@ class Mark:
     field: str | None = None
     sampled: bool = False
     at: str = ""  # if not now
+    in_view: InView | None = None
+    correction: str = ""
+    corrected_calls: str = ""
+    corrected_message: int | None = None
 
 
 def why_not(contents: Contents, run: RunSummary, rule_id: str | None = None) -> str | None:
@@ -57,6 +61,8 @@ def mark(workspace: Workspace, marks: Iterable[Mark]) -> list[Event]:
         event, wording = _new_event(workspace, given.run, given.rule, given.reviewer)
         event.via, event.verdict, event.comment, event.at = given.via, given.verdict, given.comment, given.at
         event.turn, event.field, event.sampled = given.turn, given.field, given.sampled
+        event.in_view, event.correction = given.in_view, given.correction
+        event.corrected_calls, event.corrected_message = given.corrected_calls, given.corrected_message
         event.type = "verdict" if given.verdict else "comment"
         events.append(event)
         wordings.add(wording)

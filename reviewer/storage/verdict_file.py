@@ -51,7 +51,7 @@ class VerdictFile:
         by_id = {wording.id: wording for wording in set(wordings)}
         new = {key: wording for key, wording in by_id.items() if key not in self._wordings}
         self._db.table("wordings").insert_multiple({"id": key, **asdict(wording)} for key, wording in new.items())
-        if any(event.verdict == "na" for event in events):
+        if not all(event.fits_format_1 for event in events):
             self._db.table("meta").update({"format": NEWEST_FORMAT})
         self._db.table("verdicts").insert_multiple(map(_document, events))
         storage = self._db.storage

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 )
 @click.option("--comment", default="", metavar="TEXT", help="Goes with the verdict.")
 @click.option("--turn", type=click.IntRange(min=1), metavar="N", help="The turn at fault in a broken run, from 1.")
+@click.option("--correction", default="", metavar="TEXT", help="What the agent should have said in that turn.")
 @click.option("--rule", "rule_id", metavar="ID", help="Judge under this rule.  [default: the rule of the run's case]")
 @click.option(
     "--from",
@@ -43,6 +44,7 @@ def command(
     verdict: Verdict | None,
     comment: str,
     turn: int | None,
+    correction: str,
     rule_id: str | None,
     sheet: Path | None,
     reviewer: str | None,
@@ -57,6 +59,8 @@ def command(
 
     suite, run_ids = _suite_and_runs(arguments, sheet is not None)
     _check_usage(sheet, run_ids, verdict, comment, turn)
+    if correction and verdict != "broken":
+        raise click.UsageError("--correction says what the agent should have said, so it goes with --as broken.")
     workspace = options.open_workspace(suite, data, reviewer)
     if rule_id is not None:
         find_rule(workspace, rule_id)  # refuses an unknown one
@@ -64,7 +68,7 @@ def command(
         options.tell(str(mark_from_sheet(workspace, sheet, rule_id, vouched=bool(reviewer))))
         return
     try:
-        marked = _mark_runs(workspace, run_ids, verdict, comment.strip(), rule_id, turn)
+        marked = _mark_runs(workspace, run_ids, verdict, comment.strip(), rule_id, turn, correction)
     except UserError as error:
         may_be_a_suite = suite is None and not any(known.startswith(run_ids[0]) for known in workspace.summaries)
         hint = f"\nIf {run_ids[0]!r} was meant as the suite, there is no such folder." if may_be_a_suite else ""
@@ -114,8 +118,10 @@ def _mark_runs(
     comment: str,
     rule_id: str | None,
     turn: int | None,
+    correction: str,
 ) -> list[RunSummary]:
     """Returns the runs, each once."""
+    from reviewer.review.corrections import with_correction
     from reviewer.review.marking import Mark, mark
     from reviewer.workspace.lookup import find_run
 
@@ -123,7 +129,8 @@ def _mark_runs(
     if turn:
         for run in runs:
             _check_turn(workspace.run(run.id), turn)
-    mark(workspace, [Mark(run, verdict, "command", comment, rule_id, turn=turn) for run in runs])
+    marks = [Mark(run, verdict, "command", comment, rule_id, turn=turn) for run in runs]
+    mark(workspace, [with_correction(workspace, each, correction) for each in marks] if correction else marks)
     return list(runs)
 
 

@@ -11,6 +11,7 @@ from reviewer.agents.settings import AgentSettings
 from reviewer.basics.errors import UserError
 from reviewer.cli import options
 from reviewer.cli.agent_options import agent_options
+from reviewer.cli.helper_options import helper_options
 
 if TYPE_CHECKING:
     from reviewer.review.queue import Order
@@ -30,17 +31,26 @@ if TYPE_CHECKING:
 @options.reviewer_option
 @options.data_option
 @agent_options
+@helper_options
 def command(
-    suite: Path | None, order: "Order", blind: bool, reviewer: str | None, data: Path | None, given: AgentSettings
+    suite: Path | None,
+    order: "Order",
+    blind: bool,
+    reviewer: str | None,
+    data: Path | None,
+    given: AgentSettings,
+    helper: AgentSettings,
 ) -> None:
     """Open the app. This is what `reviewer [SUITE]` does.
 
     If --agent names a version that has runs, those are the runs that are shown.
     """
     from reviewer.basics.garbage_collector import no_collection
+    from reviewer.running.helper import resolve_helper
 
     with no_collection():
         app = _app(options.choose_suite(suite), order, blind, reviewer, data, given)
+        app.session.helper = resolve_helper(helper, given)
         gc.freeze()  # all this lives until the exit, and a garbage collection that walked it would delay a key press
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError("The app needs a terminal. From a script, use status, mark and export: see reviewer --help.")

@@ -17,14 +17,14 @@ def format_of(item: LabelledRun) -> int:
         _rule_fits(item.rule)
         and _rule_fits(item.own_rule)
         and case_fits_format_1(item.case)
-        and all(event.verdict != "na" for event in events)
+        and all(event.fits_format_1 for event in events)
         and all(suggestion.fits_format_1 for suggestion in suggestions)
     )
     return FORMAT if fits else NEWEST_FORMAT
 
 
 def case_fits_format_1(case: Case | None) -> bool:
-    return case is None or all(map(_check_fits, case.checks))
+    return case is None or (case.state is None and all(map(_check_fits, case.checks)))
 
 
 def _rule_fits(rule: Rule | None) -> bool:

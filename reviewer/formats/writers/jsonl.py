@@ -13,7 +13,7 @@ from reviewer.model.labelled import LabelledRun, LabelledSet
 from reviewer.model.verdict import Event
 
 _TURN = ("profile", "reply", "route", "confidence", "confidence_from")
-_VERDICT = ("reviewer", "verdict", "comment", "at", "via")
+_VERDICT = ("reviewer", "verdict", "comment", "at", "via", "correction")
 _EVENT = [field.name for field in fields(Event) if field.name not in ("case", "rule")]
 
 

@@ -38,6 +38,7 @@ class Session:
         self.workspace: Workspace = queue.workspace
         self.queue = queue
         self.agent_settings = agent_settings  # the agent to run, as far as flags or the set-up have said
+        self.helper: AgentSettings | None = None  # resolved, if one was named
         self.outline = Outline(self.workspace, queue.filter)
         self.cursor = Cursor()
         self.focus = Focus(queue.agenda, None)

@@ -47,8 +47,8 @@ class WriteActions(ReviewLayout):
     @review_action
     def action_draft(self) -> Screen[Any] | None:
         from reviewer.assist.drafting_cases import CaseDrafting
-        from reviewer.tui.dialogs.agent_dialogs import with_agent
         from reviewer.tui.dialogs.editing.draft_count_form import draft_count_form
+        from reviewer.tui.dialogs.helper_dialog import with_helper
 
         session, rule, run = self.session, self.session.rule, self.session.run
         if rule is None:
@@ -56,12 +56,10 @@ class WriteActions(ReviewLayout):
         broken_run = run if run is not None and session.standing(run).verdict == "broken" else None
 
         def start(settings: AgentSettings, number: int) -> None:
-            if not settings.model:
-                raise UserError("Drafting needs a model, and the agent is your own code. Press m to switch.")
             self._draft_cases(CaseDrafting(session.workspace, settings, [rule.id], number, broken_run))
 
         def draft(number: int) -> Screen[Any] | None:
-            return with_agent(session, lambda settings: start(settings, number))
+            return with_helper(session, lambda settings: start(settings, number))
 
         return draft(LIKE_THIS) if broken_run else draft_count_form(session.workspace, rule, draft)
 

@@ -1,0 +1,21 @@
+"""Finds a model for work that is not the agent's, such as drafting."""
+
+from reviewer.agents.settings import AgentSettings
+from reviewer.basics.errors import UserError
+from reviewer.running.helper import HOW_TO_NAME_A_HELPER
+from reviewer.tui.dialogs.agent_dialogs import UseAgent, with_agent
+from reviewer.tui.dialogs.common.dialog import NextScreen
+from reviewer.tui.state.session import Session
+
+
+def with_helper(session: Session, then: UseAgent) -> NextScreen:
+    """The helper if one was named, and else the agent's own model."""
+    if session.helper is not None:
+        return then(session.helper)
+
+    def use_the_agents_model(settings: AgentSettings) -> NextScreen:
+        if not settings.model:
+            raise UserError(f"That needs a model, and the agent is your own code. {HOW_TO_NAME_A_HELPER}")
+        return then(settings)
+
+    return with_agent(session, use_the_agents_model)
