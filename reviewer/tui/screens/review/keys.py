@@ -40,6 +40,13 @@ KEY_GROUPS = {
         _key("!", "toggle_wrong_test", "The test is wrong", "take the case out of the totals, or put it back"),
         _key("S", "settle", "Settle", "end a dispute between reviewers"),
     ],
+    "Label": [
+        _key("#", "name_failure_mode", "Failure mode", "say what kind of mistake this run shows"),
+        _key("M", "show_failure_modes", "Notes and failure modes", "group the notes, rank them, and make a rule"),
+        _key("w", "correct", "Put it right", "write what the agent should have said or called"),
+        _key("P", "pin", "Pin as a case", "test every later agent from this very turn"),
+        _key("W", "show_team", "Team", "each person's progress, and the disputes"),
+    ],
     "Move": [
         _key("j,down", "move_row(1)", "Down", "one line of the tree"),
         _key("k,up", "move_row(-1)", "Up", "one line of the tree"),

@@ -9,16 +9,31 @@ from textual.app import SystemCommand
 from textual.binding import BindingType
 
 from reviewer.tui.drawing.links import KeyClicked
+from reviewer.tui.screens.review.actions.correction_actions import CorrectionActions
 from reviewer.tui.screens.review.actions.judge_actions import JudgeActions
 from reviewer.tui.screens.review.actions.look_actions import LookActions
+from reviewer.tui.screens.review.actions.mode_actions import ModeActions
 from reviewer.tui.screens.review.actions.move_actions import MoveActions
+from reviewer.tui.screens.review.actions.pin_actions import PinActions
 from reviewer.tui.screens.review.actions.queue_actions import QueueActions
 from reviewer.tui.screens.review.actions.run_actions import RunActions
+from reviewer.tui.screens.review.actions.team_actions import TeamActions
 from reviewer.tui.screens.review.actions.write_actions import WriteActions
 from reviewer.tui.screens.review.keys import KEYS
 
 
-class ReviewScreen(JudgeActions, MoveActions, QueueActions, RunActions, WriteActions, LookActions):
+class ReviewScreen(
+    JudgeActions,
+    ModeActions,
+    CorrectionActions,
+    PinActions,
+    TeamActions,
+    MoveActions,
+    QueueActions,
+    RunActions,
+    WriteActions,
+    LookActions,
+):
     BINDINGS: ClassVar[list[BindingType]] = [binding for binding in KEYS if binding.key]
 
     def palette_commands(self) -> Iterator[SystemCommand]:
