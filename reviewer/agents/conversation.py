@@ -18,7 +18,12 @@ from reviewer.model.run import ToolCall, Usage
 from reviewer.model.suite import PROMPT_ROLES, Case, Message, Suite
 
 if TYPE_CHECKING:
-    from reviewer.agents.own.project_watch import ProjectWatch
+    from reviewer.agents.own.python_agent import PythonAgent
+
+_SENT_BOTH = (
+    'The agent is sent the suite\'s prompt on top of its own. To test it as it is, put "system_prompt: none" in '
+    'suite.yaml, and take out any "instructions", "prompt_file" and "profile".'
+)
 
 
 class Responder(Protocol):
@@ -49,8 +54,13 @@ class Tally:
 
 
 class Agent:
-    def __init__(self, suite: Suite, responder: Responder, watch: "ProjectWatch | None" = None) -> None:
-        self.watch = watch  # over the files of a Python agent
+    def __init__(self, suite: Suite, responder: Responder, python: "PythonAgent | None" = None) -> None:
+        """`python` is the responder again, if that is a Python agent."""
+        self.watch = python.watch if python else None  # over its files
+        self._python = python
+        self._is_framework = bool(python and python.is_framework)
+        has_prompt = bool(suite.instructions or suite.prompt_file or not suite.plain_text)
+        self._has_own_prompt = suite.system_prompt == "none" or (self._is_framework and not has_prompt)
         self._suite = suite
         self._responder = responder
         self._reader = TurnReader(suite)
@@ -58,15 +68,27 @@ class Agent:
         profile_in_answer = None if suite.profile_tool else suite.profile
         self._shape = None if suite.plain_text else turn_shape(profile_in_answer)
 
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know about how it is run."""
+        notes = self._python.notes if self._python else []
+        return [*notes, _SENT_BOTH] if self._is_framework and not self._has_own_prompt else notes
+
+    def end(self, live: LiveRun) -> None:
+        """Must follow each conversation, however it went. Until then, a Python agent keeps a process for it."""
+        if self._python:
+            self._python.end(live)
+
     def new_tally(self) -> Tally:
         return Tally()
 
     async def take_turn(self, live: LiveRun, case: Case, text: str, tally: Tally) -> None:
         """Adds what the human says and all that follows to `live`. Raises Invalid, NoAnswer or Fatal."""
+        self._drop_stand_in_prompt(live, case)
         live.messages.append({"role": "user", "content": text})
         calls: list[ToolCall] = []
         for rounds in range(self._suite.max_tool_rounds + 1):
-            answer, message = await self._next_message(live, tally)
+            answer, message = await self._next_message(live, case, tally)
             if answer.refused:
                 raise Invalid("the agent refused" if answer.refusal else "the server's content filter stopped it")
             calls += [_parsed(call) for each in (*answer.steps, message) for call in each.get("tool_calls", ())]
@@ -78,13 +100,15 @@ class Agent:
                 live.messages += [canned_result(self._suite, case, call) for call in message["tool_calls"]]
         raise Invalid(f"it was still calling tools after {count(rounds, 'round')} (max_tool_rounds)")
 
-    async def _next_message(self, live: LiveRun, tally: Tally) -> tuple[Answer, Message]:
+    async def _next_message(self, live: LiveRun, case: Case, tally: Tally) -> tuple[Answer, Message]:
         to_send = [message for message in live.messages if not any(message is own for own in live.own_prompts)]
-        request = Request(to_send, self._shape, self._tools, logprobs=self._shape is not None)
+        request = Request(to_send, self._shape, self._tools, logprobs=self._shape is not None, state=case.state)
+        known = len(live.messages)
         try:
             answer = await self._responder.answer(request, live)
             tally.add(answer)
             answer.whole()
+            del live.messages[known:]  # steps that were shown as they came
             self._take_own_prompt(answer, live)
         except (NoAnswer, Fatal, Invalid):
             if live.arriving:
@@ -97,11 +121,19 @@ class Agent:
         live.messages += [*answer.steps, answer.message(len(live.messages))]
         return answer, live.messages[-1]
 
+    def _drop_stand_in_prompt(self, live: LiveRun, case: Case) -> None:
+        """A suite with no prompt sends its rules, or an imported log's prompt. A framework's agent needs neither."""
+        if self._is_framework and self._has_own_prompt:
+            kept = [*case.context, *live.own_prompts]
+            while live.messages and live.messages[0].get("role") in PROMPT_ROLES and live.messages[0] not in kept:
+                del live.messages[0]
+                _move_turns(live, -1)
+
     def _take_own_prompt(self, answer: Answer, live: LiveRun) -> None:
         """An agent's own system prompt goes to the start of the conversation. A later, changed one stays in place."""
         if not answer.steps or answer.steps[0].get("role") not in PROMPT_ROLES:
             return
-        if self._suite.system_prompt != "none":
+        if not self._has_own_prompt:
             raise NoAnswer('The agent gave a system prompt of its own. Put "system_prompt: none" in suite.yaml.')
         prompt = answer.steps[0]
         if live.own_prompts[-1:] == [prompt]:
@@ -109,8 +141,12 @@ class Agent:
             return
         if not live.own_prompts:
             live.messages.insert(0, answer.steps.pop(0))
-            live.turns[:] = [turn.model_copy(update={"message": turn.message + 1}) for turn in live.turns]
+            _move_turns(live, 1)
         live.own_prompts.append(prompt)
+
+
+def _move_turns(live: LiveRun, places: int) -> None:
+    live.turns[:] = [turn.model_copy(update={"message": turn.message + places}) for turn in live.turns]
 
 
 def _parsed(call: JsonObject) -> ToolCall:

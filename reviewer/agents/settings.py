@@ -19,7 +19,8 @@ class AgentSettings:
     api_key_env: str | None = None
     api: Api | None = None
     parameters: dict[str, Any] = field(default_factory=dict)  # fields of the request, under their Chat names
-    python: str | None = None  # module:function
+    python: str | None = None  # module:name
+    interpreter: str | None = None  # the Python that runs it
     url: str | None = None  # the user's own HTTP service
     timeout: float | None = None  # seconds without progress
     concurrency: int | None = None

@@ -3,16 +3,19 @@
 import asyncio
 import inspect
 import reprlib
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from pathlib import Path
 from time import monotonic
 from typing import Any
 
 from reviewer.agents.answers.json_text import mend
 from reviewer.agents.failures import NoAnswer
-from reviewer.agents.own import python_module
+from reviewer.agents.host.agent_loading import NoSuchName, import_named, raised
 from reviewer.agents.own.project_files import in_words
-from reviewer.agents.own.python_agent import CallInThread
-from reviewer.agents.own.python_module import JUDGE, describe
+from reviewer.agents.own.project_watch import ProjectWatch
+from reviewer.agents.own.python_module import JUDGE, cannot_load, exception_in_words, source_of
 from reviewer.agents.settings import DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT, AgentSettings
 from reviewer.assist.asking import Calls
 from reviewer.assist.judge_line import blind_line
@@ -35,9 +38,11 @@ class PythonJudging(Calls):
 
     def __init__(self, workspace: Workspace, spec: str, settings: AgentSettings, subjects: Sequence[Subject]) -> None:
         self._workspace, self._spec, self._settings = workspace, spec, settings
-        self._function, self._watch = python_module.load(spec, workspace.data, fresh=True, role=JUDGE)
+        self._source = source_of(spec, JUDGE)
+        self._watch = ProjectWatch(Path.cwd(), workspace.data)
+        with self._watch.watching():
+            self._function = _load(spec)
         _require_one_argument(self._function, spec)
-        self._source = python_module.source_of(spec, JUDGE)
         self._read_on_loading = set(self._watch.hashes)
         self._unsaved: list[Judgement] = []
         self._saved_at = monotonic()
@@ -95,6 +100,19 @@ class PythonJudging(Calls):
         return self.plan.outcome()
 
 
+def _load(spec: str) -> Callable[..., Any]:
+    module, _, name = spec.rpartition(":")
+    try:
+        function: Callable[..., Any] | None = import_named(spec)
+    except NoSuchName:
+        function = None
+    except (Exception, SystemExit) as error:
+        raise UserError(cannot_load(module, raised(error), "Install reviewer beside your judge's packages.")) from None
+    if not callable(function):
+        raise UserError(f"{module} has no function named {name}.")
+    return function
+
+
 def _require_one_argument(function: Callable[..., Any], spec: str) -> None:
     try:
         inspect.signature(function).bind({})
@@ -105,22 +123,34 @@ def _require_one_argument(function: Callable[..., Any], spec: str) -> None:
 
 
 async def _call(function: Callable[..., Any], line: JsonObject, seconds: float) -> Any:
-    thread = CallInThread(lambda: function(line))
     try:
         async with asyncio.timeout(seconds) as deadline:
-            kind, value = await thread.receive()
-            if kind == "result":
+            value, error = await asyncio.wrap_future(_in_a_thread(function, line))
+            if error is None and not isinstance(value, Iterator):
                 return await value if inspect.isawaitable(value) else value
-    except (Exception, SystemExit, asyncio.CancelledError) as error:
+    except (Exception, SystemExit, asyncio.CancelledError) as from_awaiting:
         task = asyncio.current_task()
         if task and task.cancelling():
             raise
         if deadline.expired():
             raise NoAnswer(f"gave no answer in {seconds:g} s. Allow longer with --timeout.") from None
-        kind, value = "error", error
-    finally:
-        thread.stop()
-    raise NoAnswer(f"raised {describe(value)}" if kind == "error" else f"returned a generator. {_WANTED}")
+        error = from_awaiting
+    raise NoAnswer(f"raised {exception_in_words(raised(error))}" if error else f"returned a generator. {_WANTED}")
+
+
+def _in_a_thread(function: Callable[..., Any], line: JsonObject) -> Future[tuple[Any, BaseException | None]]:
+    """One of its own, not one from a pool, since the function may be stuck for ever."""
+    outcome: Future[tuple[Any, BaseException | None]] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result((function(line), None))
+        except BaseException as error:
+            outcome.set_result((None, error))
+
+    outcome.set_running_or_notify_cancel()
+    threading.Thread(target=work, daemon=True).start()
+    return outcome
 
 
 def _suggestion(returned: Any) -> Suggestion:

@@ -55,7 +55,18 @@ _MODEL_FLAGS: list[Decorator] = [
 ]
 _AGENT_FLAGS: list[Decorator] = [
     click.option("--agent", "name", metavar="NAME", help="An agent from your config, or a name for this one."),
-    click.option("--agent-python", "python", metavar="MODULE:FUNCTION", help="Your own agent, as a Python function."),
+    click.option(
+        "--agent-python",
+        "python",
+        metavar="MODULE:NAME",
+        help="Your own agent: a function, or an agent of the OpenAI Agents SDK, LangGraph or Pydantic AI.",
+    ),
+    click.option(
+        "--python",
+        "interpreter",
+        metavar="PATH",
+        help="The Python that runs it.  [default: the active environment, else ./.venv, else reviewer's own]",
+    ),
     click.option("--agent-url", "url", metavar="URL", help="Your own agent, as an HTTP service."),
 ]
 

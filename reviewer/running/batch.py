@@ -56,7 +56,6 @@ class Batch:
     ) -> None:
         self._workspace, self._settings = workspace, settings
         self._suite = workspace.suite  # an edit made meanwhile must not change what this version is told
-        self._fresh = fresh
         self._concurrency = concurrency or settings.concurrency or DEFAULT_CONCURRENCY
         self.agent, self._asked_for = choose_version(workspace, settings, fresh)
         self.cut_short: list[CaseAddress] = []  # the imported cases that hold only the start of what the human said
@@ -113,7 +112,7 @@ class Batch:
             return
         opening = await asyncio.to_thread(import_for_good, "reviewer.agents.opening")
         try:
-            async with opening.open_agent(self._suite, self._settings, self._workspace.data, self._fresh) as agent:
+            async with opening.open_agent(self._suite, self._settings, self._workspace.data) as agent:
                 self._pace.start()
                 with suppress(Fatal):  # `stopped` says why
                     self._note_files(agent)
@@ -144,8 +143,9 @@ class Batch:
             run = await self._attempt(agent, job, live)
         finally:
             self.live.remove(live)
+            agent.end(live)
         self._note_files(agent)
-        self._save(run, job)
+        self._save(run, job, agent.notes)
         on_finished(live, run)
         if self.stopped:
             raise Fatal(self.stopped)
@@ -167,6 +167,7 @@ class Batch:
             status, error = "failed", str(cause)
             self.stopped = error
         return Run(
+            id=live.conversation,
             rule=job.address.rule,
             case=job.case.id,
             input=job.case.input,
@@ -191,7 +192,7 @@ class Batch:
             raise Fatal(self.stopped)
         self._workspace.store.runs.add_files(files_read(self.agent.version, agent.watch))
 
-    def _save(self, run: Run, job: Job) -> None:
+    def _save(self, run: Run, job: Job, notes: list[str]) -> None:
         self._workspace.add_runs([run], [self.agent], sync=False)
         self._written.add(self._workspace.store.runs.file_of(run.id))
         self.done += 1
@@ -200,7 +201,8 @@ class Batch:
         self.input_tokens += run.usage.input_tokens or 0
         self.output_tokens += run.usage.output_tokens or 0
         self._pace.advance(len(job.case.turns))
-        self.notes += [note for note in server_notes(run.details, self.agent.parameters) if note not in self.notes]
+        notes = [*notes, *server_notes(run.details, self.agent.parameters)]
+        self.notes += [note for note in notes if note not in self.notes]
 
     def _plan(self, addresses: list[CaseAddress], runs: int, more: bool) -> list[Job]:
         """Case by case: repeats that follow each other share a server's prompt cache, and can be reviewed together."""

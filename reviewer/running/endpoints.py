@@ -25,6 +25,8 @@ def resolve(given: AgentSettings) -> AgentSettings:
     settings = _with_gaps_filled(given)
     if settings.python:
         return settings
+    if given.interpreter:
+        raise UserError("--python is the interpreter for --agent-python. Give that too, such as bot:answer.")
     if settings.url:
         locate(settings.url, settings.api_key_env, model_server=False)  # refuses a bad address or key
         return settings
@@ -74,7 +76,7 @@ def _checked_model(settings: AgentSettings) -> AgentSettings:
 def _merged(given: AgentSettings, saved: AgentSettings) -> AgentSettings:
     """Fills the gaps in `given`. A saved key goes only to the address that it was saved with."""
     if _is_elsewhere(given, saved):
-        saved = replace(saved, base_url=None, python=None, url=None, api_key_env=None)
+        saved = replace(saved, base_url=None, python=None, interpreter=None, url=None, api_key_env=None)
     if given.model and given.model != saved.model:
         saved = replace(saved, name=None)
     chosen = {key: value for key, value in vars(given).items() if value is not None}

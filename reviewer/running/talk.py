@@ -1,6 +1,8 @@
 """A conversation that a person types, from any point of a case or a run."""
 
 import asyncio
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING
 
 from reviewer.agents.failures import Invalid, NoAnswer
 from reviewer.agents.settings import AgentSettings
@@ -10,9 +12,12 @@ from reviewer.basics.garbage_collector import import_for_good
 from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
-from reviewer.model.suite import PROMPT_ROLES, Case, Route, Rule
+from reviewer.model.suite import PROMPT_ROLES, Case, Message, Route, Rule
 from reviewer.running.case_script import opening_messages
 from reviewer.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from reviewer.agents.conversation import Agent
 
 
 class Talk:
@@ -24,6 +29,8 @@ class Talk:
         self._suite, self._settings, self._case = workspace.suite, settings, case
         self._store = workspace.data
         self.agent = version_of(self._suite, settings)
+        self._open: Agent | None = None
+        self._closing = AsyncExitStack()
         self.said: list[str] = []  # what the person typed, and got an answer to
         opening = opening_messages(workspace, CaseAddress.of(rule.id, case.id))
         turns = run.turns[:after_turn] if run else []
@@ -37,16 +44,17 @@ class Talk:
         else:
             self._context = case.context
         self.live = LiveRun(rule.id, case.id, 0, self._suite.plain_text, [*opening, *self._context], turns)
+        if settings.python and run and workspace.versions.agent(run.agent).source == "python":
+            self.live.own_prompts = _own_prompts(self._context, case)
 
     async def say(self, text: str) -> None:
         """Raises UserError if no valid answer came. Then, or if cancelled, the conversation is as it was before."""
         if not text.strip():
             raise UserError("Type what the human says first.")
         before = (list(self.live.messages), list(self.live.turns), list(self.live.own_prompts))
-        opening = await asyncio.to_thread(import_for_good, "reviewer.agents.opening")
         try:
-            async with opening.open_agent(self._suite, self._settings, self._store) as agent:
-                await agent.take_turn(self.live, self._case, text, agent.new_tally())
+            agent = await self._opened()
+            await agent.take_turn(self.live, self._case, text, agent.new_tally())
             self.said.append(text)
         except BaseException as error:
             self.live.messages, self.live.turns, self.live.own_prompts = before
@@ -55,6 +63,25 @@ class Talk:
             if isinstance(error, NoAnswer):
                 raise UserError(str(error)) from None
             raise
+        finally:
+            if not self._settings.python:
+                await self.close()
+
+    async def close(self) -> None:
+        """Ends a Python agent's process, which lives on between turns so that the agent keeps its memory."""
+        if self._open:
+            self._open.end(self.live)
+        self._open = None
+        await self._closing.aclose()
+
+    async def _opened(self) -> "Agent":
+        if self._open and self._open.watch and self._open.watch.changed():
+            await self.close()
+        if self._open is None:
+            opening = await asyncio.to_thread(import_for_good, "reviewer.agents.opening")
+            agent = opening.open_agent(self._suite, self._settings, self._store)
+            self._open = await self._closing.enter_async_context(agent)
+        return self._open
 
     def as_case(self, id: str, expect: str, route: Route) -> Case:
         """A case that starts where the talk did, and says what the person said."""
@@ -70,3 +97,8 @@ class Talk:
             expect=expect,
             route=route,
         )
+
+
+def _own_prompts(messages: list[Message], case: Case) -> list[Message]:
+    """Those that the agent gave along the way, as after a hand-off. They are not sent back to it."""
+    return [message for message in messages if message.get("role") in PROMPT_ROLES and message not in case.context]

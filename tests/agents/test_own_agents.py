@@ -1,5 +1,4 @@
 import json
-import sys
 
 import pytest
 
@@ -11,15 +10,12 @@ HEAD = f"import asyncio, sys, threading\nSAID = {SAID!r}\nTEXT = {TEXT!r}\n"
 
 
 @pytest.fixture
-def python(home, monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
-
+def python(home):
     def write(source):
         (home / "my_agent.py").write_text(HEAD + source)
         return ["--agent-python", "my_agent:answer"]
 
-    yield write
-    sys.modules.pop("my_agent", None)
+    return write
 
 
 @pytest.mark.parametrize(
@@ -137,7 +133,8 @@ def event(piece):
 def test_http_agents(run_one, server, reply):
     run = run_one(reply, agent=["--agent-url", f"{server.url}/talk/?team=a"])
     assert run.turns[0].model_dump(include=set(SAID)) == SAID
-    assert (server.requests[0].path, server.requests[0].body) == ("/v1/talk/?team=a", {"messages": run.messages[:2]})
+    body = {"messages": run.messages[:2], "conversation": run.id, "state": None}
+    assert (server.requests[0].path, server.requests[0].body) == ("/v1/talk/?team=a", body)
 
 
 @pytest.mark.parametrize(

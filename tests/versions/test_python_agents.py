@@ -168,17 +168,13 @@ def test_a_clone_is_the_same_agent_and_the_suite_alone_proves_nothing(shop, tmp_
 
 
 def test_an_edit_during_a_batch_stops_it_and_is_never_stored_under_the_old_version(shop):
-    shop.write(
-        "other.py", AGENT.format("print('asked', flush=True)\n    input()\n    return Path('prompt.md').read_text()")
-    )
+    wait = "while 'refund' not in Path('prompt.md').read_text() and 'lawyer' in str(messages[-1]):\n        pass"
+    shop.write("other.py", AGENT.format(f"print('asked')\n    {wait}\n    return Path('prompt.md').read_text()"))
     command = [sys.executable, "-m", "reviewer", "run", "suite", "--agent-python", "other:answer", "--concurrency", "1"]
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(command, text=True, **pipes) as process:
-        assert process.stdout.readline() == "asked\n"
-        print(file=process.stdin, flush=True)
-        assert process.stdout.readline() == "asked\n"
+    with subprocess.Popen(command, text=True, stderr=subprocess.PIPE) as process:
+        assert [process.stderr.readline() for _ in range(3)][1:] == ["asked\n"] * 2
         shop.write("prompt.md", "A refund.")
-        told = process.communicate("\n", timeout=30)[1]
+        told = process.communicate(timeout=30)[1]
     assert (process.returncode, "prompt.md changed meanwhile" in told) == (3, True)
     assert [line["turns"][0]["reply"] for line in shop.lines()] == ["A colleague will look into it.\n"]
 

@@ -28,6 +28,7 @@ class Request:
     tools: list[JsonObject] = field(default_factory=list)
     logprobs: bool = False
     earlier: dict[int, "Answer"] = field(default_factory=dict)  # see sent_back.answers_in
+    state: Any = None  # the case's, which only the user's own agent is given
 
 
 @dataclass
@@ -81,6 +82,14 @@ class Answer:
         self.arriving.calls.append((name, call.arguments))
         self.add([], name or "?")  # counts toward the size, so that a new call is progress
         return call
+
+    def begin_anew(self) -> None:
+        """For the next of several messages in one answer."""
+        self.arriving, self.calls, self.refusal = Arriving(), [], []
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.arriving.content or self.arriving.reasoning or self.calls)
 
     def name_call(self, call: Call, name: str) -> None:
         """For a name that comes after the call began."""

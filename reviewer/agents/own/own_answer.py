@@ -1,10 +1,9 @@
 """What the user's own agent may give back, from a Python function or an HTTP service alike."""
 
-import json
 from typing import Any
 
 from reviewer.agents.answers.answer import Answer
-from reviewer.agents.answers.json_text import storable
+from reviewer.agents.answers.json_text import parse, storable
 from reviewer.agents.failures import NoAnswer
 from reviewer.agents.models.chat_api import ChatReader
 from reviewer.basics.records import JsonObject
@@ -12,32 +11,51 @@ from reviewer.basics.text import as_json
 from reviewer.model.suite import PROMPT_ROLES
 
 
+def not_understood(why: object) -> str:
+    return f"The agent gave something other than text, a turn or messages ({why})."
+
+
 class OwnReader:
-    """Takes text, a turn, an assistant message, a list of messages or an OpenAI completion or chunk."""
+    """Takes text, a turn, a message, a list of messages or an OpenAI completion or chunk, as JSON values."""
 
     def __init__(self, answer: Answer, plain_text: bool) -> None:
-        self._answer = answer
+        self.answer = answer
         self._chat = ChatReader(answer)
         self._plain_text = plain_text
         self._in_chunks = False
+        self._is_whole = False  # whether what is arriving came as a whole message
 
     def read(self, piece: Any) -> None:
-        answer = self._answer
+        answer = self.answer
         if isinstance(piece, str):
+            if piece and self._is_whole:
+                self._separate()
             answer.add(answer.arriving.content, piece)
         elif piece is not None:
             try:
-                self._read_data(storable(json.loads(json.dumps(piece, default=_as_data))))
+                self._read_data(storable(piece))
             except (AttributeError, TypeError, LookupError, ValueError, RecursionError) as error:
-                raise NoAnswer(f"The agent gave something other than text, a turn or messages ({error}).") from None
+                raise NoAnswer(not_understood(error)) from None
+
+    def read_step(self, message: JsonObject) -> None:
+        """A message from a framework's agent, which runs all its tools itself. It replaces the text streamed for it."""
+        if self._is_whole:
+            self._close_message()
+        self.answer.begin_anew()
+        if message["role"] in PROMPT_ROLES:
+            self.answer.steps.append(storable(message))
+            return
+        self.read(message)
+        if self.answer.calls:
+            self._close_message()
 
     def end(self) -> None:
         """The agent's answer is over. Chunks from a model have to say so themselves."""
         if not self._in_chunks:
-            self._answer.finish = self._answer.finish or "stop"
+            self.answer.finish = self.answer.finish or "stop"
 
     def _read_data(self, data: Any) -> None:
-        answer = self._answer
+        answer = self.answer
         if isinstance(data, list):
             *steps, data = data
             self._read_steps(steps, data)
@@ -48,19 +66,58 @@ class OwnReader:
             self._chat.read(data)
         elif data.get("role") in PROMPT_ROLES and not answer.steps and not answer.size:
             answer.steps.append(data)
+        elif data.get("role") == "tool":
+            self._close_message()
+            answer.steps.append(data)
+            answer.add([], as_json(data))  # counts toward the size
         elif _is_assistant_message(data):
-            self._chat.read_message(data)
+            self._read_message(data)
         else:
             self._read_turn(data)
+
+    def _read_message(self, message: JsonObject) -> None:
+        """With no role, it is a piece of the message under way."""
+        if message.get("role") == "assistant":
+            if message.get("content"):
+                self._separate()
+            self._is_whole = True
+        self._chat.read_message(message)
+
+    def _separate(self) -> None:
+        """Keeps the words that come next apart from those so far."""
+        content = self.answer.arriving.content
+        if content and self.answer.calls:  # they still wait for their results, so they have to stay in the last message
+            content.append("\n")
+        elif content and not self._is_in_mid_json():
+            self._close_message()
+        self._is_whole = False
+
+    def _is_in_mid_json(self) -> bool:
+        text = "".join(self.answer.arriving.content).lstrip()
+        try:
+            parse(text)
+        except ValueError:
+            return not self._plain_text and text.startswith("{")
+        return False
+
+    def _close_message(self) -> None:
+        """More follows, so the message so far is a step on the way to the answer."""
+        answer = self.answer
+        if answer.has_begun:
+            answer.steps.append(answer.message(len(answer.steps)))
+        answer.begin_anew()
+        self._is_whole = False
 
     def _read_steps(self, steps: list[JsonObject], last: JsonObject) -> None:
         after_prompt = steps[1:] if steps and steps[0].get("role") in PROMPT_ROLES else steps
         if last["role"] != "assistant" or any(step.get("role") not in ("assistant", "tool") for step in after_prompt):
             raise ValueError("a list holds only the new assistant and tool messages, and ends with the answer")
-        self._answer.steps += [_step(message, place) for place, message in enumerate(steps)]
+        if self._is_whole:
+            self._close_message()
+        self.answer.steps += [_step(message, place) for place, message in enumerate(steps)]
 
     def _read_turn(self, turn: JsonObject) -> None:
-        answer = self._answer
+        answer = self.answer
         if calls := turn.pop("tool_calls", None):  # the reply is there already, so the agent has made them itself
             shaped = [call if "function" in call else {"id": call.get("id"), "function": call} for call in calls]
             if not all(call["function"].get("name") for call in shaped):
@@ -89,9 +146,3 @@ def _step(message: JsonObject, place: int) -> JsonObject:
     answer = Answer()
     ChatReader(answer).read_message(message)
     return answer.message(place)
-
-
-def _as_data(value: Any) -> Any:
-    if hasattr(value, "model_dump"):
-        return value.model_dump(mode="json")
-    raise TypeError(f"it gave a {type(value).__name__}")

@@ -4,13 +4,12 @@ import glob
 import hashlib
 import os
 import re
-import site
-import sysconfig
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from reviewer.agents.host.installed_files import is_library
 from reviewer.basics.credentials import without_keys
 from reviewer.basics.records import digest
 
@@ -18,15 +17,9 @@ LISTING = "list:"  # a stored name that starts so stands for the names that matc
 
 _LARGE = 2_000_000  # bytes. A larger file is read again only when its size or time has changed
 _SYSTEM = ("/dev", "/etc", "/proc", "/run", "/sys", "/usr", "/nix", "/System", "/Library", "/private/etc")
-_TOOL_FOLDERS = {"__pycache__", ".git", ".cache", "site-packages", "dist-packages", "node_modules"}
 _COME_AND_GO = ("__pycache__", ".pyc", ".log", "-wal", "-shm", "-journal")  # ends of names
 _SOURCE_KINDS = (".py", ".md", ".txt", ".yaml", ".yml", ".json", ".toml", ".ini", ".j2", ".jinja", ".prompt")
 _MOST_SKETCHED = 2000  # files and folders
-
-
-def is_library(path: Path) -> bool:
-    """Whether it belongs to Python, an installed package or reviewer itself."""
-    return not _TOOL_FOLDERS.isdisjoint(path.parts) or any(map(path.is_relative_to, _library_folders()))
 
 
 def is_project_file(path: Path, folder: Path) -> bool:
@@ -117,10 +110,3 @@ def _walk(folder: Path, store: Path) -> Iterator[Path]:
         folders[:] = [path.name for path in inside if path != store and not is_library(path)]
         yield Path(parent)
         yield from (Path(parent, name) for name in sorted(files))
-
-
-@cache
-def _library_folders() -> list[Path]:
-    folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-    folders += [site.getusersitepackages(), str(Path(__file__).parents[2])]
-    return [Path(folder).resolve() for folder in folders]

@@ -1,14 +1,12 @@
 """Notes each file of the user's project that their Python agent depends on, as it first was."""
 
 import glob
-import sys
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from reviewer.agents.own.project_events import EVENTS, OUT_OF_SIGHT, PROGRAMS, Access, accesses, is_by_the_agent
+from reviewer.agents.host.project_events import PROGRAMS, Access
+from reviewer.agents.host.project_listening import listeners, start_listening
 from reviewer.agents.own.project_files import (
     LISTING,
     changed_files,
@@ -17,8 +15,6 @@ from reviewer.agents.own.project_files import (
     matching_names,
     relative,
 )
-
-active: list["ProjectWatch"] = []
 
 
 class ProjectWatch:
@@ -33,12 +29,13 @@ class ProjectWatch:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        _listen()
-        active.append(self)
+        """For code that runs in this process, as a judge does. An agent's process sends what it does to `note`."""
+        start_listening()
+        listeners.append(self)
         try:
             yield
         finally:
-            active.remove(self)
+            listeners.remove(self)
 
     def changed(self, stored: Collection[tuple[str, str]] = ()) -> list[str]:
         """The files that someone else has changed. One that the agent changed itself is its state, and is let go."""
@@ -51,13 +48,16 @@ class ProjectWatch:
                 by_others.append(name)
         return by_others
 
-    def add(self, path: Path) -> None:
-        self._hash(relative(path, self.folder))
+    def cannot_see(self, what: str) -> None:
+        self.unseen.add(what)
 
     def note(self, access: Access) -> None:
-        if not is_project_file(access.path, self.folder) or access.path.is_relative_to(self._store):
-            return
-        name = relative(access.path, self.folder)
+        if access.kind == "module":
+            self._hash(relative(access.path, self.folder))
+        elif is_project_file(access.path, self.folder) and not access.path.is_relative_to(self._store):
+            self._note_file(access, relative(access.path, self.folder))
+
+    def _note_file(self, access: Access, name: str) -> None:
         if access.kind == "read":
             self._hash(name)
         elif access.kind == "list":
@@ -88,19 +88,3 @@ class ProjectWatch:
         was_temporary = name in self._created and not (self.folder / name).exists()
         if is_stored or not was_temporary:
             self.unseen.add(name)
-
-
-@cache
-def _listen() -> None:
-    sys.addaudithook(_on_event)  # a hook cannot be taken off again, so there is only ever this one
-
-
-def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
-    if not (active and event in EVENTS and is_by_the_agent(event, sys._getframe().f_back)):
-        return
-    for watch in list(active):
-        if event in OUT_OF_SIGHT:
-            watch.unseen.add(OUT_OF_SIGHT[event])
-        with suppress(OSError, ValueError, TypeError, RuntimeError):  # Python tells the agent what is wrong
-            for access in accesses(event, arguments):
-                watch.note(access)

@@ -1,123 +1,101 @@
-"""The user's own agent as a Python function: plain, async, or a generator of either kind."""
+"""The user's own agent in Python, which runs in processes of its own."""
 
 import asyncio
-import inspect
-import threading
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterator
-from contextlib import aclosing, suppress
-from copy import deepcopy
-from typing import Any, Literal
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
 
 from reviewer.agents.answers.answer import Answer, Request
 from reviewer.agents.failures import NoAnswer, stalled
+from reviewer.agents.own.agent_process import AgentProcess
+from reviewer.agents.own.interpreters import interpreter
 from reviewer.agents.own.own_answer import OwnReader
-from reviewer.agents.own.python_module import describe
+from reviewer.agents.own.process_failures import answer_failure
+from reviewer.agents.own.process_pool import ProcessPool
+from reviewer.agents.own.project_watch import ProjectWatch
+from reviewer.agents.settings import DEFAULT_TIMEOUT, AgentSettings
 from reviewer.basics.errors import UserError
-from reviewer.basics.records import JsonObject
 from reviewer.model.live_run import LiveRun
+from reviewer.model.suite import PROMPT_ROLES
 
-_END = object()
-_MOST_PIECES_AHEAD = 256  # so that an endless generator cannot fill the memory
-
-_Kind = Literal["piece", "result", "error"]
+_ON_THE_WAY = ("piece", "step", "tokens")
 
 
 class PythonAgent:
-    def __init__(self, function: Callable[..., Any], parameters: JsonObject, timeout: float) -> None:
-        self._function, self._parameters, self._timeout = function, parameters, timeout
-        self._takes: set[str] = set()
-        with suppress(ValueError):
-            self._takes = set(inspect.signature(function).parameters)
-        if parameters and "parameters" not in self._takes:
-            raise UserError(f"The function takes no `parameters`, so {', '.join(parameters)} would not reach it.")
+    def __init__(self, pool: ProcessPool, watch: ProjectWatch, settings: AgentSettings) -> None:
+        self.watch, self.notes = watch, pool.notes
+        self.is_framework: bool = pool.facts["is_framework"]
+        self._pool, self._parameters, self._timeout = pool, settings.parameters, settings.timeout or DEFAULT_TIMEOUT
+        self._held: dict[str, AgentProcess] = {}  # by conversation, so that its turns share the agent's memory
+        if self._parameters and not pool.facts["takes_parameters"]:
+            cause = "The agent sets up its own model" if self.is_framework else "The function takes no `parameters`"
+            raise UserError(f"{cause}, so {', '.join(self._parameters)} would not reach it.")
 
     async def answer(self, request: Request, live: LiveRun) -> Answer:
-        answer, loop = Answer(), asyncio.get_running_loop()
-        reader = OwnReader(answer, plain_text=request.shape is None)
-        offered = {"tools": request.tools, "parameters": self._parameters}
-        extra = {name: deepcopy(value) for name, value in offered.items() if name in self._takes}
-        pieces = _pieces(lambda: self._function(deepcopy(request.messages), **extra))
+        if live.conversation not in self._held:
+            self._held[live.conversation] = await self._pool.take()
+        process = self._held[live.conversation]
+        offered = {"tools": request.tools, "parameters": self._parameters, "state": request.state}
+        process.send("request", {"messages": request.messages, "conversation": live.conversation, **offered})
+        reader = OwnReader(Answer(), plain_text=request.shape is None)
         try:
-            async with asyncio.timeout(self._timeout) as deadline, aclosing(pieces):
-                async for piece in pieces:
-                    before = answer.size
-                    reader.read(piece)
-                    if answer.size != before:
-                        live.arriving = answer.arriving
+            kind, value = await self._follow(process, reader, live)
+        except BaseException:
+            process.kill()  # it is in the middle of an answer that nobody waits for
+            raise
+        finally:
+            if process.has_ended:
+                self.end(live)
+        if kind != "result":
+            raise NoAnswer(answer_failure(self._pool.python, kind, value))
+        if value is None:
+            raise NoAnswer("The agent returned nothing. Return its text, or its turn as a dict.")
+        reader.read(value)
+        reader.end()
+        return reader.answer
+
+    def end(self, live: LiveRun) -> None:
+        if process := self._held.pop(live.conversation, None):
+            self._pool.give_back(process)
+
+    async def _follow(self, process: AgentProcess, reader: OwnReader, live: LiveRun) -> tuple[str, Any]:
+        """Shows the answer as it comes, and returns how it ended."""
+        answer, loop = reader.answer, asyncio.get_running_loop()
+        try:
+            async with asyncio.timeout(self._timeout) as deadline:
+                while (received := await process.receive())[0] in _ON_THE_WAY:
+                    size, steps = answer.size, len(answer.steps)
+                    _read(reader, *received)
+                    if answer.size != size or self.is_framework:
+                        live.messages += [step for step in answer.steps[steps:] if step["role"] not in PROMPT_ROLES]
+                        live.arriving = answer.arriving if answer.has_begun else None
                         deadline.reschedule(loop.time() + self._timeout)
                     await asyncio.sleep(0)  # an agent that never waits must not starve the screen or the deadline
-        except NoAnswer:
-            raise
-        except (Exception, SystemExit, asyncio.CancelledError) as error:
-            task = asyncio.current_task()
-            if task and task.cancelling():
-                raise
-            reason = stalled(self._timeout) if deadline.expired() else f"The agent raised {describe(error)}"
-            raise NoAnswer(reason) from None
-        reader.end()
-        return answer
-
-
-class CallInThread:
-    """Runs the user's function in a thread of its own, not one from a pool, since it may be stuck for ever."""
-
-    def __init__(self, call: Callable[[], Any]) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._queue: asyncio.Queue[tuple[_Kind, Any]] = asyncio.Queue()
-        self._room = threading.Semaphore(_MOST_PIECES_AHEAD)
-        self._stopped = False
-        threading.Thread(target=self._work, args=[call], daemon=True).start()
-
-    async def receive(self) -> tuple[_Kind, Any]:
-        """Each piece of a generator, and then one result or error."""
-        received = await self._queue.get()
-        self._room.release()
+        except TimeoutError:
+            raise NoAnswer(stalled(self._timeout)) from None
+        if received[0] in ("not json", "exited"):
+            process.kill()  # the rest of a long line, or a task that sys.exit left behind, would reach the next run
         return received
 
-    def stop(self) -> None:
-        self._stopped = True
-        self._room.release()
 
-    def _work(self, call: Callable[[], Any]) -> None:
-        try:
-            result = call()
-            if isinstance(result, Iterator):
-                self._send_pieces(result)
-                result = ""
-            self._send("result", result)
-        except BaseException as error:
-            self._send("error", error)
-
-    def _send_pieces(self, pieces: Iterator[Any]) -> None:
-        while True:
-            self._room.acquire()
-            piece = _END if self._stopped else next(pieces, _END)
-            if piece is _END:
-                return
-            self._send("piece", piece)
-
-    def _send(self, kind: _Kind, value: Any) -> None:
-        with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(self._queue.put_nowait, (kind, value))
+def _read(reader: OwnReader, kind: str, value: Any) -> None:
+    answer = reader.answer
+    if kind == "step":
+        reader.read_step(value)
+    elif kind == "tokens":
+        answer.count((answer.input_tokens or 0) + value[0], (answer.output_tokens or 0) + value[1])
+    elif value != "":
+        reader.read(value)
 
 
-async def _pieces(call: Callable[[], Any]) -> AsyncGenerator[Any, None]:
-    """What the call gives, whichever kind of function it is."""
-    thread = CallInThread(call)
+@asynccontextmanager
+async def open_python(spec: str, settings: AgentSettings, store: Path) -> AsyncIterator[PythonAgent]:
+    """The agent is loaded anew each time, so that an edit is never missed."""
+    watch = ProjectWatch(Path.cwd(), store)
+    pool = ProcessPool(spec, interpreter(settings.interpreter), watch, settings.timeout or DEFAULT_TIMEOUT)
     try:
-        kind, value = await thread.receive()
-        while kind == "piece":
-            yield value
-            kind, value = await thread.receive()
+        await pool.open(may_use_ours=not settings.interpreter)
+        yield PythonAgent(pool, watch, settings)
     finally:
-        thread.stop()
-    if kind == "error":
-        raise NoAnswer(f"The agent raised {describe(value)}")
-    result = await value if inspect.isawaitable(value) else value
-    if result is None:
-        raise NoAnswer("The agent returned nothing. Return its text, or its turn as a dict.")
-    if isinstance(result, AsyncIterable):
-        async for piece in result:
-            yield piece
-    else:
-        yield result
+        await pool.close()

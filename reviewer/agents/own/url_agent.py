@@ -24,7 +24,8 @@ class UrlAgent:
         answer = Answer()
         reader = OwnReader(answer, plain_text=request.shape is None)
         tools = {"tools": request.tools} if request.tools else {}
-        body = {"messages": request.messages, **tools, **self._parameters}
+        world = {"conversation": live.conversation, "state": request.state}
+        body = {"messages": request.messages, **world, **tools, **self._parameters}
         events = EventReader(strict=True)
 
         def begin(content_type: str) -> EventReader | TextReader:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
@@ -153,9 +153,9 @@ def hide(text: str, secrets: Iterable[str]) -> str:
     return re.sub(r"\b[\w-]{2,40}\*{4,400}[\w-]{0,40}", "[hidden]", text)
 
 
-def keys_in_environment() -> list[str]:
+def keys_in_environment(environment: Mapping[str, str] = os.environ) -> list[str]:
     """What the user's own code might use, and so let slip in an exception."""
-    named = (value for name, value in os.environ.items() if re.search("KEY|TOKEN|SECRET|PASSWORD", name.upper()))
+    named = (value for name, value in environment.items() if re.search("KEY|TOKEN|SECRET|PASSWORD", name.upper()))
     return [value.strip() for value in named if len(value.strip()) >= 8]
 
 

@@ -89,7 +89,8 @@ class ServerForm(Form):
         address = self.values["Address"].strip()
         given = self._session.agent_settings
         key = self.values["Key variable"].strip() or None
-        return replace(given, name=None, python=None, url=None, base_url=address, api_key_env=key, model=model)
+        no_own_agent = replace(given, name=None, python=None, interpreter=None, url=None)
+        return replace(no_own_agent, base_url=address, api_key_env=key, model=model)
 
     def _use_typed_model(self, values: dict[str, str]) -> NextScreen:
         return _use(self._session, self._settings(values["Model"].strip()), self._then)

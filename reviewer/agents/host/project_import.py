@@ -9,16 +9,15 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from reviewer.agents.own import project_watch
-from reviewer.agents.own.project_events import Access
-from reviewer.agents.own.project_files import is_library
+from .installed_files import is_library
+from .project_events import Access
+from .project_listening import listeners, tell
 
 
 class _ProjectLoader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         """From the source, since cached bytecode misses an edit made within the second."""
-        for watch in project_watch.active:
-            watch.add(Path(self.path).absolute())
+        tell(Access("module", Path(self.path).absolute()))
         return compile(Path(self.path).read_bytes(), self.path, "exec", dont_inherit=True)
 
 
@@ -26,7 +25,7 @@ class _ProjectFinder:
     """Finds what Python would find, and gives the project's modules to our loader."""
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        if not project_watch.active:
+        if not listeners:
             return None
         specs = (finder.find_spec(name, path, target) for finder in sys.meta_path if finder is not self)
         spec = next(filter(None, specs), None)
@@ -44,10 +43,9 @@ def _note_missing(name: str, folders: Sequence[str]) -> None:
     if is_library(Path(importer).resolve()):
         return
     module = name.rpartition(".")[2]
-    for watch in project_watch.active:
-        for folder in folders:
-            for file in (f"{module}.py", f"{module}/__init__.py"):
-                watch.note(Access("read", Path(folder, file).absolute()))
+    for folder in folders:
+        for file in (f"{module}.py", f"{module}/__init__.py"):
+            tell(Access("read", Path(folder, file).absolute()))
 
 
 _finder = _ProjectFinder()
@@ -71,11 +69,15 @@ def import_afresh(name: str, path: Path | None, folder: Path) -> ModuleType:
     return module
 
 
+def project_modules() -> dict[str, ModuleType]:
+    modules = {name: module for name, module in list(sys.modules.items()) if type(module) is ModuleType}
+    return {name: each for name, each in modules.items() if isinstance(vars(each).get("__loader__"), _ProjectLoader)}
+
+
 def _forget_project_modules() -> None:
-    for name, module in list(sys.modules.items()):
-        if type(module) is ModuleType and isinstance(vars(module).get("__loader__"), _ProjectLoader):
-            del sys.modules[name]
-            package, _, child = name.rpartition(".")
-            if package in sys.modules:  # a folder with no __init__.py stays, and would hand out the old module
-                vars(sys.modules[package]).pop(child, None)
+    for name in project_modules():
+        del sys.modules[name]
+        package, _, child = name.rpartition(".")
+        if package in sys.modules:  # a folder with no __init__.py stays, and would hand out the old module
+            vars(sys.modules[package]).pop(child, None)
     importlib.invalidate_caches()

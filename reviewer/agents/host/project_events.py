@@ -21,12 +21,12 @@ _GLOBS = ("glob.glob/2", "pathlib.Path.glob", "pathlib.Path.rglob")
 _PATHS_WRITTEN = {"os.rename": 2, "os.remove": 1, "os.truncate": 1, "os.mkdir": 1, "os.rmdir": 1}  # leading arguments
 EVENTS = {"open", "sqlite3.connect", *OUT_OF_SIGHT, *_FOLDER_LISTINGS, *_GLOBS, *_PATHS_WRITTEN}
 
-_OUR_PACKAGES = ("reviewer", "textual", "rich")
+_OUR_PACKAGES = ("reviewer", "_reviewer_host", "textual", "rich")
 _SEARCHES_FOR_MODULES = ("importlib._bootstrap", "_frozen_importlib", "importlib.metadata", "importlib_metadata")
 
 
 class Access(NamedTuple):
-    kind: Literal["read", "write", "list", "database"]
+    kind: Literal["module", "read", "write", "list", "database"]
     path: Path
     pattern: str = ""  # of the names that were listed in that folder
 
@@ -45,7 +45,7 @@ def accesses(event: str, arguments: tuple[Any, ...]) -> Iterator[Access]:
 
 
 def is_by_the_agent(event: str, frame: FrameType | None) -> bool:
-    """The agent shares this process, so what counts is whose code called the standard library."""
+    """Our own code shares its process, so what counts is whose code called the standard library."""
     while frame is not None:
         module = str(frame.f_globals.get("__name__"))
         if event in _FOLDER_LISTINGS and _lists_for_another_end(module, frame.f_code.co_name):
