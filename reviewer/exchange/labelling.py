@@ -7,10 +7,13 @@ from functools import partial
 from reviewer.formats.key_removal import agent_without_keys
 from reviewer.model.address import CaseAddress
 from reviewer.model.labelled import AgentRequest, LabelledRun, RunChecks
+from reviewer.model.mode_names import ModeNames
+from reviewer.model.notes import noting_by_run, noting_of, run_notes
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import BY_CLOCK, UNREVIEWED, Standing, flag_of, in_force, standings
 from reviewer.model.verdict import Event, Judgement
 from reviewer.model.verdict_identity import Wording
+from reviewer.workspace.failure_modes import failure_modes
 from reviewer.workspace.workspace import Workspace
 
 
@@ -20,6 +23,8 @@ class Snapshot:
     def __init__(self, workspace: Workspace) -> None:
         # A workspace replaces its suite and its store when they change, so a shallow copy keeps today's.
         self.workspace = copy(workspace)
+        self._names = workspace.mode_names
+        self._mode_runs = {mode.name: len(mode.sightings) for mode in failure_modes(workspace).ranked}
         self.runs: dict[CaseAddress, list[RunSummary]] = {address: [] for address in workspace.cases}
         for run in workspace.summaries.values():
             self.runs.setdefault(run.address, []).append(run)
@@ -30,7 +35,7 @@ class Snapshot:
         """In the suite's order, then those that have left it."""
         for address, runs in self.runs.items():
             if runs:
-                yield CaseLabels(self.workspace, address, runs, self.events[address])
+                yield CaseLabels(self.workspace, address, runs, self.events[address], self._names, self._mode_runs)
 
 
 def _current_request(workspace: Workspace) -> AgentRequest | None:
@@ -44,9 +49,17 @@ def _current_request(workspace: Workspace) -> AgentRequest | None:
 class CaseLabels:
     """One case's runs with their verdicts. It avoids the workspace's caches, which would grow with every run."""
 
-    def __init__(self, workspace: Workspace, address: CaseAddress, runs: list[RunSummary], events: list[Event]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        address: CaseAddress,
+        runs: list[RunSummary],
+        events: list[Event],
+        names: ModeNames,
+        mode_runs: dict[str, int],
+    ) -> None:
         self.address = address
-        self._workspace = workspace
+        self._workspace, self._names, self._mode_runs = workspace, names, mode_runs
         self.runs = sorted(runs, key=BY_CLOCK)
         events = in_force(events)
         self._standings = standings(
@@ -54,6 +67,7 @@ class CaseLabels:
         )
         wording = workspace.wording_id(address, address.rule)
         self._flag = flag_of(events, wording) if wording else None
+        self._noting = noting_by_run(events)
         self._history: dict[tuple[str, str], list[Event]] = {}
         for event in events:
             self._history.setdefault((event.run, event.rule), []).append(event)
@@ -90,6 +104,9 @@ class CaseLabels:
         workspace, checks = self._workspace, self._read(run)
         wording = workspace.wording_id(self.address, rule_id)
         history = self._history.get((run.id, rule_id), [])
+        noting = noting_of(run.id, self._noting, self.judged_under(run).values())
+        elsewhere = [event for event in noting if event.run == run.id and event.rule != rule_id and not event.verdict]
+        renames = self._names.renames_of(name for event in noting for name in event.tags)
         return LabelledRun(
             suite=workspace.suite,
             run=checks.run,
@@ -102,6 +119,9 @@ class CaseLabels:
             standing=standing,
             breaks_another=any(other != rule_id for other in self._broken_under.get(run.id, ())),
             flag=self._flag,
+            noted=run_notes(noting, self._names),
+            noting=[*elsewhere, *renames],
+            mode_runs=self._mode_runs,
             history=history,
             old_wordings=self._stored_wordings({event.wording for event in history if event.wording != wording}),
             judgements=self._judgements(run, rule_id),

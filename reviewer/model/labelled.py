@@ -1,7 +1,7 @@
 """The labelled set: runs with all that people and machines said of them, as the export formats take it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,6 +9,7 @@ from reviewer.basics.records import JsonObject, Model
 from reviewer.model.address import CaseAddress
 from reviewer.model.checking.checks import NOTHING_CHECKED, Checked, check_run
 from reviewer.model.checking.conversation_facts import ConversationFacts
+from reviewer.model.notes import NO_NOTES, RunNotes
 from reviewer.model.run import AgentVersion, AskedFor, Run, Status
 from reviewer.model.suite import Case, Rule, Suite
 from reviewer.model.totals.standing import Standing
@@ -54,11 +55,14 @@ class LabelledRun:
     standing: Standing
     breaks_another: bool  # it is broken or disputed under some other rule, or was before a rewording
     flag: Event | None
-    history: list[Event]  # the verdicts, settlements and comments on it that were not undone, oldest first
+    history: list[Event]  # the verdicts, settlements, notes and tags on it that were not undone, oldest first
     old_wordings: dict[str, Wording]  # what the stale ones among those judged
     judgements: list[Judgement]  # newest first
     checks: RunChecks | None = None  # shared with the run's other rows, if it has any
     under_every_rule: Callable[[], Iterable["LabelledRun"]] = list  # the same run, whatever the filters
+    noted: RunNotes = NO_NOTES  # the run's notes and failure modes, under any rule
+    noting: Sequence[Event] = ()  # what else those come from: notes and tags under other rules, and renames
+    mode_runs: Mapping[str, int] = field(default_factory=dict)  # how many runs of the suite show each failure mode
 
     @property
     def address(self) -> CaseAddress:
@@ -78,6 +82,12 @@ class LabelledRun:
         if self.standing.verdict:
             return self.standing.verdict != "na"
         return not (self.rule and self.rule.when and self.checked.verdict == "na")
+
+    @property
+    def ranked_modes(self) -> list[tuple[str, int]]:
+        """The run's failure modes, each with its number of runs in the suite, the most frequent first."""
+        counted = [(name, self.mode_runs.get(name, 0)) for name in self.noted.modes]
+        return sorted(counted, key=lambda mode: (-mode[1], mode[0].casefold()))
 
     @property
     def tools(self) -> list[JsonObject]:
@@ -124,4 +134,6 @@ def why_unlabelled(status: Status, standing: Standing) -> str:
     """Like every reason to leave runs out, it reads after a number."""
     if status == "failed":
         return "failed"
-    return "with a stale verdict" if standing.stale else "with no verdict"
+    if standing.stale:
+        return "with a stale verdict"
+    return "with a note or a failure mode but no verdict" if standing.is_noted else "with no verdict"

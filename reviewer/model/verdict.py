@@ -50,7 +50,7 @@ class Event:
     Not a pydantic model, because a store holds a hundred thousand of them. The store still validates each.
     """
 
-    type: Literal["verdict", "settle", "comment", "flag", "unflag", "undo"] = "verdict"
+    type: Literal["verdict", "settle", "comment", "tag", "untag", "rename", "flag", "unflag", "undo"] = "verdict"
     id: str = ""
     action: str = ""  # shared by the events of one key press or command, which one undo takes back
     clock: int = 0  # greater than that of every event its writer had seen; orders events where `at` cannot
@@ -67,11 +67,12 @@ class Event:
     turn: int | None = None  # the turn at fault
     field: str | None = None  # the field at fault
     sampled: bool = False  # the run came up in the random order
-    targets: tuple[str, ...] = ()  # the action that an undo takes back, or the verdicts that a settlement overrules
+    targets: tuple[str, ...] = ()  # the action that an undo takes back, what a settlement overrules, or a tag's note
     in_view: InView | None = None  # None where nobody knows, as for a verdict from a script
     correction: str = ""  # what the agent should have sent in the turn at fault
     corrected_calls: str = ""  # the tool calls that it should have made there, as a JSON list
     corrected_message: int | None = None  # which of the agent's messages in that turn is replaced, from 1
+    tags: tuple[str, ...] = ()  # failure modes, as they were typed. In a rename, the old name and then the new
 
     @property
     def has_correction(self) -> bool:
@@ -80,7 +81,13 @@ class Event:
     @property
     def fits_format_1(self) -> bool:
         """A release that knows only format 1 would pass over the rest in silence."""
-        return self.verdict != "na" and not self.has_correction
+        return self.verdict != "na" and not self.has_correction and not self.tags
+
+    @property
+    def is_whole(self) -> bool:
+        if self.type == "rename":
+            return len(self.tags) == 2
+        return self.verdict is not None or self.type not in ("verdict", "settle")
 
     @property
     def address(self) -> CaseAddress:

@@ -13,21 +13,41 @@ from reviewer.presentation import phrases, tally_text
 from reviewer.presentation.cautions import uncounted_notes, unrun_cases
 from reviewer.presentation.unseen_tool_notes import unseen_tool_notes
 from reviewer.workspace.contents import Contents
+from reviewer.workspace.failure_modes import FailureModes, failure_modes
 from reviewer.workspace.workspace import Workspace
 
 _MOST_UNTOUCHED = 3  # imported cases with no verdict that are still listed one by one
+_MOST_MODES = 20
 
 
 def as_text(workspace: Workspace, result: SuiteResult) -> str:
     progress = _progress(workspace, result)
     remarks = [result.note, *_notes(workspace, result), phrases.drafts(workspace.suite), phrases.pass_k(result)]
     lines = [f"{result.name} · {count(len(result.rules), 'rule')} · {progress}", *filter(None, remarks)]
+    lines += _mode_lines(modes_behind(workspace, result))
     # General rules first, or the cases of imported logs would bury them.
     for rule in sorted(result.rules, key=lambda rule: not rule.is_general):
         totals = _general_totals(workspace, rule, result.by) if rule.is_general else _own_totals(rule)
         lines += ["", *_rule_lines(rule), *(f"  {line}" for line in totals if line)]
         lines += _cases_lines(workspace, result, rule)
     return "\n".join(lines)
+
+
+def modes_behind(workspace: Workspace, result: SuiteResult) -> FailureModes:
+    """Of the runs that these rules draw on."""
+    return failure_modes(workspace, cases={case.address for case in cases_drawn_on(workspace, result)})
+
+
+def _mode_lines(modes: FailureModes) -> Iterator[str]:
+    if modes.ranked:
+        yield from ("", "Failure modes, the most frequent first")
+    for mode in modes.ranked[:_MOST_MODES]:
+        rule = f" · rule {mode.rule.id}" if mode.rule else ""
+        yield f"  {count(len(mode.sightings), 'run'):>9}  {mode.name}{rule}"
+    if len(modes.ranked) > _MOST_MODES:
+        yield f"  And {len(modes.ranked) - _MOST_MODES:,} more, which `--json` lists."
+    if modes.ranked and modes.ungrouped:
+        yield f"  {count(len(modes.ungrouped), 'note is', 'notes are')} in none yet. Press M in the app to group them."
 
 
 def _cases_lines(contents: Contents, suite: SuiteResult, rule: RuleResult) -> Iterator[str]:
@@ -132,6 +152,7 @@ def as_json(workspace: Workspace, result: SuiteResult) -> JsonObject:
         "agents": [agent.model_dump(include={"name", "model", "version"}) for agent in result.agents.values()],
         "notes": _notes(workspace, result),
         "pass_k": [round(chance, 4) for chance in result.pass_k],
+        "tags": [{"tag": mode.name, "runs": len(mode.sightings)} for mode in modes_behind(workspace, result).ranked],
         "rules": [
             {
                 "id": rule.rule.id,

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from reviewer.basics.text import listed
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import BY_CLOCK
 from reviewer.model.verdict import Event
@@ -39,7 +40,7 @@ def _entry(
 ) -> HistoryEntry:
     if event.action in undos:
         return HistoryEntry(event, f"undone at {undos[event.action].at}")
-    if event.type != "comment" and event.wording != contents.wording_id(run.address, event.rule):
+    if event.type not in ("comment", "tag", "untag") and event.wording != contents.wording_id(run.address, event.rule):
         return HistoryEntry(event, "stale", contents.store.verdicts.wording(event.wording))
     if any(event.id in other.targets for other in counting):
         return HistoryEntry(event, "overruled")
@@ -59,9 +60,12 @@ def describe(event: Event) -> str:
         "settle": f"settled as {in_words(event.verdict)}",
         "flag": "flagged the test as wrong",
         "unflag": "put the test back",
+        "tag": f"tagged {listed(event.tags, 5)}",
+        "untag": f"took off the tag {listed(event.tags, 5)}",
+        "rename": f"renamed {' to '.join(event.tags)}",
     }
     words = by_type.get(event.type) or event.type
-    if event.rule != event.address.rule:
+    if event.rule != event.address.rule and event.type not in ("tag", "untag"):
         words += f" under rule {event.rule}"
     if event.turn:
         words += f", turn {event.turn}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from reviewer.basics.errors import UserError
 from reviewer.model.address import CaseAddress
@@ -12,11 +13,13 @@ from reviewer.model.verdict_identity import Wording
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
+LONGEST_MODE_NAME = 80
+
 
 @dataclass(frozen=True)
 class Mark:
     run: RunSummary
-    verdict: Verdict | None  # None for a comment on its own
+    verdict: Verdict | None  # None for a note or tags on their own
     via: Via = "app"
     comment: str = ""
     rule: str | None = None  # if not the rule of the run's case
@@ -29,6 +32,9 @@ class Mark:
     correction: str = ""
     corrected_calls: str = ""
     corrected_message: int | None = None
+    tags: tuple[str, ...] = ()  # failure modes to add to those that the run has
+    untags: tuple[str, ...] = ()  # the reviewer's own, to take off it
+    note: str = ""  # the id of the note that the tags group, if that is not the reviewer's own on this turn
 
 
 def why_not(contents: Contents, run: RunSummary, rule_id: str | None = None) -> str | None:
@@ -59,15 +65,37 @@ def mark(workspace: Workspace, marks: Iterable[Mark]) -> list[Event]:
     events, wordings = [], set()
     for given in marks:
         event, wording = _new_event(workspace, given.run, given.rule, given.reviewer)
-        event.via, event.verdict, event.comment, event.at = given.via, given.verdict, given.comment, given.at
+        event.via, event.at = given.via, given.at
+        wordings.add(wording)
+        if given.untags:
+            events.append(replace(event, type="untag", tags=given.untags))
+            if not (given.verdict or given.comment or given.tags):
+                continue
+        event.verdict, event.comment = given.verdict, given.comment
+        event.tags, event.targets = tuple(map(mode_name, given.tags)), (given.note,) if given.note else ()
         event.turn, event.field, event.sampled = given.turn, given.field, given.sampled
         event.in_view, event.correction = given.in_view, given.correction
         event.corrected_calls, event.corrected_message = given.corrected_calls, given.corrected_message
-        event.type = "verdict" if given.verdict else "comment"
+        event.type = _type_of(given)
         events.append(event)
-        wordings.add(wording)
     workspace.add_events(events, wordings)
     return events
+
+
+def _type_of(given: Mark) -> Literal["verdict", "tag", "comment"]:
+    if given.verdict:
+        return "verdict"
+    return "tag" if given.tags and not given.comment else "comment"
+
+
+def mode_name(typed: str) -> str:
+    """As it is stored. Raises UserError if it cannot be a name."""
+    name = " ".join(typed.split())
+    if not name:
+        raise UserError("A failure mode needs a name, such as: invents a policy")
+    if len(name) > LONGEST_MODE_NAME:
+        raise UserError(f"A failure mode's name has at most {LONGEST_MODE_NAME} characters. Put the rest in a note.")
+    return name
 
 
 def comment(
@@ -78,7 +106,7 @@ def comment(
     field: str | None = None,
     rule_id: str | None = None,
 ) -> None:
-    """A comment joins the reviewer's verdict, whether that was given before it or comes after."""
+    """A note. It joins the reviewer's verdict, whether that was given before it or comes after."""
     mark(workspace, [Mark(run, None, comment=text, rule=rule_id, turn=turn, field=field)])
 
 

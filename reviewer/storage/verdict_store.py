@@ -1,4 +1,4 @@
-"""People's verdicts, comments, flags and undos: events in TinyDB files."""
+"""People's verdicts, notes, tags, flags and undos: events in TinyDB files."""
 
 import json
 import os
@@ -133,7 +133,7 @@ def _parse(data: bytes) -> _Tables:
         tables = _adapter().validate_python(loose)
     require_format(_format_of(tables.meta))
     for event in tables.verdicts.values():
-        if not (event.id and event.action) or (event.verdict is None and event.type in ("verdict", "settle")):
+        if not (event.id and event.action and event.is_whole):
             raise ValueError("an event is not whole")
     return tables
 

@@ -8,6 +8,8 @@ from itertools import chain
 from reviewer.agents.system_prompt import prompt_hash
 from reviewer.basics.errors import Problem
 from reviewer.model.address import CaseAddress
+from reviewer.model.mode_names import ModeNames
+from reviewer.model.notes import NO_NOTES, RunNotes, noting_by_run, noting_of, run_notes
 from reviewer.model.run import AgentVersion, Run
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Case, Rule, Suite
@@ -25,6 +27,7 @@ class Contents:
         self.counting = Counting()  # which runs count
         self._spellings = Spellings()
         self._standings: dict[CaseAddress, Standings] = {}
+        self._mode_names: ModeNames | None = None
         self._take_suite(suite)
         self._take_store(store)
 
@@ -119,6 +122,25 @@ class Contents:
         wording = self.wording_id(address, address.rule) if events else None
         return flag_of(in_force(events), wording) if wording else None
 
+    def notes(self, run: RunSummary, by: str | None = None) -> RunNotes:
+        """Its notes and failure modes, under any rule. With `by`, that person's alone, as blind mode wants."""
+        if not self.has_notes(run.address):
+            return NO_NOTES
+        standings = (by_run[run.id] for by_run in self.standings(run.address).values() if run.id in by_run)
+        events = noting_of(run.id, self._noting[run.address], standings)
+        return run_notes([event for event in events if by in (None, event.reviewer)], self.mode_names)
+
+    def has_notes(self, address: CaseAddress) -> bool:
+        if address not in self._noting:
+            self._noting[address] = noting_by_run(in_force(self._events.get(address, ())))
+        return bool(self._noting[address])
+
+    @property
+    def mode_names(self) -> ModeNames:
+        if self._mode_names is None:
+            self._mode_names = ModeNames(in_force(self._naming))
+        return self._mode_names
+
     def _events_bearing_on(self, address: CaseAddress, runs: Sequence[RunSummary]) -> list[Event]:
         outputs = {run.output for run in runs}
         alike = {run.id for run in self.runs_of(address) if run.output in outputs}
@@ -154,6 +176,9 @@ class Contents:
         self.store = store
         self._runs: dict[CaseAddress, dict[str, RunSummary]] = {}
         self._events: dict[CaseAddress, list[Event]] = {}
+        self._noting: dict[CaseAddress, dict[str, list[Event]]] = {}  # then by run
+        self._naming: list[Event] = []  # all that can bear on what a failure mode is called
+        self._mode_names = None
         self._index_what_is_new()
 
     def _index_what_is_new(self) -> set[CaseAddress]:
@@ -170,8 +195,12 @@ class Contents:
             address = event.address
             changed.add(address)
             self._events.setdefault(address, []).append(event)
+            if event.tags or event.type == "undo":
+                self._naming.append(event)
+                self._mode_names = None
         for taken in (runs.fresh, runs.dropped, verdicts.fresh):
             taken.clear()
         for address in changed:
             self._standings.pop(address, None)
+            self._noting.pop(address, None)
         return changed

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 import click
 
@@ -18,6 +18,17 @@ if TYPE_CHECKING:
     from reviewer.workspace.workspace import Workspace
 
 
+class _Said(NamedTuple):
+    """What the flags say of each run."""
+
+    verdict: Verdict | None
+    comment: str
+    tags: tuple[str, ...]
+    untags: tuple[str, ...]
+    turn: int | None
+    correction: str
+
+
 @click.command("mark")
 @click.argument("arguments", nargs=-1, metavar="[SUITE] [RUN]...")
 @click.option(
@@ -26,16 +37,31 @@ if TYPE_CHECKING:
     type=click.Choice(get_args(Verdict), case_sensitive=False),
     help="The verdict on each RUN. na: the rule does not apply to it.",
 )
-@click.option("--comment", default="", metavar="TEXT", help="Goes with the verdict.")
-@click.option("--turn", type=click.IntRange(min=1), metavar="N", help="The turn at fault in a broken run, from 1.")
+@click.option("--comment", default="", metavar="TEXT", help="Goes with the verdict. Without --as, it is a note.")
+@click.option(
+    "--tag", "tags", multiple=True, metavar="NAME", help="A failure mode that each RUN shows. May be repeated."
+)
+@click.option(
+    "--untag", "untags", multiple=True, metavar="NAME", help="Take your own tag off each RUN. May be repeated."
+)
+@click.option(
+    "--rename-tag",
+    "renaming",
+    nargs=2,
+    metavar="OLD NEW",
+    help="For everyone, with no RUN. If NEW is in use, the two are merged.",
+)
+@click.option(
+    "--turn", type=click.IntRange(min=1), metavar="N", help="The turn at fault, or that a note is about, from 1."
+)
 @click.option("--correction", default="", metavar="TEXT", help="What the agent should have said in that turn.")
 @click.option("--rule", "rule_id", metavar="ID", help="Judge under this rule.  [default: the rule of the run's case]")
 @click.option(
     "--from",
     "sheet",
     type=options.UserPath(),
-    metavar="FILE.csv",
-    help="A sheet with the columns run and verdict, and optionally reviewer, comment and rule.",
+    metavar="FILE",
+    help="A .csv or .xlsx sheet with the columns run and verdict, and optionally reviewer, comment and rule.",
 )
 @options.reviewer_option
 @options.data_option
@@ -43,6 +69,9 @@ def command(
     arguments: tuple[str, ...],
     verdict: Verdict | None,
     comment: str,
+    tags: tuple[str, ...],
+    untags: tuple[str, ...],
+    renaming: tuple[str, str] | None,
     turn: int | None,
     correction: str,
     rule_id: str | None,
@@ -50,30 +79,34 @@ def command(
     reviewer: str | None,
     data: Path | None,
 ) -> None:
-    """Give verdicts from a script or a sheet. All of them are saved, or none.
+    """Give verdicts, notes and tags from a script or a sheet. All are saved, or none.
 
     RUN is a run's id, or its first six or more characters.
     """
     from reviewer.exchange.verdict_sheet import mark_from_sheet
+    from reviewer.presentation.mode_text import renamed
+    from reviewer.review.grouping import rename_mode
     from reviewer.workspace.lookup import find_rule
 
-    suite, run_ids = _suite_and_runs(arguments, sheet is not None)
-    _check_usage(sheet, run_ids, verdict, comment, turn)
-    if correction and verdict != "broken":
-        raise click.UsageError("--correction says what the agent should have said, so it goes with --as broken.")
+    suite, run_ids = _suite_and_runs(arguments, bool(sheet or renaming))
+    said = _Said(verdict, comment.strip(), tags, untags, turn, correction)
+    _check_usage(said, run_ids, sheet, renaming)
     workspace = options.open_workspace(suite, data, reviewer)
     if rule_id is not None:
         find_rule(workspace, rule_id)  # refuses an unknown one
     if sheet:
         options.tell(str(mark_from_sheet(workspace, sheet, rule_id, vouched=bool(reviewer))))
         return
+    if renaming:
+        options.tell(renamed(rename_mode(workspace, *renaming, via="command")))
+        return
     try:
-        marked = _mark_runs(workspace, run_ids, verdict, comment.strip(), rule_id, turn, correction)
+        lines = _mark_runs(workspace, run_ids, said, rule_id)
     except UserError as error:
         may_be_a_suite = suite is None and not any(known.startswith(run_ids[0]) for known in workspace.summaries)
         hint = f"\nIf {run_ids[0]!r} was meant as the suite, there is no such folder." if may_be_a_suite else ""
-        raise UserError(f"{error}{hint}\nNo verdict was saved.") from error
-    options.tell("\n".join(_summary(workspace, marked, verdict, rule_id)))
+        raise UserError(f"{error}{hint}\n{'No verdict' if verdict else 'Nothing'} was saved.") from error
+    options.tell("\n".join(lines))
 
 
 def _summary(
@@ -100,38 +133,60 @@ def _excused_by_when(workspace: "Workspace", runs: list[RunSummary], rule_id: st
     return sum(not workspace.suggestions.applies(run, rule_id) for run in covered)
 
 
-def _check_usage(
-    sheet: Path | None, run_ids: tuple[str, ...], verdict: Verdict | None, comment: str, turn: int | None
-) -> None:
-    if sheet and (run_ids or verdict or comment):
+def _check_usage(said: _Said, run_ids: tuple[str, ...], sheet: Path | None, renaming: tuple[str, str] | None) -> None:
+    says_more = bool(run_ids) or any(said)
+    if renaming and (says_more or sheet):
+        raise click.UsageError("--rename-tag reaches every run, so give nothing but the suite beside it.")
+    if sheet and says_more:
         raise click.UsageError("--from takes the runs, verdicts and comments from the sheet, so give none beside it.")
-    if not sheet and not (run_ids and verdict):
-        raise click.UsageError("Give one or more runs and --as kept|broken|unsure|na, or --from FILE.csv.")
-    if turn and verdict != "broken":
+    if not (sheet or renaming):
+        _check_what_is_said(said, run_ids)
+
+
+def _check_what_is_said(said: _Said, run_ids: tuple[str, ...]) -> None:
+    if not run_ids or not any([said.verdict, said.comment, said.tags, said.untags]):
+        raise click.UsageError(
+            "Give one or more runs and --as kept|broken|unsure|na, --comment or --tag; or --from FILE."
+        )
+    if said.turn and said.verdict not in ("broken", None):
         raise click.UsageError("--turn names the turn at fault, so it goes with --as broken.")
+    if said.correction and said.verdict != "broken":
+        raise click.UsageError("--correction says what the agent should have said, so it goes with --as broken.")
 
 
-def _mark_runs(
-    workspace: "Workspace",
-    run_ids: tuple[str, ...],
-    verdict: Verdict | None,
-    comment: str,
-    rule_id: str | None,
-    turn: int | None,
-    correction: str,
-) -> list[RunSummary]:
-    """Returns the runs, each once."""
+def _mark_runs(workspace: "Workspace", run_ids: tuple[str, ...], said: _Said, rule_id: str | None) -> list[str]:
+    """Returns what to tell the user."""
     from reviewer.review.corrections import with_correction
+    from reviewer.review.grouping import own_tags
     from reviewer.review.marking import Mark, mark
     from reviewer.workspace.lookup import find_run
 
-    runs = dict.fromkeys(find_run(workspace, run_id) for run_id in run_ids)
-    if turn:
+    runs = list(dict.fromkeys(find_run(workspace, run_id) for run_id in run_ids))
+    if said.turn:
         for run in runs:
-            _check_turn(workspace.run(run.id), turn)
-    marks = [Mark(run, verdict, "command", comment, rule_id, turn=turn) for run in runs]
-    mark(workspace, [with_correction(workspace, each, correction) for each in marks] if correction else marks)
-    return list(runs)
+            _check_turn(workspace.run(run.id), said.turn)
+    untags = own_tags(workspace, runs, said.untags)
+    marks = [
+        Mark(run, said.verdict, "command", said.comment, rule_id, turn=said.turn, tags=said.tags, untags=untags)
+        for run in runs
+    ]
+    if said.correction:
+        marks = [with_correction(workspace, each, said.correction) for each in marks]
+    before = {note.id for run in runs for note in workspace.notes(run).notes}
+    mark(workspace, marks)
+    replaced = before - {note.id for run in runs for note in workspace.notes(run).notes}
+    of_verdicts = _summary(workspace, runs, said.verdict, rule_id) if said.verdict else []
+    return [*of_verdicts, *_notes_summary(workspace, count(len(runs), "run"), said, len(replaced))]
+
+
+def _notes_summary(workspace: "Workspace", runs: str, said: _Said, replaced: int) -> Iterator[str]:
+    if said.comment and not said.verdict:
+        yield f"Saved a note on {runs}, as {workspace.reviewer}. It is no verdict: give one with --as."
+        if replaced:
+            yield f"It replaces {count(replaced, 'earlier note')} of yours. To keep several, give each its own --turn."
+    for heading, typed in ((f"Tagged {runs}", said.tags), (f"Took off {runs}", said.untags)):
+        if typed:
+            yield f"{heading}: {', '.join(dict.fromkeys(map(workspace.mode_names.today, typed)))}."
 
 
 def _check_turn(run: Run, turn: int) -> None:
@@ -139,8 +194,8 @@ def _check_turn(run: Run, turn: int) -> None:
         raise UserError(f"Run {run.id} has {count(run.answers, 'turn')}, so turn {turn} cannot be at fault.")
 
 
-def _suite_and_runs(arguments: tuple[str, ...], from_sheet: bool) -> tuple[Path | None, tuple[str, ...]]:
+def _suite_and_runs(arguments: tuple[str, ...], takes_no_runs: bool) -> tuple[Path | None, tuple[str, ...]]:
     """SUITE may be left out, as for every command, and then the first argument is a run."""
-    if arguments and (from_sheet or os.path.exists(arguments[0]) or os.sep in arguments[0]):  # noqa: PTH110
+    if arguments and (takes_no_runs or os.path.exists(arguments[0]) or os.sep in arguments[0]):  # noqa: PTH110
         return options.UserPath().convert(arguments[0], None, None), arguments[1:]
     return None, arguments

@@ -17,6 +17,7 @@ def format_of(item: LabelledRun) -> int:
         _rule_fits(item.rule)
         and _rule_fits(item.own_rule)
         and case_fits_format_1(item.case)
+        and not (item.noting or item.noted.tags)
         and all(event.fits_format_1 for event in events)
         and all(suggestion.fits_format_1 for suggestion in suggestions)
     )

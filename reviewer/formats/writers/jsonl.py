@@ -10,10 +10,11 @@ from reviewer.formats.writers.format_version import FORMAT, NEWEST_FORMAT, forma
 from reviewer.formats.writers.json_line import json_line
 from reviewer.formats.writers.machine_words import placed_suggestions
 from reviewer.model.labelled import LabelledRun, LabelledSet
+from reviewer.model.notes import Note
 from reviewer.model.verdict import Event
 
 _TURN = ("profile", "reply", "route", "confidence", "confidence_from")
-_VERDICT = ("reviewer", "verdict", "comment", "at", "via", "correction")
+_VERDICT = ("reviewer", "verdict", "comment", "at", "via", "correction", "corrected_calls")
 _EVENT = [field.name for field in fields(Event) if field.name not in ("case", "rule")]
 
 
@@ -44,13 +45,25 @@ def _line(item: LabelledRun, of_suite: JsonObject) -> JsonObject:
         "messages": run.messages,
         "turns": [_attributes(turn, *_TURN) for turn in run.turns],
         "verdict": standing.verdict,
-        "verdicts": [_attributes(opinion, *_VERDICT) for opinion in standing.opinions.values()],
+        "verdicts": [_verdict(item, opinion) for opinion in standing.opinions.values()],
+        "failure_modes": [{"tag": name, "runs": runs} for name, runs in item.ranked_modes],
+        "notes": [_note(note) for note in item.noted.notes],
         "suggestions": _suggestions(item, version),
         "stale": standing.stale,
         "flagged": item.flag is not None,
         # As text, because its parts differ in shape from line to line, and Arrow wants one type for a column.
         "restore": as_json(_restore(item, of_suite)),
     }
+
+
+def _verdict(item: LabelledRun, opinion: Event) -> JsonObject:
+    """Never null, since Arrow takes a column's type from the first lines that it reads."""
+    tags = item.noted.modes_by(opinion.reviewer, item.rule_id)
+    return _attributes(opinion, *_VERDICT) | {"in_view": opinion.in_view or "", "tags": tags}
+
+
+def _note(note: Note) -> JsonObject:
+    return {"reviewer": note.reviewer, "turn": note.turn or 0, "text": note.text, "tags": list(note.modes)}
 
 
 def _suggestions(item: LabelledRun, version: int) -> list[JsonObject]:
@@ -72,6 +85,7 @@ def _restore(item: LabelledRun, of_suite: JsonObject) -> JsonObject:
         "turns": [turn.model_dump(exclude=set(_TURN)) for turn in run.turns],
         "history": [_event(event) | _staleness(item, event) for event in item.history],
         "carried": _carried(item),
+        **({"noting": [_event(event) | {"rule": event.rule} for event in item.noting]} if item.noting else {}),
         "flag": _event(item.flag) if item.flag else None,
         "judgements": [judgement.model_dump() for judgement in item.judgements],
     }

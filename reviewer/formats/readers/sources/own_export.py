@@ -61,6 +61,7 @@ class _Restore(ForeignRecord):
     turns: list[JsonObject]
     history: list[JsonObject]
     carried: list[JsonObject]
+    noting: list[JsonObject] = Field(default_factory=list)
     flag: JsonObject | None
     judgements: list[Judgement]
 
@@ -96,6 +97,7 @@ def _restored(place: Place, line: _ExportLine, given: Any) -> ExportedRun:
         wordings += [_wording(rule, case, run) for rule in rules]
     about = {"rule": line.rule.id, "case": run.address}
     events = [_event(event | about) for event in restore.history]
+    events += [_event(event | {"case": run.address if event.get("run") else ""}) for event in restore.noting]
     if restore.flag:
         events.append(_event(restore.flag | about | {"rule": run.rule}))
     agent = AgentVersion.model_validate(restore.agent | line.agent | {"version": run.agent})
@@ -175,7 +177,9 @@ def _event(fields: JsonObject) -> Event:
     event: Event = _adapter(Event).validate_python(fields)
     if not (event.id and event.action and 0 < event.clock < _LAST_CLOCK) or event.type == "undo":
         raise BadRow("The record of a verdict is damaged. Export the run again.")
-    if not event.reviewer.strip() or (event.type in ("verdict", "settle") and event.verdict is None):
+    if not all(name.strip() for name in event.tags):
+        raise BadRow('Each of "tags" needs a name.')
+    if not event.reviewer.strip() or not event.is_whole:
         raise BadRow('Each of "verdicts" needs a "reviewer" and a "verdict".')
     return event
 
