@@ -47,6 +47,11 @@ def test_a_score_on_another_scale_suggests_nothing(bring):
     assert [(run.score, run.details["fields"]["score"]) for run in bring.runs] == [(None, "1"), (None, "5")]
 
 
+def test_scores_as_a_spreadsheet_shows_them(bring):
+    bring(bring.file("input;output;score\na;b;0,9\nc;d;10%\ne;f;n/a\n"))
+    assert [run.score and run.score.verdict for run in bring.runs] == ["kept", "broken", None]
+
+
 def test_rows_of_one_conversation_are_its_turns_and_a_repeated_history_is_taken_once(bring):
     whole = [*TALK, user("Seven."), agent("Done.")]
     bring(bring.file("session_id,turn,input,output\ns,2,Seven.,Done.\n,1,Hi,Hello\ns,1,Refund me.,Which order?\n"))

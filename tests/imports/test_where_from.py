@@ -145,6 +145,8 @@ def test_the_limits_hold_for_what_is_unpacked(bring, home, monkeypatch):
     [
         (b"\0" * 257 + b"ustar\0", "a tar archive"),
         (b"<!DOCTYPE html>\n<p>Sign in</p>", "HTML or XML"),
+        (b"run,verdict\nr1,kept\n", "`reviewer mark SUITE --from FILE`"),
+        (b"id,expect\na,Greets.\n", '"id", "expect". It is nearest to a sheet of cases'),
         (b"Monday was a quiet day\nso we went home\n", "It has 'Monday was a quiet day'. The nearest format"),
     ],
 )

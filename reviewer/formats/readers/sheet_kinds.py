@@ -140,13 +140,17 @@ def _not_understood(table: Table, place: Place, flags: ColumnFlags) -> Problem:
 def _what_is_missing(rows: NamedRows, flags: ColumnFlags) -> str:
     """What was seen, and what it would take to be the nearest format."""
     inputs, outputs = candidates(rows, flags)
-    if inputs:
+    if {"run", "verdict"} <= {*rows.columns}:
+        advice = "It is nearest to a sheet of verdicts, which `reviewer mark SUITE --from FILE` reads."
+    elif inputs:
         advice = (
             "It is nearest to a sheet of inputs and outputs: name the agent's answers with --output-column. "
             f"For cases with no answers yet, rename {shown(inputs[0])} to 'message' in a CSV."
         )
     elif outputs:
         advice = "It is nearest to a sheet of inputs and outputs: name what the human said with --input-column."
+    elif rows.first_of(("expect", "route", "difficulty")):
+        advice = "It is nearest to a sheet of cases: add a column 'message' with what the human says."
     elif rows.first_of([*sheet_columns.TEXT, *sheet_columns.ROLE, *flags.among("text", rows.columns)]):
         advice = (
             "It is nearest to a sheet with a message a row: name its columns with --role-column, --text-column and "

@@ -14,7 +14,7 @@ from reviewer.formats.readers.sources import sheet_columns
 from reviewer.formats.readers.sources.cell_messages import as_messages, continued, role_of
 from reviewer.formats.readers.sources.message_sheet import REORDERED, in_order
 from reviewer.formats.readers.sources.sheet_columns import ColumnFlags
-from reviewer.formats.sheets import whole_number
+from reviewer.formats.sheets import folded, whole_number
 from reviewer.model.verdict import Suggestion
 
 _SYSTEM = ("system", "system_prompt", "system_message")
@@ -104,7 +104,7 @@ class PairSheet(NamedTuple):
     def _other_cells(self, row: Row, alone: bool) -> JsonObject:
         used = [*self.inputs, self.output, self.conversation, *self._history(row)]
         if alone:
-            used += [self.score, self.rows.first_of(_SYSTEM), self.rows.first_of(_MODEL), "case"]
+            used += [self.rows.first_of(_SYSTEM), self.rows.first_of(_MODEL), "case"]
         cells: JsonObject = row.cells | row.nested
         return filled({name: cell for name, cell in cells.items() if not name or name not in used})
 
@@ -157,10 +157,16 @@ def _has_an_answer(cell: str) -> bool:
 
 def _scores_are_shares(rows: NamedRows) -> bool:
     """On a scale from 1 to 5, a 1 must not suggest kept."""
-    shares = (as_share(cell) for row in rows.good() if (cell := row.cells.get("score")))
-    return all(share is not None and 0 <= share <= 1 for share in shares)
+    shares = (_share(row.cells.get("score", "")) for row in rows.good())
+    return all(0 <= share <= 1 for share in shares if share is not None)
+
+
+def _share(cell: str) -> float | None:
+    """Also as a spreadsheet shows it: 0,9 or 90%."""
+    number = as_share(folded(cell).replace(",", ".").removesuffix("%"))
+    return number / 100 if number and cell.endswith("%") else number
 
 
 def _score(cell: str) -> Suggestion | None:
-    share = as_share(cell)
+    share = _share(cell)
     return None if share is None else suggestion(share, f"score {cell}")
