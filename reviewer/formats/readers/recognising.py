@@ -1,16 +1,25 @@
 """Tells the format of each JSON row by its content, and hands it to that format's reader."""
 
+import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import groupby
-from typing import Any
 
-from reviewer.basics.errors import BadInput, Problem
+from reviewer.basics.errors import BadInput, NotSaved, Problem
+from reviewer.formats.readers import limits
+from reviewer.formats.readers.conversations.chat_shape import is_any_message
+from reviewer.formats.readers.conversations.digging import dig
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
 from reviewer.formats.readers.exported_run import ExportedRun
-from reviewer.formats.readers.files.json_rows import JsonRow, is_message
-from reviewer.formats.readers.files.rows import shown
-from reviewer.formats.readers.sources import JSON_SOURCES, KNOWN_FORMATS, JsonSource, tau
+from reviewer.formats.readers.files.json_rows import JsonRow
+from reviewer.formats.readers.files.rows import attempt
+from reviewer.formats.readers.sources import JSON_SOURCES, KNOWN_FORMATS, adk_session, tau
 from reviewer.formats.readers.sources.case_sheet import SheetCase
+from reviewer.formats.readers.sources.pages import JsonSource
+from reviewer.formats.readers.sources.unknown_rows import nearest_format, why_unknown
+from reviewer.formats.readers.traces.joining import Joiner
+from reviewer.formats.readers.traces.span import Span
+from reviewer.formats.readers.traces.span_store import SpanStore
 
 Item = Transcript | ExportedRun | SheetCase
 
@@ -24,8 +33,15 @@ def read_rows(rows: Iterable[JsonRow | Problem]) -> Iterator[Item | Problem]:
     nothing is recognised.
     """
     refused: list[Problem] = []
-    for _, of_one_file in groupby(rows, key=_file_of):
-        yield from tau.with_crashes_placed(_read_file(of_one_file, refused))
+    try:
+        with closing(SpanStore()) as store:
+            joiner = Joiner(store)
+            for _, of_one_file in groupby(rows, key=_file_of):
+                items = _read_file(_with_lists_whole(of_one_file), refused)
+                yield from tau.with_crashes_placed(_without_spans(items, joiner))
+            yield from joiner.transcripts()
+    except sqlite3.OperationalError as error:
+        raise NotSaved("the folder for temporary files", OSError(error)) from None
     if refused:
         raise BadInput(refused)
 
@@ -34,7 +50,15 @@ def _file_of(row: JsonRow | Problem) -> str:
     return row.file if isinstance(row, Problem) else row.place.file
 
 
-def _read_file(rows: Iterable[JsonRow | Problem], refused: list[Problem]) -> Iterator[Item | Problem]:
+def _without_spans(items: Iterable[Item | Span | Problem], joiner: Joiner) -> Iterator[Item | Problem]:
+    for item in items:
+        if not isinstance(item, Span):
+            yield item
+        elif problem := attempt(item.place, lambda _, span: joiner.add(span), item):
+            yield problem
+
+
+def _read_file(rows: Iterable[JsonRow | Problem], refused: list[Problem]) -> Iterator[Item | Span | Problem]:
     """A file in which nothing is recognised gets one message, not one for each row."""
     unknown: list[JsonRow] = []
     any_recognised = False
@@ -42,26 +66,58 @@ def _read_file(rows: Iterable[JsonRow | Problem], refused: list[Problem]) -> Ite
         if isinstance(row, Problem):
             yield row
         elif source := _source_of(row):
-            yield from (place.problem(_why_unknown(value)) for place, value in unknown)
+            yield from (place.problem(why_unknown(value)) for place, value in unknown)
             unknown, any_recognised = [], True
-            yield from source.read(row.place, row.value)
+            yield from _read_row(source, row)
         elif any_recognised:
-            yield row.place.problem(_why_unknown(row.value))
+            yield row.place.problem(why_unknown(row.value))
         else:
             unknown.append(row)
             if len(unknown) == _UNKNOWN_ROWS_TO_GIVE_UP:
                 break
     if unknown:
-        refused.append(unknown[0].place.problem(f"{_why_unknown(unknown[0].value)} reviewer reads {KNOWN_FORMATS}."))
+        place, value = unknown[0]
+        refused.append(place.problem(f"{why_unknown(value)} {nearest_format(value)} reviewer reads {KNOWN_FORMATS}."))
+
+
+def _read_row(source: JsonSource, row: JsonRow) -> Iterator[Item | Span | Problem]:
+    try:
+        yield from source.read(row.place, row.value)
+    except RecursionError:
+        yield row.place.problem(limits.TOO_DEEP)
 
 
 def _source_of(row: JsonRow) -> JsonSource | None:
     return next((source for source in JSON_SOURCES if source.recognises(row.value)), None)
 
 
-def _why_unknown(value: Any) -> str:
-    if is_message(value):
-        return "This is a single message. Put all the messages of a conversation in one list."
-    if isinstance(value, dict) and value:
-        return f'This has no "messages". It has: {", ".join(shown(key) for key in list(value)[:6])}.'
-    return f'This is {shown(value)}, and no transcript. One looks like {{"messages": [...]}}.'
+def _with_lists_whole(rows: Iterable[JsonRow | Problem]) -> Iterator[JsonRow | Problem]:
+    """A list of messages that have no `role` comes item by item. ADK's events may also be a line each."""
+    held: list[JsonRow] = []
+    for row in rows:
+        if held and not _goes_on(held[-1], row):
+            yield _as_one(held)
+            held = []
+        if isinstance(row, JsonRow) and (held or _opens_a_list(row)):
+            held.append(row)
+        else:
+            yield row
+    if held:
+        yield _as_one(held)
+
+
+def _opens_a_list(row: JsonRow) -> bool:
+    if adk_session.is_event(row.value):
+        return True
+    return row.place.part == "item 1" and is_any_message(row.value) and not _source_of(row)
+
+
+def _goes_on(last: JsonRow, row: JsonRow | Problem) -> bool:
+    if isinstance(row, Problem) or row.place.part == "item 1":
+        return False
+    is_same_session = dig(last.value, "session_id") == dig(row.value, "session_id")
+    return is_same_session and (row.place.part.startswith("item ") or adk_session.is_event(row.value))
+
+
+def _as_one(items: list[JsonRow]) -> JsonRow:
+    return JsonRow(items[0].place.at(""), [item.value for item in items])

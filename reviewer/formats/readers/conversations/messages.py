@@ -26,16 +26,31 @@ class Conversation:
     def __init__(self) -> None:
         self.messages: list[Message] = []
         self.leftovers: dict[str, list[JsonObject]] = {}  # fields with no place, by the index of their message
-        self._unanswered: dict[str, None] = {}  # ids of tool calls, oldest first
+        self.as_came: dict[int, list[str]] = {}  # each "message" or "part" that was not understood, likewise
+        self._unanswered: dict[str, str] = {}  # the tool's name by the id of its call, oldest first
         self._calls = 0
 
     def extend(self, messages: list[Any]) -> "Conversation":
+        """Without an answer that is understood, a message that is not may be the answer: the row is then bad."""
+        faults = self.add_all(messages)
+        answers = (index for index, message in enumerate(self.messages) if message["role"] == "assistant")
+        if faults and all("message" in self.as_came.get(index, ()) for index in answers):
+            raise BadRow(faults[0])
+        return self
+
+    def add_all(self, messages: list[Any]) -> list[str]:
+        """A message that is not understood is kept as it came. Returns what was wrong with each of those."""
+        faults = []
         for number, message in enumerate(messages, 1):
+            start = len(self.messages)
             try:
                 self.add(message)
             except BadRow as error:
-                raise BadRow(f"Message {number} {error}") from None
-        return self
+                faults.append(f"Message {number} {error}")
+                role = ROLES.get(str(message.get("role")), "system") if isinstance(message, dict) else "system"
+                self.messages[start:] = [{"role": role, "content": text_of(message, parts=False)}]
+                self.as_came[start] = ["message"]
+        return faults
 
     def add(self, given: Any) -> None:
         if not isinstance(given, dict):
@@ -65,7 +80,7 @@ class Conversation:
             return
         parts: list[JsonObject] = []
         for given in content:
-            block = dict(given) if isinstance(given, dict) and "type" in given else {"text": text_of(given, False)}
+            block = _block(given)
             kind = str(block.get("type", "text"))
             if kind.endswith("tool_result"):
                 self._begin_result(parts)
@@ -74,6 +89,8 @@ class Conversation:
                 if self.messages[-1]["role"] != role:
                     self._begin(role)
                 self._add_block(kind, block, parts)
+            if _is_untyped(given):
+                self.as_came.setdefault(len(self.messages) - 1, []).append("part")
             block.pop("type", None)
             self._keep_leftovers(block)
         self._set_content(parts)
@@ -111,7 +128,7 @@ class Conversation:
         arguments = next((fields.pop(key) for key in ("arguments", "input", "args") if has(fields, key)), "{}")
         self._calls += 1
         call_id = text_of(given_id) or f"call_{self._calls}"
-        self._unanswered[call_id] = None
+        self._unanswered[call_id] = name
         function = {"name": name, "arguments": text_of(arguments, parts=False)}
         self.messages[-1].setdefault("tool_calls", []).append({"id": call_id, "type": "function", "function": function})
         return call_id
@@ -126,7 +143,7 @@ class Conversation:
             last["role"] = "tool"
 
     def _fill_result(self, fields: JsonObject, given_id: Any, content: Any) -> None:
-        call_id = text_of(given_id) or next(iter(self._unanswered), "")
+        call_id = text_of(given_id) or self._oldest_unanswered(fields.get("tool_name"))
         self._unanswered.pop(call_id, None)
         message = self.messages[-1]
         message |= filled({"tool_call_id": call_id})
@@ -139,6 +156,10 @@ class Conversation:
         error = fields.get("error")
         if isinstance(error, dict) and not message["content"]:
             message["content"] = f"Error: {text_of(error.get('message'))}"
+
+    def _oldest_unanswered(self, tool: Any) -> str:
+        of_this_tool = (call_id for call_id, name in self._unanswered.items() if name == tool)
+        return next(of_this_tool, "") or next(iter(self._unanswered), "")
 
     def _add_reasoning(self, thought: Any) -> None:
         if thought:
@@ -188,6 +209,14 @@ def _unwrapped_call(given: Any) -> JsonObject:
         if isinstance(call.get(wrapper), dict):
             call |= call.pop(wrapper)
     return call
+
+
+def _block(part: Any) -> JsonObject:
+    return dict(part) if isinstance(part, dict) and "type" in part else {"text": text_of(part, parts=False)}
+
+
+def _is_untyped(part: Any) -> bool:
+    return isinstance(part, list) or (isinstance(part, dict) and "type" not in part)
 
 
 def _is_part(value: Any) -> bool:

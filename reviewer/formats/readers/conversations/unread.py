@@ -1,4 +1,4 @@
-"""Counts the fields of messages that seem to hold words or tool calls which the conversation does not show."""
+"""Counts the messages and parts that were not understood, and the fields that seem to hold more than is shown."""
 
 import re
 from collections import Counter
@@ -13,11 +13,30 @@ from reviewer.formats.readers.files.rows import shown
 
 _FIELD = "Messages whose {} seems to hold words or tool calls, which are kept only in the run's details"
 _BLOCK = "Blocks of the type {}, which are shown as JSON text and not as tool use"
+_PART = "Parts of the type {}, which were not understood and are shown as they came"
+_AS_CAME = {
+    "message": "Messages that were not understood, and are shown as they came",
+    "part": "Parts of messages that were not understood, and are shown as they came",
+}
+_WAITING = "Tool calls that await approval, and are shown as calls without a result"
+_UNDERSTOOD = ("text", "refusal", "image", "audio", "video", "file", "document")
 
 _FOR_CALLS = re.compile(r"(tool|function|call|invocation|action)(s|_?uses?|_?used|_?results?|_?name)?\Z", re.IGNORECASE)
 _FOR_WORDS = re.compile(r"(text|content|message|reply|answer|response|output|transcript|body)s?\Z", re.IGNORECASE)
 _PROSE = re.compile(r"[^\W\d]{2}[,.!?]? [^\W\d]{2}|[^\x00-\x7f]{4}")
-_ONLY_DESCRIBES = ("id", "type", "role", "state", "status", "author", "user", "model", "toolCallId", "finish_reason")
+_ONLY_DESCRIBES = (
+    "id",
+    "type",
+    "role",
+    "state",
+    "status",
+    "author",
+    "user",
+    "model",
+    "toolCallId",
+    "finish_reason",
+    "tool_name",
+)
 
 
 def unread_fields(conversation: Conversation) -> Notes:
@@ -27,15 +46,23 @@ def unread_fields(conversation: Conversation) -> Notes:
         nearby = _shown_near(conversation, int(index))
         names = {name for fields in leftovers for name, value in fields.items() if _is_hidden(name, value, nearby)}
         notes.update(_FIELD.format(shown(name)) for name in sorted(names))
-    notes.update(_BLOCK.format(shown(kind)) for kind in _tool_blocks(conversation))
+        notes.update(_WAITING for fields in leftovers if fields.get("state") == "approval-requested")
+    return notes + _shown_as_came(conversation)
+
+
+def _shown_as_came(conversation: Conversation) -> Notes:
+    notes: Notes = Counter()
+    for kind in _unknown_parts(conversation):
+        notes[(_BLOCK if "tool" in kind or "function" in kind else _PART).format(shown(kind))] += 1
+    notes.update(_AS_CAME[what] for unread in conversation.as_came.values() for what in unread)
     return notes
 
 
-def _tool_blocks(conversation: Conversation) -> Iterator[str]:
+def _unknown_parts(conversation: Conversation) -> Iterator[str]:
     for message in conversation.messages:
         if isinstance(message["content"], list):
             kinds = (str(part["type"]) for part in message["content"])
-            yield from (kind for kind in kinds if "tool" in kind or "function" in kind)
+            yield from (kind for kind in kinds if kind.removeprefix("input_").removesuffix("_url") not in _UNDERSTOOD)
 
 
 def _shown_near(conversation: Conversation, index: int) -> str:

@@ -1,29 +1,38 @@
-"""The formats that `import` reads, a module for each.
+"""The formats that `import` reads, a module for each. Those whose rows must be joined are in `readers/traces`.
 
-To add a JSON format, write a module like `tau.py` with the two functions of `JsonSource`, and put it in JSON_SOURCES.
-Then name it in KNOWN_FORMATS, in the help of `reviewer import` and in docs/formats.md.
+To add a JSON format, write a module like `tau.py` with the two functions of `pages.JsonSource`, and put it in _SOURCES.
+Then name it in KNOWN_FORMATS, in `unknown_rows.py` and in the docs.
 A file that is not JSON goes to `case_sheet` or `message_sheet`: see `readers/detect.py`.
 """
 
-from collections.abc import Iterator
-from typing import Any, Protocol
+from reviewer.formats.readers.sources import (
+    adk_session,
+    atif,
+    chat_log,
+    inspect_log,
+    own_export,
+    promptfoo_log,
+    sharegpt,
+    tau,
+    tau2,
+)
+from reviewer.formats.readers.sources.pages import JsonSource, Pages
+from reviewer.formats.readers.traces import (
+    batch_files,
+    call_log,
+    langfuse_traces,
+    langgraph_state,
+    langsmith_runs,
+    otel_spans,
+)
 
-from reviewer.basics.errors import Problem
-from reviewer.formats.readers.conversations.imported_transcript import Transcript
-from reviewer.formats.readers.exported_run import ExportedRun
-from reviewer.formats.readers.files.rows import Place
-from reviewer.formats.readers.sources import chat_log, inspect_log, own_export, promptfoo_log, sharegpt, tau, tau2
-
-
-class JsonSource(Protocol):
-    """A row is a line of JSON Lines, an item of a JSON list, or else the whole JSON document."""
-
-    def recognises(self, row: Any, /) -> bool: ...
-
-    def read(self, place: Place, row: Any, /) -> Iterator[Transcript | ExportedRun | Problem]:
-        """Each conversation in the row, or why it is bad. `attempt` makes a Problem of a BadRow."""
-
-
-# The first to recognise a row reads it, so the loosest come last.
-JSON_SOURCES: tuple[JsonSource, ...] = (own_export, tau, tau2, inspect_log, promptfoo_log, sharegpt, chat_log)
-KNOWN_FORMATS = "chat transcripts, ShareGPT, Inspect, promptfoo, tau-bench, tau2-bench, its own jsonl, and sheets"
+# The first to recognise a row reads it. A new format goes last, so that no row is read otherwise than it was stored.
+_SOURCES: tuple[JsonSource, ...] = (
+    *(own_export, tau, tau2, inspect_log, promptfoo_log, adk_session, sharegpt, chat_log),
+    *(atif, langgraph_state, langsmith_runs, langfuse_traces, otel_spans, batch_files, call_log),
+)
+JSON_SOURCES = (*_SOURCES, Pages(_SOURCES))
+KNOWN_FORMATS = (
+    "chat transcripts, model calls and batches, traces of OpenTelemetry, OpenInference, Langfuse and LangSmith, "
+    "LangGraph, ADK, ATIF, ShareGPT, Inspect, promptfoo, tau-bench, tau2-bench, its own jsonl, and sheets"
+)

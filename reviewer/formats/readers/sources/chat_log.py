@@ -1,17 +1,23 @@
-"""Chat transcripts: `{"messages": [...]}` or a bare list of messages, in OpenAI's shape or Anthropic's."""
+"""Chat transcripts: `{"messages": [...]}` or a bare list of messages, in any shape of `chat_shape`."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 from reviewer.basics.errors import Problem
 from reviewer.basics.text import as_json
-from reviewer.formats.readers.conversations import vercel
+from reviewer.formats.readers.conversations import model_call, vercel
+from reviewer.formats.readers.conversations.chat_shape import as_chat, is_any_message, shape_of
+from reviewer.formats.readers.conversations.content_parts import as_blocks
+from reviewer.formats.readers.conversations.digging import dig, without
 from reviewer.formats.readers.conversations.imported_transcript import Transcript, as_id, as_share, suggestion
 from reviewer.formats.readers.conversations.messages import Conversation
+from reviewer.formats.readers.conversations.named_scores import scores_in, suggestion_from
 from reviewer.formats.readers.conversations.offered_tools import offered_tools
-from reviewer.formats.readers.files.json_rows import is_message, parse_or_keep
+from reviewer.formats.readers.conversations.tidy import Notes
+from reviewer.formats.readers.files.json_rows import parse_or_keep
 from reviewer.formats.readers.files.rows import BadRow, ForeignRecord, Place, attempt, has, shown, with_known_keys
 from reviewer.model.transcript import text_of
 from reviewer.model.verdict import Suggestion
@@ -34,7 +40,7 @@ _KEYS = frozenset(_ChatRow.model_fields)
 def recognises(row: Any) -> bool:
     if isinstance(row, dict):
         return has(with_known_keys(row, ["messages"]), "messages")
-    return isinstance(row, list) and any(map(is_message, row))
+    return isinstance(row, list) and any(map(is_any_message, row))
 
 
 def read(place: Place, row: Any) -> Iterator[Transcript | Problem]:
@@ -57,11 +63,52 @@ def transcript(place: Place, fields: dict[str, Any], source: str = "chat") -> Tr
         model=text_of(row.model, parts=False),
         details={"tools": offered_tools(row.tools or row.functions or []), "fields": row.rest},
     )
-    as_given = make(conversation=_conversation(row.system, row.messages))
+    first = _first_reading(make, row)
     unfolded = vercel.unfolded(row.messages)
-    if unfolded == row.messages:
-        return as_given
-    return make(conversation=_conversation(row.system, unfolded), as_first_read=as_given)
+    if first and unfolded != row.messages:  # suites hold these rows as `unfolded` reads them
+        notes = vercel.order_notes(row.messages)
+        return make(conversation=_conversation(row.system, unfolded), notes=notes, as_first_read=first)
+    return _whole_reading(partial(make, source=shape_of(row.messages)) if source == "chat" else make, row, first)
+
+
+def _whole_reading(make: Callable[..., Transcript], row: _ChatRow, first: Transcript | None) -> Transcript:
+    messages = as_chat(row.messages)
+    response = _response_beside(row, messages)
+    if first and (messages, response, row.rest.get("reward")) == (row.messages, None, None):
+        return first
+    notes: Notes = Counter()
+    system = as_blocks(row.system) if isinstance(row.system, list) else row.system
+    model = model_call.model_in(dict(row), response) or model_call.model_among(row.messages)
+    tools = offered_tools(model_call.tools_in(dict(row)))
+    whole = make(
+        conversation=_conversation(system, messages + as_chat(model_call.answered_in(response))),
+        error=model_call.error_in(response) or None,
+        score=_score(row.score) or suggestion_from(scores_in(row.rest), notes),
+        model=model,
+        usage=model_call.usage_in(response),
+        details={"tools": tools, "fields": without(row.rest, "tool_config")},
+        notes=notes,
+        as_first_read=first,
+    )
+    if first:  # a run's id is made from these two as well
+        whole.source, whole.model = first.source, first.model
+    return whole
+
+
+def _first_reading(make: Callable[..., Transcript], row: _ChatRow) -> Transcript | None:
+    """None if a release that knew only the shapes of OpenAI and Anthropic refused the row."""
+    conversation = Conversation()
+    system = [{"role": "system", "content": row.system}] if row.system else []
+    return None if conversation.add_all(system + row.messages) else make(conversation=conversation)
+
+
+def _response_beside(row: _ChatRow, messages: list[Any]) -> Any:
+    """A logged request may have its response in the same row."""
+    if not messages or dig(messages[-1], "role") == "assistant":
+        return None
+    if dig(row.rest, "choices", "output.message", "error_str"):
+        return row.rest
+    return dig(row.rest, "response") or None
 
 
 def _conversation(system: Any, messages: list[Any]) -> Conversation:

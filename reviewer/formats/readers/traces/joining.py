@@ -1,0 +1,183 @@
+"""Collects the spans of an import, and gives a transcript for each session or trace."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from reviewer.basics.errors import Problem
+from reviewer.basics.records import JsonObject, digest
+from reviewer.formats.readers.conversations.digging import dig_text, unpacked
+from reviewer.formats.readers.conversations.imported_transcript import Transcript
+from reviewer.formats.readers.conversations.model_call import choices_in
+from reviewer.formats.readers.conversations.named_scores import Score, suggestion_from
+from reviewer.formats.readers.conversations.offered_tools import offered_tools
+from reviewer.formats.readers.conversations.tidy import Notes
+from reviewer.formats.readers.files.rows import Place, attempt, filled
+from reviewer.formats.readers.traces import batch_files
+from reviewer.formats.readers.traces.said import Said, exchange_of, marks_of
+from reviewer.formats.readers.traces.span import Span
+from reviewer.formats.readers.traces.span_store import SpanStore
+from reviewer.formats.readers.traces.span_tree import Trace, sort_out
+from reviewer.formats.readers.traces.stitching import Stitcher
+from reviewer.model.run import Usage
+
+_UNUSED = "Spans that add nothing to their conversation, such as HTTP requests and second records of a call"
+_EMPTY = "Traces and rows that hold no conversation, and were left out"
+_ASIDE = "Model calls of sub-agents, guardrails and the like, which are kept only in the run's details"
+_ASIDE_CALLS = "Tool calls of sub-agents, which are kept only in the run's details, where no check sees them"
+_REWRITTEN = "Earlier messages that a later model call words differently, which are kept only in the run's details"
+_RECOVERED = "Failed model calls that the conversation went on from"
+_JOINED = "Logged calls that go on from an earlier one, and were joined to it"
+_CHOICES = "Responses with several choices, of which only the first is shown"
+_NO_ANSWER = "The log holds no answer to the last model call."
+_NO_MESSAGES = (
+    "This was read as {}, but none of it holds the messages of a model call. "
+    "Turn on the recording of message content, or export the traces with their inputs and outputs."
+)
+_LOGGED = "logged call "  # starts the id of a trace that has none of its own
+
+
+class Joiner:
+    def __init__(self, store: SpanStore) -> None:
+        self._store = store
+        self._first: dict[str, Span] = {}  # of each kind
+        self._off_scale: set[str] = set()
+        self._logged = 0
+
+    def add(self, span: Span) -> None:
+        self._first.setdefault(span.kind, span)
+        self._off_scale.update(score.name for score in span.scores if score.share is None)
+        if not span.trace:
+            self._give_a_trace(span)
+        self._store.add(span)
+
+    def transcripts(self) -> Iterator[Transcript | Problem]:
+        """The last one is held back, to carry the count of the traces that gave none."""
+        if problem := batch_files.missing_half(self._first):
+            yield problem
+        last, empty = None, 0
+        for item in chain.from_iterable(map(self._read, self._store.sessions())):
+            if isinstance(item, Transcript):
+                item, last = last, item
+            else:
+                empty += item is None
+            if item:
+                yield item
+        if last:
+            last.notes[_EMPTY] += empty
+            yield last
+        elif empty:
+            span = next(iter(self._first.values()))
+            yield Place(span.place.file).problem(_NO_MESSAGES.format(span.source))
+
+    def _give_a_trace(self, span: Span) -> None:
+        """A call goes on from the one whose id it names, or whose whole conversation it repeats."""
+        self._logged += 1
+        span.trace = f"{_LOGGED}{self._logged}"
+        if span.scores or span.kind != "model":
+            return
+        call = exchange_of(span)
+        previous = dig_text(unpacked(span.input), "previous_response_id")
+        if previous or call.history:
+            span.trace = self._store.take_up(digest(previous) if previous else _ending(call.history)) or span.trace
+        if call.answered:
+            self._store.leave_open(_ending(call.asked + call.answered), span.trace)
+            self._store.leave_open(digest(dig_text(unpacked(span.output), "id")), span.trace)
+
+    def _read(self, traces: Iterator[list[Span]]) -> Iterator[Transcript | Problem | None]:
+        first = next(traces)
+        if first[0].kind not in batch_files.HALVES:
+            yield attempt(first[0].place, self._transcript, chain([first], traces))
+        elif not batch_files.missing_half(self._first):
+            for call in batch_files.paired(first):
+                yield call if isinstance(call, Problem) else attempt(call.place, self._transcript, [[call]])
+
+    def _transcript(self, place: Place, traces: Iterable[list[Span]]) -> Transcript | None:
+        session = _Session()
+        for spans in traces:
+            session.add(spans)
+        return session.transcript(place, self._off_scale) if session.source else None
+
+
+def _ending(messages: list[Said]) -> str:
+    return digest(marks_of([said for said in messages if said.role != "system"]))
+
+
+class _Session:
+    """Takes a trace at a time, so that a long session's repeats of its history are never all in memory."""
+
+    def __init__(self) -> None:
+        self.source = ""  # stays empty if no trace holds a conversation
+        self._stitcher = Stitcher()
+        self._notes: Notes = Counter()
+        self._tokens: Counter[str] = Counter()
+        self._scores: list[Score] = []
+        self._traces: list[str] = []
+        self._aside: list[JsonObject] = []
+        self._tools: dict[str, JsonObject] = {}
+        self._fields: JsonObject = {}
+        self._model = self._error = ""
+
+    def add(self, spans: list[Span]) -> None:
+        trace = sort_out(spans)
+        self._scores += [score for span in spans for score in span.scores]
+        if not trace.exchanges:
+            self._notes[_UNUSED] += len(spans)
+            return
+        self._stitcher.add(trace)
+        self._count(trace, spans)
+        self._error = self._error_of(trace)
+        self.source = self.source or trace.exchanges[0].span.source
+        self._keep_details(trace, spans)
+
+    def _keep_details(self, trace: Trace, spans: list[Span]) -> None:
+        for span in spans:
+            self._fields = span.details | filled({"session": span.session}) | self._fields
+        for span, _, _ in trace.exchanges:
+            self._model = span.model or self._model
+            self._tools |= {digest(tool): tool for tool in offered_tools(span.tools)}
+            self._tokens.update(filled({"input_tokens": span.input_tokens, "output_tokens": span.output_tokens}))
+        for call in trace.aside:
+            new = call.asked[len(call.history) :] + call.answered
+            self._aside.append({"span": call.span.name, "messages": [said.message for said in new]})
+
+    def transcript(self, place: Place, off_scale: set[str]) -> Transcript:
+        rewritten = list(self._stitcher.rewritten.values())
+        self._notes[_REWRITTEN] += len(rewritten)
+        return Transcript(
+            place=place,
+            source=self.source,
+            conversation=self._stitcher.conversation(),
+            origin=self._traces or None,
+            error=self._error or None,
+            score=suggestion_from(self._scores, self._notes, off_scale),
+            usage=Usage(**self._tokens),
+            model=self._model,
+            details={
+                "tools": list(self._tools.values()),
+                "traces": self._traces,
+                "fields": self._fields,
+                "other_model_calls": self._aside,
+                "rewritten_messages": rewritten,
+            },
+            notes=self._notes,
+        )
+
+    def _count(self, trace: Trace, spans: list[Span]) -> None:
+        if spans[0].trace.startswith(_LOGGED):
+            self._notes[_JOINED] += len(spans) - 1
+        else:
+            self._traces.append(spans[0].trace)
+        self._notes[_UNUSED] += len(spans) - len(trace.exchanges) - len(trace.tools) - len(trace.aside)
+        self._notes[_ASIDE] += len(trace.aside)
+        self._notes[_ASIDE_CALLS] += sum(len(said.calls) for call in trace.aside for said in call.answered)
+        self._notes[_RECOVERED] += bool(self._error) + sum(bool(call.span.error) for call in trace.exchanges[:-1])
+        self._notes[_CHOICES] += sum(len(choices_in(call.span.output)) > 1 for call in trace.exchanges)
+
+    def _error_of(self, trace: Trace) -> str:
+        span, _, answered = trace.exchanges[-1]
+        if span.error and not (trace.reply and self._stitcher.is_answered):
+            return span.error
+        if self._stitcher.is_answered:
+            return ""
+        return trace.error or (_NO_ANSWER if span.kind == "model" and not answered else "")
