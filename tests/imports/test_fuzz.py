@@ -55,13 +55,14 @@ def test_spoiled_values(source, reviewer, suite, home):
         (home / "in").write_text(json.dumps(spoiled(seed, pick)))
         folder = home / str(number)
         try:
-            import_files(folder, [home / "in"])
+            said = import_files(folder, [home / "in"])
         except UserError:
+            said = []
             assert not folder.exists()
         else:
             assert not Workspace(folder).problems
             assert len(reviewer("export", folder, "--all").stdout_bytes.splitlines()) >= 1
-        outcomes.add(folder.exists())
+        outcomes.add(folder.exists() and "not understood" not in "".join(said))
     assert outcomes == {True, False}
 
 

@@ -12,7 +12,7 @@ from reviewer.formats.readers.conversations.digging import dig
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
 from reviewer.formats.readers.exported_run import ExportedRun
 from reviewer.formats.readers.files.json_rows import JsonRow
-from reviewer.formats.readers.files.rows import attempt
+from reviewer.formats.readers.files.rows import BadRow, attempt
 from reviewer.formats.readers.sources import JSON_SOURCES, KNOWN_FORMATS, adk_session, tau
 from reviewer.formats.readers.sources.case_sheet import SheetCase
 from reviewer.formats.readers.sources.pages import JsonSource
@@ -83,6 +83,8 @@ def _read_file(rows: Iterable[JsonRow | Problem], refused: list[Problem]) -> Ite
 def _read_row(source: JsonSource, row: JsonRow) -> Iterator[Item | Span | Problem]:
     try:
         yield from source.read(row.place, row.value)
+    except BadRow as error:
+        yield row.place.problem(str(error))
     except RecursionError:
         yield row.place.problem(limits.TOO_DEEP)
 

@@ -7,7 +7,7 @@ from reviewer.formats.readers.conversations import langchain_messages, responses
 from reviewer.formats.readers.conversations.content_parts import as_blocks, invocation_in
 from reviewer.formats.readers.conversations.digging import as_list, dig, dig_text, objects, without
 from reviewer.formats.readers.files.json_rows import is_message
-from reviewer.formats.readers.files.rows import has
+from reviewer.formats.readers.files.rows import filled, has
 
 
 def is_any_message(value: Any) -> bool:
@@ -80,7 +80,8 @@ def _parts_as_content(message: JsonObject) -> JsonObject:
     if message.get("content") and not has_calls:
         return message
     rest = without(message, "parts", "toolInvocations") if has_calls else without(message, "parts")
-    return rest | {"role": message.get("role") or "user", "content": as_blocks(parts)}
+    role = {} if filled(rest) else {"role": "user"}  # Gemini lets a request leave it out
+    return rest | role | {"content": as_blocks(parts)}
 
 
 def _with_blocks(message: JsonObject) -> JsonObject:

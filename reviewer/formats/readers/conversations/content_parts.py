@@ -104,6 +104,8 @@ def _untyped(part: JsonObject) -> list[Any]:
         return [without(part, *_ONLY_MARKS) | {"type": "thinking" if part.get("thought") else "text"}]
     if dig(part, "function_call.name", "tool_use.name"):
         return [call_block(dig(part, "function_call", "tool_use"))]
+    if has(part, "toolCallId", "toolName"):
+        return [call_block(part)]
     if result := dig(part, "function_response"):
         return [result_block(result, dig_text(result, "response"))]
     if result := dig(part, "tool_result"):

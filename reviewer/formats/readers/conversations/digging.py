@@ -6,6 +6,7 @@ from typing import Any
 
 from reviewer.basics.records import JsonObject
 from reviewer.formats.readers.files.json_rows import parse_or_keep
+from reviewer.formats.readers.files.rows import BadRow, shown
 from reviewer.model.transcript import text_of
 
 
@@ -40,12 +41,27 @@ def objects(value: Any) -> list[JsonObject]:
     return [item for item in as_list(value) if isinstance(item, dict)]
 
 
+def only_objects(value: Any, what: str) -> list[JsonObject]:
+    """For a list of which no item may be passed over."""
+    items = as_list(value)
+    for item in items:
+        if not isinstance(item, dict):
+            raise BadRow(f"One of the {what} is {shown(item)}, but should be an object.")
+    return items
+
+
 def unpacked(value: Any) -> Any:
     """Tracing tools keep lists and objects as JSON text, at times twice over."""
     if isinstance(value, str) and value.lstrip().startswith(("{", "[", '"{', '"[')):
         parsed = parse_or_keep(value)
         return parsed if parsed == value else unpacked(parsed)
     return value
+
+
+def unquoted(value: Any) -> Any:
+    """Plain text, too, may be kept as JSON."""
+    value = unpacked(value)
+    return parse_or_keep(value) if isinstance(value, str) and value.startswith('"') else value
 
 
 def without(fields: JsonObject, *names: str) -> JsonObject:

@@ -11,9 +11,10 @@ from reviewer.formats.readers.files.rows import filled
 from reviewer.model.run import Usage
 from reviewer.model.transcript import text_of
 
-ASKED = ("messages", "contents", "input", "prompt", "prompts")
+ASKED = ("messages", "contents", "input", "prompt", "prompts", "new_message")
 ANSWERED = ("choices", "candidates", "generations")
 _SYSTEM = ("system", "instructions", "system_instruction", "config.system_instruction")
+_AROUND_AN_ANSWER = {"output", "text", "content", "answer", "response", "result", "reply", "completion", "message"}
 _USAGE = ("usage", "usage_metadata", "llm_output.token_usage", "final_metrics")
 _BODIES = (*ASKED, *ANSWERED, *_SYSTEM, "output", "content", "tools", "tool_config")
 
@@ -32,16 +33,14 @@ def answered_in(response: Any) -> list[Any]:
     """Of several choices, the first."""
     response = assembled(unpacked(response))
     if choices := choices_in(response):
-        choice = choices[0]
-        answer = dig(choice, "message", "content", "text")
-        if isinstance(answer, dict) and not langchain_messages.is_message(answer):
-            answer = answer | {"role": answer.get("role") or "assistant"}
-        return _messages(answer, "assistant") if isinstance(answer, dict) else _said("assistant", answer)
+        return _chosen(choices[0])
     if is_any_message(dig(response, "output.message", "message")):
         return [dig(response, "output.message", "message")]
     if dig(response, "object") == "response" or any(map(is_any_message, as_list(dig(response, "output")))):
         return as_list(response.get("output"))
-    return [] if error_in(response) else _messages(response, "assistant")
+    if dig(response, "tool_calls", "function_call") and not is_any_message(response):
+        return [{"role": "assistant", "tool_calls": dig(response, "tool_calls"), **without(response, "tool_calls")}]
+    return [] if error_in(response) and not dig(response, "messages", "content") else _messages(response, "assistant")
 
 
 def choices_in(response: Any) -> list[Any]:
@@ -96,6 +95,13 @@ def settings_in(body: Any) -> JsonObject:
     return filled(without(body, *_BODIES)) if isinstance(body, dict) else {}
 
 
+def _chosen(choice: JsonObject) -> list[Any]:
+    answer = dig(choice, "message", "content", "text")
+    if not isinstance(answer, dict):
+        return _said("assistant", answer)
+    return [answer if langchain_messages.is_message(answer) else answer | {"role": answer.get("role") or "assistant"}]
+
+
 def _messages(value: Any, role: str) -> list[Any]:
     if is_any_message(value):
         return [value]
@@ -111,8 +117,9 @@ def _inside(fields: JsonObject, role: str) -> Any:
     """What an object only wraps, as {"question": "Why?"} or a function's {"args": [], "kwargs": {...}} does."""
     if inner := dig(fields, *ASKED) if role == "user" else dig(fields, "messages"):
         return inner
-    values = list(filled(fields).values())
-    return values[0] if len(values) == 1 and isinstance(values[0], str | list | dict) else None
+    names = list(filled(fields))
+    is_wrapper = len(names) == 1 and (role == "user" or names[0] in _AROUND_AN_ANSWER)
+    return fields[names[0]] if is_wrapper and isinstance(fields[names[0]], str | list | dict) else None
 
 
 def _said(role: str, value: Any) -> list[Any]:

@@ -48,9 +48,11 @@ class Pages:
         self._sources = [*sources, Pages(sources, depth - 1)] if depth > 1 else sources
 
     def recognises(self, row: Any) -> bool:
-        return any(self._source_of(held) for _, held in self._rows(row))
+        return _is_empty_page(row) or any(self._source_of(held) for _, held in self._rows(row))
 
     def read(self, place: Place, row: Any) -> Iterator[Transcript | ExportedRun | Span | Problem]:
+        if _is_empty_page(row):
+            yield Span(place=place, source="an empty page")
         for part, held in self._rows(row):
             here = place.at(f"{place.part}, {part}" if place.part else part)
             if source := self._source_of(held):
@@ -68,6 +70,12 @@ class Pages:
                 yield f'"{name}"', _oldest_first(held) if page.get("object") == "list" else held
             elif isinstance(held, list) and any(map(self._source_of, held)):
                 yield from ((f'"{name}" item {number}', item) for number, item in enumerate(held, 1))
+
+
+def _is_empty_page(row: Any) -> bool:
+    """As the last of an API's pages may be."""
+    is_page = isinstance(row, dict) and not row.keys().isdisjoint(("meta", "cursors", "next_cursor", "has_more"))
+    return is_page and dig(row, *_HOLDERS) == []
 
 
 def _oldest_first(items: Any) -> Any:

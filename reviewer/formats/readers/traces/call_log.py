@@ -9,8 +9,9 @@ from reviewer.formats.readers.conversations import model_call
 from reviewer.formats.readers.conversations.chat_shape import is_any_message, shape_of
 from reviewer.formats.readers.conversations.digging import as_list, dig, dig_count, dig_text, objects, unpacked, without
 from reviewer.formats.readers.conversations.named_scores import scores_in
-from reviewer.formats.readers.files.rows import Place, attempt, filled
-from reviewer.formats.readers.traces.span import Span, seconds
+from reviewer.formats.readers.conversations.responses_items import is_item
+from reviewer.formats.readers.files.rows import Place, attempt, filled, has
+from reviewer.formats.readers.traces.span import Span, moment
 
 _REQUEST = (
     "request",
@@ -28,10 +29,19 @@ def recognises(row: Any) -> bool:
     request = _body(row, _REQUEST)
     if request is not None:
         return dig(request, *model_call.ASKED) is not None
-    turns = as_list(dig(row, "contents", "input"))
-    answers = as_list(dig(row, "output"))
-    is_response = dig(_body(row, _RESPONSE), "output", *model_call.ANSWERED) is not None
-    return any(map(is_any_message, turns + answers if turns else [])) or (bool(turns) and is_response)
+    if any(map(is_any_message, as_list(dig(row, "contents")))):
+        return True
+    return dig(row, "input") is not None and _is_of_the_responses_api(row)
+
+
+def _is_of_the_responses_api(row: JsonObject) -> bool:
+    """Any other `input` with its `output` is a row of a sheet."""
+    items = objects(row.get("input")) + objects(dig(row, "output", "response.output"))
+    is_typed = any(is_item(item) or item.get("type") == "message" for item in items)
+    is_lone_request = (
+        has(row, "model") and row.keys().isdisjoint(("output", "response")) and any(map(is_any_message, items))
+    )
+    return is_typed or is_lone_request or "response" in (dig(row, "object"), dig(row, "response.object"))
 
 
 def read(place: Place, row: JsonObject) -> Iterator[Span | Problem]:
@@ -48,7 +58,7 @@ def logged_call(place: Place, row: JsonObject) -> Span:
         source=_format(request),
         session=dig_text(row, "session_id", "conversation_id", "thread_id", "trace_id"),
         kind="helper" if any("embedding" in item for item in objects(dig(response, "data"))) else "model",
-        start=seconds(dig(row, "start_time", "timestamp")),
+        start=moment(dig(row, "start_time", "timestamp")),
         input=request,
         output=response or [],
         error=_error(row, response),

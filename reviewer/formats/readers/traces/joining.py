@@ -8,7 +8,7 @@ from reviewer.basics.errors import Problem
 from reviewer.basics.records import JsonObject, digest
 from reviewer.formats.readers.conversations.digging import dig_text, unpacked
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
-from reviewer.formats.readers.conversations.model_call import choices_in
+from reviewer.formats.readers.conversations.model_call import choices_in, error_in
 from reviewer.formats.readers.conversations.named_scores import Score, suggestion_from
 from reviewer.formats.readers.conversations.offered_tools import offered_tools
 from reviewer.formats.readers.conversations.tidy import Notes
@@ -28,11 +28,12 @@ _ASIDE_CALLS = "Tool calls of sub-agents, which are kept only in the run's detai
 _REWRITTEN = "Earlier messages that a later model call words differently, which are kept only in the run's details"
 _RECOVERED = "Failed model calls that the conversation went on from"
 _JOINED = "Logged calls that go on from an earlier one, and were joined to it"
+_CUT = "Conversations that go on from a response which is not in the files, and so lack their start"
 _CHOICES = "Responses with several choices, of which only the first is shown"
 _NO_ANSWER = "The log holds no answer to the last model call."
 _NO_MESSAGES = (
     "This was read as {}, but none of it holds the messages of a model call. "
-    "Turn on the recording of message content, or export the traces with their inputs and outputs."
+    "Export traces with their inputs and outputs. If they have none, turn on the recording of message content."
 )
 _LOGGED = "logged call "  # starts the id of a trace that has none of its own
 
@@ -164,6 +165,8 @@ class _Session:
         )
 
     def _count(self, trace: Trace, spans: list[Span]) -> None:
+        if not self.source and dig_text(unpacked(trace.exchanges[0].span.input), "previous_response_id"):
+            self._notes[_CUT] += 1
         if spans[0].trace.startswith(_LOGGED):
             self._notes[_JOINED] += len(spans) - 1
         else:
@@ -180,4 +183,6 @@ class _Session:
             return span.error
         if self._stitcher.is_answered:
             return ""
-        return trace.error or (_NO_ANSWER if span.kind == "model" and not answered else "")
+        if span.kind == "model" and not answered:
+            return error_in(span.output) or trace.error or _NO_ANSWER
+        return trace.error

@@ -4,11 +4,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from reviewer.basics.records import JsonObject
-from reviewer.formats.readers.conversations.digging import dig, dig_count, dig_text, objects, unpacked
+from reviewer.formats.readers.conversations.digging import (
+    as_list,
+    dig,
+    dig_count,
+    dig_text,
+    objects,
+    only_objects,
+    unpacked,
+    unquoted,
+)
 from reviewer.formats.readers.conversations.model_call import tools_in
 from reviewer.formats.readers.conversations.named_scores import Score
 from reviewer.formats.readers.files.rows import Place, filled, has
-from reviewer.formats.readers.traces.span import Kind, Span, seconds
+from reviewer.formats.readers.traces.span import Kind, Span, moment
 
 _KINDS: dict[str, Kind] = {
     "GENERATION": "model",
@@ -36,7 +45,8 @@ def read(place: Place, row: JsonObject) -> Iterator[Span]:
     else:
         trace = row if _is_trace(row) else filled(row) | filled(row["trace"])
         yield _trace(place, trace)
-        for observation in objects(row.get("observations")) or objects(trace.get("observations")):
+        held = as_list(row.get("observations") or trace.get("observations"))
+        for observation in only_objects([one for one in held if not isinstance(one, str)], "observations"):  # or ids
             yield _observation(place, observation, dig_text(trace, "id"))
 
 
@@ -71,9 +81,9 @@ def _trace(place: Place, trace: JsonObject) -> Span:
         trace=dig_text(trace, "id"),
         id=dig_text(trace, "id"),
         session=dig_text(trace, "session_id"),
-        start=seconds(trace.get("timestamp")),
-        input=trace.get("input"),
-        output=trace.get("output"),
+        start=moment(trace.get("timestamp")),
+        input=unquoted(trace.get("input")),
+        output=unquoted(trace.get("output")),
         scores=list(map(_score, objects(trace.get("scores")))),
         details=filled(kept),
     )
@@ -89,11 +99,11 @@ def _observation(place: Place, row: JsonObject, trace: str) -> Span:
         parent=dig_text(row, "parent_observation_id") or (trace if dig(row, "start_time") else ""),
         session=dig_text(row, "session_id"),
         kind=_KINDS.get(dig_text(row, "type").upper(), ""),
-        name=dig_text(row, "name"),
-        start=seconds(dig(row, "start_time")),
-        end=seconds(dig(row, "end_time")),
-        input=_without_tools(unpacked(row.get("input"))),
-        output=row.get("output"),
+        name=dig_text(row, "name").removeprefix("execute_tool "),
+        start=moment(dig(row, "start_time")),
+        end=moment(dig(row, "end_time")),
+        input=_without_tools(unquoted(row.get("input"))),
+        output=unquoted(row.get("output")),
         error=(dig_text(row, "status_message") or "The observation has the level ERROR.") if has_failed else "",
         model=dig_text(row, "model", "provided_model_name"),
         tools=tools_in(row.get("input"), row.get("output")) or _tools_among(unpacked(row.get("input"))),

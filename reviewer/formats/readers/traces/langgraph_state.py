@@ -8,7 +8,7 @@ from reviewer.formats.readers.conversations.digging import as_list, dig, dig_tex
 from reviewer.formats.readers.conversations.model_call import error_in, model_among
 from reviewer.formats.readers.conversations.named_scores import scores_in
 from reviewer.formats.readers.files.rows import Place, filled
-from reviewer.formats.readers.traces.span import Span, seconds
+from reviewer.formats.readers.traces.span import Span, moment
 
 _STATE = ("values", "channel_values", "checkpoint.channel_values")
 _THREAD = ("thread_id", "checkpoint.thread_id", "config.configurable.thread_id", "metadata.thread_id")
@@ -27,7 +27,7 @@ def read(place: Place, row: JsonObject) -> Iterator[Span]:
         source="langgraph",
         trace=dig_text(row, *_THREAD),
         kind="state",
-        start=seconds(dig(row, "updated_at", "created_at", "ts", "checkpoint.ts")),
+        start=moment(dig(row, "updated_at", "created_at", "ts", "checkpoint.ts")),
         input=messages,
         error=next(filter(None, map(error_in, [row, *as_list(row.get("tasks"))])), ""),
         model=model_among(messages),

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from reviewer.basics.records import JsonObject
-from reviewer.formats.readers.conversations.digging import dig, dig_count, dig_text, objects, unpacked
+from reviewer.formats.readers.conversations.digging import dig, dig_count, dig_text, only_objects, unpacked
 from reviewer.formats.readers.conversations.model_call import model_in, tools_in, usage_in
 from reviewer.formats.readers.conversations.named_scores import Score
 from reviewer.formats.readers.files.rows import Place, filled
-from reviewer.formats.readers.traces.span import Kind, Span, seconds
+from reviewer.formats.readers.traces.span import Kind, Span, moment
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("llm", "chat_model"), "model"),
@@ -25,7 +25,7 @@ def recognises(row: Any) -> bool:
 def read(place: Place, row: JsonObject, trace: str = "") -> Iterator[Span]:
     span = _span(place, row, trace)
     yield span
-    for child in objects(row.get("child_runs")):
+    for child in only_objects(row.get("child_runs"), "child runs"):
         yield from read(place, {"parent_run_id": span.id} | filled(child), span.trace)
 
 
@@ -42,8 +42,8 @@ def _span(place: Place, run: JsonObject, trace: str) -> Span:
         session=dig_text(metadata, "thread_id", "session_id", "conversation_id"),  # a run's session_id is its project
         kind=kind,
         name=dig_text(run, "name"),
-        start=seconds(run.get("start_time")),
-        end=seconds(run.get("end_time")),
+        start=moment(run.get("start_time")),
+        end=moment(run.get("end_time")),
         input=_only(unpacked(run.get("inputs")), "input") if kind == "tool" else run.get("inputs"),
         output=_only(outputs, "output"),
         error=dig_text(run, "error"),

@@ -40,7 +40,7 @@ _SESSION = (
 _INPUT = ("gen_ai.prompt", "gcp.vertex.agent.llm_request", "ai.prompt.messages", "ai.prompt")
 _OUTPUT = ("gen_ai.completion", "gcp.vertex.agent.llm_response")
 _ANY_INPUT = ("input.value", "traceloop.entity.input", "langfuse.observation.input")
-_ANY_OUTPUT = ("output.value", "traceloop.entity.output", "langfuse.observation.output", "final_result")
+_ANY_OUTPUT = ("output.value", "traceloop.entity.output", "langfuse.observation.output")
 _ARGUMENTS = ("gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args", "ai.toolCall.args", "tool_arguments")
 _RESULT = ("gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "ai.toolCall.result", "tool_response")
 _TOOL = ("gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name")
@@ -108,8 +108,6 @@ def _fall_back_on_any_values(span: Span, attributes: JsonObject) -> None:
 
 def _describe_tool(span: Span, attributes: JsonObject, events: list[Logged]) -> None:
     span.name = dig_text(attributes, *_TOOL) or span.name.removeprefix("execute_tool ")
-    if span.name == "(merged tools)":  # ADK's summary of calls that have spans of their own
-        return
     logged = {event.name: event.fields for event in events}
     span.kind = "tool"
     span.call_id = dig_text(attributes, "gen_ai.tool.call.id", "tool_call.id", "tool.id", "ai.toolCall.id")

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from reviewer.basics.records import JsonObject
-from reviewer.formats.readers.conversations.digging import as_list, dig, dig_text, objects, unpacked
+from reviewer.formats.readers.conversations.digging import as_list, dig, dig_text, objects, only_objects, unpacked
 from reviewer.formats.readers.files.rows import Place, has
 from reviewer.formats.readers.traces import otel_attributes
-from reviewer.formats.readers.traces.span import Span, seconds
+from reviewer.formats.readers.traces.span import Span, moment
 
 _RESOURCES = ("resource_spans", "batches", "resource_logs")
 _SCOPES = ("scope_spans", "instrumentation_library_spans", "scope_logs")
@@ -20,17 +20,18 @@ _SCALARS = ("string_value", "int_value", "double_value", "bool_value", "bytes_va
 def recognises(row: Any) -> bool:
     is_span = dig(row, *_SPAN) is not None or (dig(row, "id") is not None and dig(row, "attributes") is not None)
     is_call = dig(row, "request", "input", "prompt") is not None  # other logs may name the span of each row
-    resources = objects(dig(row, *_RESOURCES)) or [row]
-    is_otlp = any(dig(resource, *_SCOPES) is not None for resource in resources)
+    resources = dig(row, *_RESOURCES)
+    is_otlp = resources == [] or any(dig(one, *_SCOPES) is not None for one in objects(resources) or [row])
     return is_otlp or (is_span and dig(row, *_TRACE) is not None and not (is_call and not has(row, "attributes")))
 
 
 def read(place: Place, row: JsonObject) -> Iterator[Span]:
-    if dig(row, *_TRACE) is not None:
-        yield _span(place, row)
-    for resource in objects(dig(row, *_RESOURCES)) or [row]:
-        for scope in objects(dig(resource, *_SCOPES)):
-            yield from (_span(place, record) for record in objects(dig(scope, "spans", "log_records")))
+    records = [row] if dig(row, *_TRACE) is not None else []
+    for resource in only_objects(dig(row, *_RESOURCES), "resources") or [row]:
+        for scope in only_objects(dig(resource, *_SCOPES), "scopes"):
+            records += only_objects(dig(scope, "spans", "log_records"), "spans")
+    for record in records or [{}]:  # a row without spans is counted too
+        yield _span(place, record)
 
 
 def _span(place: Place, record: JsonObject) -> Span:
@@ -46,8 +47,8 @@ def _span(place: Place, record: JsonObject) -> Span:
         otel_attributes.add_event(span, _event(record))
         return span
     span.name = dig_text(record, "name", "operation_name")
-    span.start = seconds(dig(record, "start_time_unix_nano", "start_time", "timestamp"))
-    span.end = seconds(dig(record, "end_time_unix_nano", "end_time"))
+    span.start = moment(dig(record, "start_time_unix_nano", "start_time", "timestamp"))
+    span.end = moment(dig(record, "end_time_unix_nano", "end_time"))
     attributes = _attributes(record)
     events = objects(dig(record, "events", "span_events", "logs"))
     otel_attributes.describe(span, attributes, list(map(_event, events)))
@@ -62,7 +63,7 @@ def _id(text: str) -> str:
 def _event(event: JsonObject) -> otel_attributes.Logged:
     attributes = _attributes(event)
     name = dig_text(event, "event_name", "name") or dig_text(attributes, "event.name", "event")
-    time = seconds(dig(event, "time_unix_nano", "timestamp", "observed_time_unix_nano"))
+    time = moment(dig(event, "time_unix_nano", "timestamp", "observed_time_unix_nano"))
     return otel_attributes.Logged(name, time, attributes, unpacked(_plain(event.get("body"))))
 
 

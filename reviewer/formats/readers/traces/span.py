@@ -1,6 +1,5 @@
 """One step of a trace, whichever tool recorded it."""
 
-import math
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -15,7 +14,7 @@ from reviewer.formats.readers.files.rows import Place
 Kind = Literal["model", "tool", "helper", "state", "request", "response", ""]
 
 _MERGED = ("place", "source", "events", "scores", "details")
-_LATEST = 1e10  # seconds since 1970. A larger number counts in smaller units
+_LATEST = 2**63  # that SQLite can hold
 
 
 class Event(NamedTuple):
@@ -65,16 +64,14 @@ def _new(items: list[Any], known: list[Any]) -> list[Any]:
     return [item for item in items if item not in known]
 
 
-def seconds(time: Any) -> float:
-    """Since 1970, from an ISO time or a count of any unit down to nanoseconds. 0 if it is neither."""
+def moment(time: Any) -> float:
+    """A number that orders times. A count keeps its unit and, if it is whole, all its digits. 0 if there is no time."""
     if isinstance(time, list) and len(time) == 2:  # JavaScript's seconds and nanoseconds
-        time = f"{time[0]}.{time[1]!s:0>9}"
+        time = f"{time[0]}{time[1]!s:0>9}"
     with suppress(TypeError, ValueError, OverflowError):
-        number = float(time)
-        while math.isfinite(number) and number > _LATEST:
-            number /= 1000
-        return number if math.isfinite(number) else 0
+        number = int(time) if str(time).isdecimal() else float(time)
+        return number if abs(number) < _LATEST else 0
     with suppress(TypeError, ValueError, OverflowError):
-        moment = datetime.fromisoformat(time)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        when = datetime.fromisoformat(time)
+        return when.replace(tzinfo=when.tzinfo or UTC).timestamp() * 1e9
     return 0

@@ -11,7 +11,7 @@ from reviewer.formats.readers.traces.span import Span
 _TABLES = """
 CREATE TABLE spans (trace TEXT, span BLOB);
 CREATE INDEX spans_by_trace ON spans (trace);
-CREATE TABLE traces (trace TEXT PRIMARY KEY, session TEXT, start REAL);
+CREATE TABLE traces (trace TEXT PRIMARY KEY, session TEXT, start NUMERIC);
 CREATE TABLE open_ends (mark TEXT, trace TEXT);
 CREATE INDEX open_ends_by_mark ON open_ends (mark);
 """

@@ -3,9 +3,11 @@
 from itertools import chain
 from typing import NamedTuple
 
-from reviewer.formats.readers.conversations.digging import unpacked
+from reviewer.formats.readers.conversations.digging import unquoted
 from reviewer.formats.readers.traces.said import Exchange, exchange_of, marks_of
 from reviewer.formats.readers.traces.span import Span
+
+_SUMMARIES = ("(merged tools)", "(merged)")  # ADK's, of calls that have spans of their own
 
 
 class Trace(NamedTuple):
@@ -23,8 +25,7 @@ def sort_out(spans: list[Span]) -> Trace:
     own = tree.each_once([call for call in calls if tree.tools_above(call.span) == depth])
     reply = tree.reply(own)
     main, side = _main_and_side_calls(own, reply)
-    if not any(call.asked or call.answered for call in main):
-        main = tree.outermost() or main
+    main = _with_the_question(main, tree)
     inner = tree.each_once([call for call in calls if tree.tools_above(call.span) > depth])
     return Trace(main, tree.tools(depth), inner + side, reply, tree.error())
 
@@ -38,16 +39,17 @@ class _Tree:
         return sum(outer.kind in ("tool", "helper") for outer in self._above(span))
 
     def model_calls(self) -> list[Exchange]:
-        """A span without a name is known only from the log records that name it."""
-        spans = [span for span in self._spans if span.kind in ("model", "state") or (span.events and not span.name)]
-        return [call for call in map(exchange_of, spans) if call.asked or call.answered or call.span.error]
+        spans = filter(_is_model_call, self._spans)
+        calls = [call for call in map(exchange_of, spans) if call.asked or call.answered or call.span.error]
+        return sorted(calls, key=_order)
 
     def depth_of_the_agent(self, calls: list[Exchange]) -> int:
         """Under how many tools it stands. An agent may itself be served as a tool."""
         return min((self.tools_above(call.span) for call in calls), default=0)
 
     def tools(self, depth: int) -> list[Span]:
-        return [span for span in self._spans if span.kind == "tool" and self.tools_above(span) == depth]
+        tools = [span for span in self._spans if span.kind == "tool" and span.name not in _SUMMARIES]
+        return [span for span in tools if self.tools_above(span) == depth]
 
     def error(self) -> str:
         return next((span.error for span in self._spans if span.error and not self._above(span)), "")
@@ -96,6 +98,26 @@ class _Tree:
         return ids
 
 
+def _with_the_question(calls: list[Exchange], tree: _Tree) -> list[Exchange]:
+    """Where no model call has its input recorded, the spans around them may."""
+    if any(call.asked for call in calls):
+        return calls
+    outermost = tree.outermost()
+    if outermost and any(call.answered for call in calls):
+        return [calls[0]._replace(asked=outermost[0].asked), *calls[1:]]
+    return outermost or calls
+
+
+def _is_model_call(span: Span) -> bool:
+    """A span without a name is known only from the log records that name it."""
+    return span.kind in ("model", "state") or bool(span.events and not span.name)
+
+
+def _order(call: Exchange) -> tuple[float, int]:
+    """Of two calls in the same tick of the clock, the one with more history is the later."""
+    return call.span.start, len(call.asked) if call.span.start else 0
+
+
 def _tells_a_turn(span: Span) -> bool:
     return not span.kind and bool(span.events or (span.input and (span.output or span.error)))
 
@@ -107,7 +129,7 @@ def _is_copy(call: Exchange, earlier: list[Exchange]) -> bool:
 
 def _plain_answer(span: Span) -> str:
     for said in exchange_of(span).answered[-1:]:
-        text = unpacked(said.message["content"])
+        text = unquoted(said.message["content"])
         if said.role == "assistant" and isinstance(text, str):
             return text
     return ""

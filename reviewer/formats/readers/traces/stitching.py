@@ -148,7 +148,7 @@ class Stitcher:
     def _take_tool(self, span: Span) -> None:
         """Its span has a call's result where no later model call does, and the call itself where no model made it."""
         arguments = text_of(unpacked(span.input) or {}, parts=False)
-        fields = {"id": span.call_id, "function": {"name": span.name, "arguments": arguments}}
+        fields = {"id": span.call_id, "function": {"name": span.name or "unnamed tool", "arguments": arguments}}
         call = self._ledger.run_by(fields)
         is_hand_off = span.name.startswith("handoff")  # its call has another name, such as transfer_to_billing
         if call is None and not is_hand_off:
