@@ -7,6 +7,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from reviewer.analysis import statistics
+from reviewer.analysis.blind_verdicts import BlindVerdicts, Sight
 from reviewer.analysis.rules_in_play import RulesInPlay
 from reviewer.analysis.statistics import Figure
 from reviewer.model.address import CaseAddress
@@ -87,6 +88,8 @@ class Agreement:
     machines: list[Score]
     judge_models: list[str]  # every model that the judge's suggestions came from
     has_general_rules: bool
+    blind: list[Score]  # the machines again, against blind verdicts alone
+    sights: Counter[Sight]  # how many of people's verdicts were given in each way
 
 
 def agreement(workspace: Workspace, only: Sequence[Rule] = ()) -> Agreement:
@@ -95,11 +98,14 @@ def agreement(workspace: Workspace, only: Sequence[Rule] = ()) -> Agreement:
     covered = [(_runs(workspace, address), in_play.covering(address)) for address in workspace.cases]
     judgements = _judgements(workspace.suggestions, covered)
     reviewed = [_reviewed(workspace, runs, rule_ids) for runs, rule_ids in covered]
+    blind, sights = _blind(workspace, reviewed)
     return Agreement(
         people=_people(reviewed),
         machines=list(_scores(workspace.suggestions, reviewed, judgements)),
         judge_models=sorted({judgement.model for _, judgement in judgements}),
         has_general_rules=bool(in_play.general),
+        blind=list(_scores(workspace.suggestions, blind, judgements)),
+        sights=sights,
     )
 
 
@@ -122,6 +128,19 @@ def _reviewed(workspace: Workspace, runs: list[RunSummary], rule_ids: list[str])
     judged = product([rule_id for rule_id in rule_ids if rule_id in by_rule], runs)
     items = (_Item(run, rule_id, by_rule[rule_id].get(run.id, UNREVIEWED)) for rule_id, run in judged)
     return [item for item in items if item.standing.verdict and not item.standing.carried]
+
+
+def _blind(workspace: Workspace, reviewed: list[list[_Item]]) -> tuple[list[list[_Item]], Counter[Sight]]:
+    """The same items as they would stand if only the blind verdicts had been given."""
+    cases, sights = [], Counter[Sight]()
+    for items in filter(None, reviewed):
+        verdicts = BlindVerdicts(workspace.events_of(items[0].run.address))
+        sighted = [(item, verdicts.of(item.standing)) for item in items]
+        sights.update(sight for _, each in sighted for sight in each.sights)
+        cases.append(
+            [item._replace(standing=Standing(each.blind_verdict)) for item, each in sighted if each.blind_verdict]
+        )
+    return cases, sights
 
 
 def _people(reviewed: list[list[_Item]]) -> People:

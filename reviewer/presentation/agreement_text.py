@@ -37,11 +37,39 @@ def sections(agreement: Agreement, estimate: Estimate) -> Iterator[Section]:
     people = agreement.people
     counts = f"{count(people.reviewers, 'reviewer')}, {count(people.disputed, 'disputed run')}."
     yield Section("People", [counts, _alpha(people), *_people_on_na(people)])
+    if agreement.sights:
+        yield Section("Blind verdicts", list(_sight_lines(agreement)))
+    blind = {score.by: score for score in agreement.blind}
     for score in agreement.machines:
-        yield Section(score.by.capitalize(), [*_score_lines(score), *_left_out_of_score(score)])
-    if not agreement.machines:
+        none_blind = [] if score.by in blind else ["No blind verdict to score it on, so these figures may flatter it."]
+        yield Section(score.by.capitalize(), [*_score_lines(score), *_left_out_of_score(score), *none_blind])
+        if score.by in blind:
+            yield _blind_section(blind.pop(score.by))
+    yield from map(_blind_section, blind.values())
+    if not (agreement.machines or agreement.blind):
         yield Section("Machines", ["No machine has a suggestion on a run that people found kept or broken."])
     yield Section("Estimate", list(_estimate_lines(estimate)))
+
+
+def _blind_section(score: Score) -> Section:
+    return Section(
+        f"{score.by.capitalize()}, on blind verdicts only", [*_score_lines(score), *_left_out_of_score(score)]
+    )
+
+
+def _sight_lines(agreement: Agreement) -> Iterator[str]:
+    sights = agreement.sights
+    if sights["blind"]:
+        yield f"Given with no machine's suggestion in view: {sights['blind']:,} of {count(sights.total(), 'verdict')}."
+    else:
+        yield "There are none. Seeing a suggestion sways a verdict, so review some runs with `reviewer open --blind`."
+    if in_view := sights["in view"] + sights["changed"]:
+        yield f"Not blind: {count(in_view, 'verdict')} given with a suggestion in view."
+    if sights["changed"]:
+        yield f"Of those, {sights['changed']:,} replaced a blind verdict that said otherwise, which is not scored."
+    if sights["unknown"]:
+        unknown = count(sights["unknown"], "verdict")
+        yield f"Not known to be blind: {unknown} from a script, a sheet, an import or an earlier release."
 
 
 def _alpha(people: People) -> str:
@@ -133,7 +161,8 @@ def _number(figure: Figure) -> str:
 
 
 def as_json(agreement: Agreement, estimate: Estimate) -> JsonObject:
-    people = agreement.people
+    people, sights = agreement.people, agreement.sights
+    blind = {score.by: _score_json(score) for score in agreement.blind}
     return {
         "people": {
             "reviewers": people.reviewers,
@@ -142,22 +171,14 @@ def as_json(agreement: Agreement, estimate: Estimate) -> JsonObject:
             "disputed": people.disputed,
             **_figures_json(alpha=people.alpha),
         },
-        "machines": [
-            {
-                "by": score.by,
-                "runs": score.runs,
-                "cases": score.cases,
-                "kept": score.kept,
-                "broken": score.broken,
-                "unanswered": score.unanswered,
-                "learned_from": score.learned_from,
-                "na": score.na,
-                "na_flagged": score.na_flagged,
-                "missed_as_na": score.missed_as_na,
-                **_figures_json(agreement=score.agreement, kappa=score.kappa, catches=score.catches, flags=score.flags),
-            }
-            for score in agreement.machines
-        ],
+        "machines": [_score_json(score) | {"blind": blind.get(score.by)} for score in agreement.machines],
+        "blind": {
+            "verdicts": sights["blind"],
+            "in_view": sights["in view"] + sights["changed"],
+            "changed": sights["changed"],
+            "unknown": sights["unknown"],
+            "machines": list(blind.values()),
+        },
         "estimate": {
             "cases": estimate.cases,
             "sampled": estimate.sampled,
@@ -166,6 +187,15 @@ def as_json(agreement: Agreement, estimate: Estimate) -> JsonObject:
             "why_not": None if estimate.kept else _why_no_estimate(estimate),
         },
         "notes": notes(agreement),
+    }
+
+
+def _score_json(score: Score) -> JsonObject:
+    counts = ("runs", "cases", "kept", "broken", "unanswered", "learned_from", "na", "na_flagged", "missed_as_na")
+    return {
+        "by": score.by,
+        **{name: getattr(score, name) for name in counts},
+        **_figures_json(agreement=score.agreement, kappa=score.kappa, catches=score.catches, flags=score.flags),
     }
 
 

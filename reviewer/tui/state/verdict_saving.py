@@ -1,13 +1,17 @@
 """Saves what the reviewer says of a run. The cursor moves on only after that is on disk."""
 
+from dataclasses import replace
+
 from reviewer.basics.errors import UserError
 from reviewer.basics.text import count, listed
 from reviewer.model.run_summary import RunSummary
+from reviewer.model.verdict import Event
 from reviewer.review import marking
 from reviewer.review.history import describe, in_words
 from reviewer.review.marking import Mark
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Session
+from reviewer.tui.state.sightings import LastBreak, sightings
 
 
 def judgeable_run(session: Session) -> RunSummary:
@@ -18,11 +22,20 @@ def judgeable_run(session: Session) -> RunSummary:
     return run
 
 
+def record(session: Session, marks: list[Mark]) -> list[Event]:
+    """Every verdict from the app is saved here, with whether a suggestion was in view. The cursor stays."""
+    seen = sightings(session)
+    marks = [replace(mark, in_view=seen.in_view(session, mark.run, mark.rule or mark.run.rule)) for mark in marks]
+    return marking.mark(session.workspace, marks)
+
+
 def save_marks(session: Session, marks: list[Mark]) -> None:
-    marking.mark(session.workspace, marks)
+    record(session, marks)
     verdict = marks[0].verdict
     heading = "Saved, the rule does not apply:" if verdict == "na" else f"Saved as {in_words(verdict)}:"
+    turn = marks[0].turn or session.turn
     move_on(session, [(mark.run, mark.rule or mark.run.rule) for mark in marks], heading)
+    sightings(session).last_break = LastBreak(turn, session.notice) if verdict == "broken" else None
 
 
 def save_rest_as_kept(session: Session, run: RunSummary, rules: list[str]) -> None:

@@ -8,6 +8,7 @@ from reviewer.basics.text import as_json
 from reviewer.formats.writers.format_version import FORMAT, case_fits_format_1, format_of
 from reviewer.formats.writers.machine_words import placed_suggestions
 from reviewer.formats.writers.message_shapes import for_openai
+from reviewer.model.corrected_answer import Correction, corrected_message, correction_in
 from reviewer.model.labelled import DOES_NOT_APPLY, LabelledRun, LabelledSet
 from reviewer.model.suite import Message
 from reviewer.model.transcript import text_of
@@ -36,18 +37,31 @@ def questions(labelled: LabelledSet) -> Iterator[Question]:
         elif not place:
             labelled.left_out["with no answer to a message"] += 1
         else:
-            answer = for_openai(item.run.messages[place])
-            said = [text_of(answer["content"]), *(as_json(call["function"]) for call in answer.get("tool_calls", []))]
             standard = [f"Rule ({item.rule.kind.replace('-', ' ')}): {item.rule.text.strip()}", *_expectation(item)]
             key = item.run.id if item.under_own_rule else f"{item.run.id}@{item.rule_id}"
-            text = "\n".join(filter(None, said))
+            text = _as_text(item.run.messages[place])
             metadata = _metadata(item)
             labelled.notes[_CHECKS_NOT_RUN] += int("checks" in metadata)
             yield Question(key, item.run.messages[:place], text, "\n".join(standard), metadata)
 
 
+def _as_text(message: Message) -> str:
+    answer = for_openai(message)
+    said = [text_of(answer["content"]), *(as_json(call["function"]) for call in answer.get("tool_calls", []))]
+    return "\n".join(filter(None, said))
+
+
+def _correction(item: LabelledRun) -> Correction | None:
+    """Of the turn at fault, if all who corrected that turn gave the same."""
+    given = [correction_in(item.run, event) for event in item.standing.opinions.values()]
+    found = [each for each in given if each and each.of.turn == item.turn_at_fault]
+    return found[0] if found and found.count(found[0]) == len(found) else None
+
+
 def _answer_place(item: LabelledRun) -> int | None:
-    """The turn at fault where a verdict names one, else the agent's last message."""
+    """The corrected message, else the turn at fault where a verdict names one, else the agent's last message."""
+    if correction := _correction(item):
+        return correction.of.place
     run, named = item.run, item.turn_at_fault
     if named and named <= len(run.turns):
         return run.turns[named - 1].message
@@ -75,6 +89,8 @@ def _metadata(item: LabelledRun) -> JsonObject:
         "verdict": item.standing.verdict,
         "flagged": item.flag is not None,
     }
+    if correction := _correction(item):
+        metadata["correction"] = _as_text(corrected_message(item.run, correction))
     # Both as text, because their parts differ in shape from row to row, and Arrow wants one type for a column.
     if format_of(item) != FORMAT:
         metadata["suggestions"] = as_json(placed_suggestions(item))

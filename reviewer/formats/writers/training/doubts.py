@@ -31,6 +31,9 @@ class DoubtfulConversations:
             self._outlines.add(doubtful)
             self._lengths.setdefault(doubtful[-1], set()).add(len(doubtful))
 
+    def holds(self, whole: Outline) -> bool:
+        return whole in self._outlines
+
     def found_in(self, whole: Outline) -> bool:
         return any(
             whole[end - length : end] in self._outlines

@@ -1,13 +1,14 @@
-"""A kept and a broken answer to the very same prompt, in TRL's shape and in OpenAI's."""
+"""A kept or corrected answer and a broken one to the very same prompt, in TRL's shape and in OpenAI's."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from reviewer.basics.records import JsonObject
 from reviewer.formats.writers.json_line import json_line
 from reviewer.formats.writers.message_shapes import for_openai, for_templates, with_tools
-from reviewer.formats.writers.training.examples import examples, unseen
+from reviewer.formats.writers.training.corrected_answers import FROM_CORRECTIONS, unseen_corrections
+from reviewer.formats.writers.training.examples import Example, examples, unseen
 from reviewer.formats.writers.training.fitness import PARTLY_REVIEWED
 from reviewer.formats.writers.training.turn_answers import essence
 from reviewer.model.labelled import LabelledSet
@@ -21,6 +22,9 @@ class _Side(NamedTuple):
     messages: list[Message]  # up to the end of the answer
     start: int
     tools: list[JsonObject]
+
+
+_RowOf = Callable[[_Side, _Side], JsonObject | None]
 
 
 def rows(labelled: LabelledSet) -> Iterator[str]:
@@ -49,32 +53,44 @@ def _openai_row(kept: _Side, broken: _Side) -> JsonObject | None:
     }
 
 
-def _pairs(labelled: LabelledSet, row_of: Callable[[_Side, _Side], JsonObject | None]) -> Iterator[str]:
+def _pairs(labelled: LabelledSet, row_of: _RowOf) -> Iterator[str]:
     for _, of_case in groupby(examples(labelled), key=lambda example: example.item.address):
         seen: set[str] = set()
         by_prompt: dict[str, dict[bool, list[_Side]]] = {}
         unused: dict[int, str] = {}
         partly_reviewed: dict[int, bool] = {}
+        used: set[int] = set()
         for number, example in enumerate(of_case):
+            yield from _corrected_pairs(example, seen, labelled, row_of)
             partly_reviewed[number] = example.is_partly_reviewed
             for answer in unseen(example, seen, labelled.left_out):
                 side = _Side(number, example.item.run.messages[: answer.end], answer.start, example.item.tools)
                 by_prompt.setdefault(answer.prompt, {True: [], False: []})[example.good].append(side)
                 unused[number] = _NO_PARTNER[example.good]
-        used = set()
-        for sides in by_prompt.values():
-            for kept, broken in _matched(sides[True], sides[False]):
-                if row := row_of(kept, broken):
-                    used |= {kept.number, broken.number}
-                    yield json_line(row)
-                else:
-                    unused[kept.number] = unused[broken.number] = "whose pair differs in its tool calls (use dpo)"
+            if example.corrections:
+                used.add(number)
+        for kept, broken in chain.from_iterable(map(_matched, by_prompt.values())):
+            if row := row_of(kept, broken):
+                used |= {kept.number, broken.number}
+                yield json_line(row)
+            else:
+                unused[kept.number] = unused[broken.number] = "whose pair differs in its tool calls (use dpo)"
         labelled.left_out.update(reason for number, reason in unused.items() if number not in used)
         labelled.notes[PARTLY_REVIEWED] += sum(partly_reviewed[number] for number in used)
 
 
-def _matched(kept: list[_Side], broken: list[_Side]) -> Iterator[tuple[_Side, _Side]]:
+def _corrected_pairs(example: Example, seen: set[str], labelled: LabelledSet, row_of: _RowOf) -> Iterator[str]:
+    """One message a side, so both shapes can hold them. A fault in the prompt does no harm, as no prompt is taught."""
+    for each in unseen_corrections(example.corrections, seen, labelled.notes):
+        better = _Side(0, [*each.prompt, each.better], len(each.prompt), example.item.tools)
+        if row := row_of(better, better._replace(messages=[*each.prompt, each.real])):
+            labelled.notes[FROM_CORRECTIONS] += 1
+            yield json_line(row)
+
+
+def _matched(sides: dict[bool, list[_Side]]) -> Iterator[tuple[_Side, _Side]]:
     """Uses every answer, but not every combination, which would let one often-run case swamp the set."""
+    kept, broken = sides[True], sides[False]
     for index in range(max(len(kept), len(broken)) if kept and broken else 0):
         yield kept[index % len(kept)], broken[index % len(broken)]
 

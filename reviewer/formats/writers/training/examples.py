@@ -1,13 +1,15 @@
 """Which answers may be trained on, as good ones or as bad ones. Every training format starts here."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from reviewer.formats.writers.training.doubts import DoubtfulConversations
+from reviewer.formats.writers.training.corrected_answers import Corrected, corrected_answers, correcting, leave_out
+from reviewer.formats.writers.training.doubts import DoubtfulConversations, outline
 from reviewer.formats.writers.training.fitness import open_rules, why_held_back, why_unfit
 from reviewer.formats.writers.training.turn_answers import Answer, answers_of
+from reviewer.model.corrected_answer import correction_in
 from reviewer.model.labelled import LabelledRun, LabelledSet
 
 _BOTH_WAYS = "with an answer that is kept in one run and broken in another"
@@ -20,6 +22,7 @@ class Example(NamedTuple):
     answers: list[Answer]  # every turn of a kept run, or the turns at fault of a broken one
     is_also_kept: bool = False  # a broken run, under some other rule
     is_partly_reviewed: bool = False  # a kept run, of which people have not settled every rule
+    corrections: Sequence[Corrected] = ()  # of a broken run
 
 
 def examples(labelled: LabelledSet) -> Iterator[Example]:
@@ -27,10 +30,13 @@ def examples(labelled: LabelledSet) -> Iterator[Example]:
     labels = _Labels(labelled.decided())
     for items in _by_run(labelled.runs):
         example_or_reason = _example(items, labels, labelled)
-        if isinstance(example_or_reason, str):
-            labelled.left_out[example_or_reason] += 1
+        corrections = labels.corrections(items, labelled.notes)
+        if not isinstance(example_or_reason, str):
+            yield example_or_reason._replace(corrections=corrections)
+        elif corrections:
+            yield Example(items[0], False, [], corrections=corrections)
         else:
-            yield example_or_reason
+            labelled.left_out[example_or_reason] += 1
 
 
 def _by_run(items: Iterable[LabelledRun]) -> Iterator[list[LabelledRun]]:
@@ -56,7 +62,7 @@ def unseen(example: Example, seen: set[str], left_out: Counter[str]) -> list[Ans
     """The answers that no earlier example gave. Repeats of a case often say the very same."""
     new = [answer for answer in example.answers if answer.key not in seen]
     seen.update(answer.key for answer in new)
-    if not new:
+    if not (new or example.corrections):
         left_out["the same as another"] += 1
     return new
 
@@ -68,6 +74,7 @@ class _Labels:
         self._good: set[str] = set()
         self._kept_under: set[tuple[str, str]] = set()  # a rule, and the key of an answer that was kept under it
         self._kept_outlines: set[tuple[str, str]] = set()  # likewise, by the hash of an outline
+        self._first_faults: dict[str, int] = {}  # by run: the place of the first message that may be at fault
         broken, doubtful = [], []
         for items in _by_run(decided):
             answers = answers_of(items[0])
@@ -75,6 +82,7 @@ class _Labels:
                 is_fit = not why_unfit(item)
                 if item.standing.verdict != "kept":
                     doubtful.append((item.rule_id, _possible_faults(item, answers)))
+                    self._note_first_fault(item, doubtful[-1][1])
                     if is_fit:
                         broken.append(doubtful[-1])
                 elif is_fit:
@@ -87,6 +95,28 @@ class _Labels:
             self._good.add(answer.key)
             self._kept_under.add((rule_id, answer.key))
             self._kept_outlines.add((rule_id, answer.outline_key))
+
+    def _note_first_fault(self, item: LabelledRun, suspects: list[Answer]) -> None:
+        """Only a correction says which message of a turn is the one."""
+        if not suspects:
+            return
+        corrections = [correction_in(item.run, event) for event in correcting(item)]
+        corrected = [each.of.place for each in corrections if each and each.of.turn == suspects[0].turn]
+        place = min(corrected, default=suspects[0].start)
+        self._first_faults[item.run.id] = min(place, self._first_faults.get(item.run.id, place))
+
+    def corrections(self, items: list[LabelledRun], notes: Counter[str]) -> list[Corrected]:
+        usable = []
+        for each in corrected_answers(items, notes):
+            real = answers_of(items[0])[each.turn - 1]
+            if any((item.rule_id, real.key) in self._kept_under for item in items if correcting(item)):
+                leave_out(notes, "as the real answer is kept in another run")
+            elif self._doubts.holds(outline([*each.prompt, each.better])):
+                leave_out(notes, "as they say what is broken or disputed in another run")
+            else:
+                in_this_run = self._first_faults.get(items[0].run.id, len(each.prompt)) < len(each.prompt)
+                usable.append(each._replace(follows_a_fault=in_this_run or self._doubts.found_in(outline(each.prompt))))
+        return usable
 
     def good_example(self, item: LabelledRun) -> Example | str:
         answers = answers_of(item)

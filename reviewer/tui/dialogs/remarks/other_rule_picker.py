@@ -3,11 +3,11 @@
 from reviewer.basics.text import one_line
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Rule
-from reviewer.review import marking
 from reviewer.review.marking import Mark
 from reviewer.tui.dialogs.common.picker import Picker
 from reviewer.tui.dialogs.remarks.verdict_guard import VerdictGuard
 from reviewer.tui.state.session import Session
+from reviewer.tui.state.verdict_saving import record
 
 
 def other_rule_picker(session: Session, run: RunSummary, shown_since: float) -> Picker:
@@ -15,7 +15,7 @@ def other_rule_picker(session: Session, run: RunSummary, shown_since: float) -> 
 
     def chosen(rule_id: str) -> None:
         guard.check()
-        marking.mark(session.workspace, [Mark(run, "broken", rule=rule_id)])
+        record(session, [Mark(run, "broken", rule=rule_id)])
         session.queue.agenda.revisit([(run.id, rule_id)], done=True)
         session.say(f"✗ Saved: this run also breaks rule {rule_id}. u undoes.", "broken")
 

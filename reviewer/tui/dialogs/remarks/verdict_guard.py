@@ -9,9 +9,11 @@ from reviewer.tui.state.session import Session
 class VerdictGuard:
     """Made when the dialog opens, over a run that has been on screen since `shown_since`."""
 
-    def __init__(self, session: Session, run: RunSummary, shown_since: float) -> None:
+    def __init__(
+        self, session: Session, run: RunSummary, shown_since: float, rule_id: str = "", save_key: str = "Enter"
+    ) -> None:
         self._session, self._run, self._shown_since = session, run, shown_since
-        self._rule_id = session.focus.rule_id
+        self._rule_id, self._save_key = rule_id or session.focus.rule_id, save_key
         self._wording = session.workspace.wording(run.address, self._rule_id)
 
     def check(self) -> None:
@@ -23,5 +25,5 @@ class VerdictGuard:
             expected = f"Expected: {one_line(self._wording.expect, 300)}\n" if self._rule_id == run.rule else ""
             raise ChangedMeanwhile(
                 f"Not saved: the rule or case changed on disk meanwhile.\nRule: {one_line(self._wording.text, 300)}\n"
-                f"{expected}Press Enter again if your verdict still holds."
+                f"{expected}Press {self._save_key} again if your verdict still holds."
             )

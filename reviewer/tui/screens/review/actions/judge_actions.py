@@ -1,7 +1,9 @@
 """Saying what you think of a run."""
 
+from contextlib import suppress
 from typing import Any
 
+from textual import on
 from textual.screen import Screen
 
 from reviewer.basics.errors import UserError
@@ -10,7 +12,8 @@ from reviewer.model.run_summary import RunSummary
 from reviewer.model.verdict import Verdict, Via
 from reviewer.review import marking
 from reviewer.review.marking import Mark, judged_with
-from reviewer.tui.screens.review.review_layout import ReviewLayout, review_action
+from reviewer.tui.screens.review.review_layout import ReviewLayout, SessionChanged, review_action
+from reviewer.tui.state.sightings import sightings
 from reviewer.tui.state.verdict_saving import judgeable_run, save_marks, save_rest_as_kept, undo_last
 from reviewer.tui.terminal.presses import GLANCE, now
 
@@ -18,6 +21,25 @@ REACTION_SECONDS = 0.3  # on top of a glance, to notice that the screen has chan
 
 
 class JudgeActions(ReviewLayout):
+    def on_mount(self) -> None:
+        self.app.screen_change_signal.subscribe(self, self._note_other_screen, immediate=True)
+
+    def repaint(self) -> None:
+        super().repaint()
+        self.note_suggestions_in_view()
+
+    @on(SessionChanged)
+    def note_suggestions_in_view(self) -> None:
+        with suppress(UserError):  # a run that cannot be read was not shown either
+            sightings(self.session).note_screen(self.session)
+
+    def _note_other_screen(self, screen: Screen[Any]) -> None:
+        if screen is self or screen.is_modal:
+            return
+        from reviewer.tui.screens.compare_screen import CompareScreen
+
+        sightings(self.session).compared_versions |= isinstance(screen, CompareScreen)
+
     @review_action
     def action_judge(self, verdict: Verdict) -> None:
         session = self.session
