@@ -19,7 +19,7 @@ async def test_straight_after_n_a_call_becomes_a_question(shop):
     async with opened(shop.folder, size=SMALL) as user:
         await user.press("n", "w")
         assert "The one just judged" in user.screen
-        assert "Turn 2 of 3, message 2 of 3: the call to refund" in user.screen
+        assert "Turn 2, message 2 of 3: the call to refund" in user.screen
         assert '"amount": 500' in user.screen
         await user.press("ctrl+s")
         await user.sees("just what the agent sent")
@@ -58,7 +58,7 @@ async def test_the_profile_is_put_right_in_the_turn_that_was_in_view(suite, work
     async with opened(suite, size=SMALL) as user:
         user.session.turn = 2
         await user.press("n", "w")
-        await user.sees("Turn 2 of 2: the reply")
+        await user.sees("Turn 2: the reply")
         await user.press("tab")
         await rewrite_field(user, '{"guests": "many"}')
         await user.press("ctrl+s")

@@ -100,7 +100,8 @@ class CorrectionForm(Dialog):
         self._show(_Place(subject, subject.messages[int(self._messages[self._on.value].value)]))
 
     def _show(self, place: _Place) -> None:
-        self._place, (subject, message) = place, place
+        self._place = place
+        subject, message = place
         draft = self._drafts.get(place) or draft_of(self._contents, subject.run, message, subject.earlier(message))
         self._at_first.setdefault(place, draft)
         self._words.text, self._calls.text, self._profile.text = draft.words, draft.calls, draft.profile
@@ -112,6 +113,7 @@ class CorrectionForm(Dialog):
         self._show_fields()
 
     def _show_fields(self) -> None:
+        self._error.display = False  # it was about what was shown before
         first, calls = self._at_first[self._place], self._sends.value == "calls"
         shown = {self._calls: calls, self._route: first.route and not calls, self._profile: first.profile and not calls}
         for field, is_shown in shown.items():
@@ -175,5 +177,5 @@ def _message_choice(place: _Place) -> Choice:
     for index, message in enumerate(place.subject.messages):
         in_turn = len(agent_messages(run, message.turn))
         which = f", message {message.number} of {in_turn}" if in_turn > 1 else ""
-        options[str(index)] = f"Turn {message.turn} of {run.answers}{which}: {what_it_does(run, message)}"
+        options[str(index)] = f"Turn {message.turn}{which}: {what_it_does(run, message)}"
     return Choice(options, str(place.subject.messages.index(place.message)))
