@@ -23,6 +23,8 @@ def quoted(value):
         "user,role,prompt,response\nann,buyer,Refund me.,Which order?\n",
         f"input,output\n{quoted(TALK[:1])},{quoted({'choices': [{'message': TALK[1]}]})}\n",
         as_lines([{"question": "Refund me.", "answer": "Which order?"}]),
+        json.dumps({"data": [{"question": "Refund me.", "answer": "Which order?"}]}),
+        as_lines([{"input": {"messages": [{"type": "human", "content": "Refund me."}]}, "output": "Which order?"}]),
         as_lines([{"prompt": TALK[:1], "completion": TALK[1:]}]),
     ],
 )
@@ -104,6 +106,11 @@ def test_a_message_a_row_by_flags_and_as_json(bring):
     assert [run.messages for run in bring.runs] == [TALK]
     rows = [{"chat_id": 1, "speaker": m["role"], "text": [{"type": "text", "text": m["content"]}]} for m in TALK]
     assert "Already there: 1 run." in bring(bring.lines(*rows))
+
+
+def test_one_list_with_the_messages_of_two_conversations_gives_two_runs(bring):
+    bring(bring.file([{"conversation_id": name, **message} for message in TALK for name in "ab"]))
+    assert [run.messages for run in bring.runs] == [TALK, TALK]
 
 
 def test_a_column_of_whole_conversations(bring):

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
-from typing import BinaryIO, NamedTuple
+from itertools import chain, islice
+from typing import Any, BinaryIO, NamedTuple
 
 from reviewer.basics.errors import BadInput, Problem
 from reviewer.basics.text import one_line
+from reviewer.formats.readers.conversations.chat_shape import is_any_message
 from reviewer.formats.readers.files.json_rows import JsonRow
 from reviewer.formats.readers.files.named_rows import NamedRows, quoted, rows_of_json, rows_of_sheet, sheet_as_json
 from reviewer.formats.readers.files.rows import Place, shown
 from reviewer.formats.readers.recognising import Item
-from reviewer.formats.readers.sources import JSON_SOURCES, sheet_columns
+from reviewer.formats.readers.sources import JSON_SOURCES, adk_session, sheet_columns
 from reviewer.formats.readers.sources.case_sheet import CaseSheet
 from reviewer.formats.readers.sources.message_sheet import MessageSheet, message_sheet, role_column
 from reviewer.formats.readers.sources.pair_sheet import PairSheet, candidates, pair_sheet
@@ -20,6 +21,7 @@ from reviewer.formats.sheets import Table, grids_in, table_in
 
 _ROWS_TO_TELL = 100
 _LONGEST_NAME = 60
+_HOLDERS = ("data", "rows", "items", "records", "results", "examples", "samples")
 
 _Sheet = CaseSheet | MessageSheet | PairSheet
 
@@ -57,18 +59,58 @@ def read_sheets(file: BinaryIO, place: Place, flags: ColumnFlags) -> Iterator[Re
 
 def read_records(records: Iterable[JsonRow | Problem], place: Place, flags: ColumnFlags) -> Iterator[Reading]:
     """Rows of JSON or Parquet are read as a sheet where a flag names their fields, or no other format claims them."""
-    first: list[JsonRow] = []
+    first = _first_rows(records)
+    if sheet := _sheet_of_records(records, first, place, flags):
+        return _found(sheet)
+    inner, beside = _rows_inside(first[0], flags) if len(first) == 1 else ([], [])
+    if inner and len(list(islice(records, 2))) == 1 and (sheet := _sheet_of_records(inner, inner, place, flags)):
+        return chain(_found(sheet), (PassedOver(f"{shown(key)} of {place.file}", "no rows") for key in beside))
+    return iter(records)
+
+
+def _first_rows(records: Iterable[JsonRow | Problem]) -> list[JsonRow]:
+    """Up to the first that another format claims."""
+    first = []
     for row in islice(records, _ROWS_TO_TELL):
         if isinstance(row, JsonRow):
             first.append(row)
             if _is_claimed(row):
                 break
+    return first
+
+
+def _sheet_of_records(
+    records: Iterable[JsonRow | Problem], first: list[JsonRow], place: Place, flags: ColumnFlags
+) -> _Sheet | None:
+    """JSON is never taken for cases: any error report has a `message`."""
     rows = rows_of_json(records, first, place)
     flags.seen |= dict.fromkeys(rows.columns)
-    is_free = not _are_records(rows, first[-1:])
-    del first
-    sheet = _flagged(rows, flags) or (_unflagged_records(rows, flags) if is_free else None)
-    return _found(sheet) if sheet else iter(records)
+    sheet = _flagged(rows, flags)
+    if sheet or not first or _are_records(rows, first[-1:]) or adk_session.is_event(first[0].value):
+        return sheet
+    if rows.first_of([*sheet_columns.CONVERSATION, *flags.among("conversation", rows.columns)]):
+        sheet = _messages(rows, flags, needs=sheet_columns.TEXT)
+    return sheet or (None if is_any_message(first[0].value) else pair_sheet(rows, flags))
+
+
+def _rows_inside(document: JsonRow, flags: ColumnFlags) -> tuple[list[JsonRow], list[str]]:
+    """Those of {"data": [...]}, with the keys beside them, or of one list with several conversations' messages."""
+    place, value = document
+    items, beside = [], []
+    if isinstance(value, list) and _conversations_in(value, flags) > 1:
+        items = value
+    elif isinstance(value, dict) and not _is_claimed(document):
+        key = next((key for key in _HOLDERS if isinstance(value.get(key), list)), None)
+        items, beside = value.get(key, []), [other for other in value if other != key]
+    return [JsonRow(place.at(f"item {number}"), item) for number, item in enumerate(items, 1)], beside
+
+
+def _conversations_in(messages: list[Any], flags: ColumnFlags) -> int:
+    threads = [name for name in sheet_columns.CONVERSATION_ID if not name.startswith("trace")]
+    rows = [JsonRow(Place(""), message) for message in messages]
+    named = rows_of_json(rows, rows[:1], Place(""))
+    column = named.first_of([*flags.among("conversation", named.columns), *threads])
+    return len({row.cells.get(column) for row in named.good()} - {None, ""}) if column else 0
 
 
 def _tables(file: BinaryIO, place: Place, flags: ColumnFlags) -> list[Table]:
@@ -101,13 +143,6 @@ def _flagged(rows: NamedRows, flags: ColumnFlags) -> _Sheet | None:
     if flags.among("role", rows.columns) or flags.among("text", rows.columns):
         return _messages(rows, flags, needs=rows.columns)
     return None
-
-
-def _unflagged_records(rows: NamedRows, flags: ColumnFlags) -> _Sheet | None:
-    """JSON is never taken for cases: any error report has a `message`."""
-    threads = [*sheet_columns.CONVERSATION, *flags.among("conversation", rows.columns)]
-    messages = _messages(rows, flags, needs=sheet_columns.TEXT) if rows.first_of(threads) else None
-    return messages or pair_sheet(rows, flags)
 
 
 def _messages(rows: NamedRows, flags: ColumnFlags, needs: Iterable[str]) -> MessageSheet | None:

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from reviewer.formats.readers.conversations.chat_shape import as_chat, is_any_message
+from reviewer.formats.readers.conversations.digging import dig
 from reviewer.formats.readers.conversations.messages import ROLES
+from reviewer.formats.readers.conversations.model_call import answered_in, asked_in, choices_in
 from reviewer.formats.readers.files.named_rows import structured
 from reviewer.formats.readers.files.rows import has
 
@@ -10,11 +13,14 @@ from reviewer.formats.readers.files.rows import has
 def as_messages(cell: str) -> list[Any]:
     """Empty for any other text or JSON, which is what someone said."""
     value = structured(cell)
-    if has(value, "choices") and isinstance(value["choices"], list) and len(value["choices"]) == 1:
-        value = value["choices"][0]
-    if isinstance(value, dict) and not role_of(value):
-        value = value.get("messages") or value.get("message")
-    messages = value if isinstance(value, list) else [value]
+    if isinstance(value, str):
+        return []
+    if len(choices := choices_in(value)) == 1 and isinstance(dig(choices[0], "message", "content"), dict):
+        return as_chat(answered_in(value))
+    if isinstance(value, dict) and not is_any_message(value):
+        is_request = isinstance(dig(value, "messages", "contents"), list)
+        value = asked_in(value) if is_request else dig(value, "message", "output.message", "output")
+    messages = as_chat(value if isinstance(value, list) else [value])
     return messages if any(map(role_of, messages)) else []
 
 

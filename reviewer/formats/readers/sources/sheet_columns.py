@@ -23,7 +23,7 @@ _OUTPUT = re.compile(
     rf"|({_AGENT}|generated)_?(message|text|utterance)|output_?messages"
 )
 _BARE_OUTPUT = ("assistant", "bot")
-_SPAN = re.compile(r"(context_)?span_?id|parent_?(span|run|observation)_?id|run_type")
+_SPAN = re.compile(r"context_span_id|parent_?(span|run|observation)_?id|run_type")
 _EXPECTED = re.compile(rf"(expect|expected|reference|ideal|target|golden|gold|ground_?truth)(_?({_ANSWERED}))?")
 
 
