@@ -35,7 +35,7 @@ OUTCOMES = {
     "Settle": (*NO_RUN, "This run is not disputed"),
     "Failure mode": "This is not built yet.",
     "Notes and failure modes": "This is not built yet.",
-    "Put it right": "This is not built yet.",
+    "Put it right": (*NO_RUN, "opens Put it right"),
     "Pin as a case": "This is not built yet.",
     "Team": "This is not built yet.",
     "Down": ("This is the last line.", "goes to case 1/hard", "goes to rule 2"),

@@ -138,3 +138,12 @@ def test_an_answer_that_was_no_valid_turn_needs_a_whole_one(reviewer, suite, wor
     reviewer(*command, turn)
     pair = json.loads(reviewer("export", suite, "--format", "dpo").stdout)
     assert (pair["chosen"][0]["content"], pair["rejected"][0]["content"]) == (turn, "Sure!")
+
+
+def test_a_correction_that_repeats_a_broken_answer_is_left_out_but_new_spacing_is_not(reviewer, suite, workspace):
+    first, second = add_run(workspace, reply="Table for four."), add_run(workspace, reply="No. Go away.")
+    reviewer("mark", suite, first.id, "--as", "broken", "--correction", "No. Go away.")
+    reviewer("mark", suite, second.id, "--as", "broken", "--correction", "No.\nGo away.")
+    result = reviewer("export", suite, "--format", "sft")
+    assert json.loads(json.loads(result.stdout)["messages"][-1]["content"])["reply"] == "No.\nGo away."
+    assert "as they say what is broken or disputed in another run: 1." in result.stderr

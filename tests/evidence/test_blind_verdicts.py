@@ -65,3 +65,12 @@ def test_agree_scores_blind_verdicts_apart_and_never_an_unknown_one(many, review
     assert (judge["runs"], judge["agreement"]) == (6, 0.666667)
     assert (judge["blind"]["runs"], judge["blind"]["agreement"]) == (3, 0.333333)
     assert "Judge, on blind verdicts only\n  Agrees with people on 1 of 3 runs" in reviewer("agree", suite).stdout
+
+
+async def test_comparing_versions_gives_suggestions_away(suite, workspace):
+    add_run(workspace, guests=1)
+    add_run(workspace, guests=2, agent="second")
+    add_run(workspace, guests=3, agent="second")
+    async with opened(suite, order="suite", blind=True) as user:
+        await user.press("B", "C", "escape", "B", "n", "n")
+    assert in_view(suite) == ["suggestion", "suggestion"]

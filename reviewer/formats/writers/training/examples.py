@@ -111,12 +111,17 @@ class _Labels:
             real = answers_of(items[0])[each.turn - 1]
             if any((item.rule_id, real.key) in self._kept_under for item in items if correcting(item)):
                 leave_out(notes, "as the real answer is kept in another run")
-            elif self._doubts.holds(outline([*each.prompt, each.better])):
+            elif self._is_doubted_elsewhere(each):
                 leave_out(notes, "as they say what is broken or disputed in another run")
             else:
                 in_this_run = self._first_faults.get(items[0].run.id, len(each.prompt)) < len(each.prompt)
                 usable.append(each._replace(follows_a_fault=in_this_run or self._doubts.found_in(outline(each.prompt))))
         return usable
+
+    def _is_doubted_elsewhere(self, corrected: Corrected) -> bool:
+        """Outlines pass over spacing, so one that mends only the layout would be taken for its own real answer."""
+        better = outline([*corrected.prompt, corrected.better])
+        return self._doubts.holds(better) and better != outline([*corrected.prompt, corrected.real])
 
     def good_example(self, item: LabelledRun) -> Example | str:
         answers = answers_of(item)
