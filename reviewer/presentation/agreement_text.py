@@ -62,7 +62,7 @@ def _sight_lines(agreement: Agreement) -> Iterator[str]:
     if sights["blind"]:
         yield f"Given with no machine's suggestion in view: {sights['blind']:,} of {count(sights.total(), 'verdict')}."
     else:
-        yield "There are none. Seeing a suggestion sways a verdict, so review some runs with `reviewer open --blind`."
+        yield "There are none. Seeing a suggestion sways a verdict, so review some runs in blind mode (B in the app)."
     if in_view := sights["in view"] + sights["changed"]:
         yield f"Not blind: {count(in_view, 'verdict')} given with a suggestion in view."
     if sights["changed"]:
