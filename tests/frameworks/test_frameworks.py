@@ -168,10 +168,12 @@ def test_pydantic_ai(run, server):
 
 @pytest.mark.parametrize("name", ["agent", "forgetful"])
 def test_a_graph_with_a_checkpointer_and_without(run, server, name):
-    write_suite(CASES | HANDS_OVER, system_prompt="none")
+    write_suite(CASES | HANDS_OVER | {"goes-to": {"turns": ["It is broken."]}}, system_prompt="none")
     _, runs = run(f"graph_bot:{name}", "--runs", 2, code=0 if name == "agent" else 3)
     assert_what_all_share(runs, server)
     assert_handed_over(runs, server)
+    said, call, _, reply = shown(runs["goes-to"][0])[1:]
+    assert (said, call, reply) == ("agent: I will pass you on.", "transfer_to_refunds: {}", "agent: Noted.")
     if name == "agent":
         assert [turn.reply for turn in runs["pays"][0].turns] == ["Shall I pay?", "It is answered yes."]
     else:

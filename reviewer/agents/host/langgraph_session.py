@@ -26,6 +26,7 @@ class AgentSession(Session):
         self._context = self.state_as(agent.context_schema)
         self._known: set[object] = set()  # the messages that the transcript has
         self._questions: dict[str, Any] = {}  # what `interrupt` asked in the last turn, by its id
+        self._last_node = ""  # of the whole graph, until the next one begins
         self._has_begun = self._is_sync = False
         given = self.state if isinstance(self.state, dict) else {}
         prompt = [{"role": "system", "content": self.added_prompt}] if self.added_prompt else []
@@ -43,7 +44,7 @@ class AgentSession(Session):
         if self.agent.checkpointer and not self._has_begun:
             await self._open_thread()
         given = self._input(said)
-        self._has_begun, self._questions = True, {}
+        self._has_begun, self._questions, self._last_node = True, {}, ""
         options = {"config": {"configurable": self._settings}, "context": self._context, **_MODES}
         if self._is_sync:
             for event in self.agent.stream(given, **options):
@@ -80,12 +81,30 @@ class AgentSession(Session):
         return made
 
     def _read(self, subgraph: tuple[str, ...], mode: str, data: Any) -> None:
+        if subgraph and self._last_node:
+            self._report_hand_off(subgraph[0].partition(":")[0])
         if mode == "messages":
             self.is_writing(data[0].text if isinstance(data[0], AIMessageChunk) else "")
         elif mode == "updates":
-            self._questions |= {each.id: each.value for each in data.get("__interrupt__", ())}
+            self._read_updates(data, is_whole_graph=not subgraph)
         elif isinstance(data, dict) and "messages" in data:
             self._read_values(data, is_whole_graph=not subgraph)
+
+    def _read_updates(self, updates: dict[str, Any], is_whole_graph: bool) -> None:
+        self._questions |= {each.id: each.value for each in updates.get("__interrupt__", ())}
+        if is_whole_graph:
+            self._last_node = next(iter(updates), "")
+
+    def _report_hand_off(self, target: str) -> None:
+        """A node that runs an agent has begun. If neither an edge nor a tool led there, `Command(goto=...)` did."""
+        source, self._last_node = self._last_node, ""
+        graph, last = self.agent.builder, convert_to_messages(self._values["messages"][-1:])
+        by_edge = graph.branches.get(source) or any(start == source for start, _ in graph._all_edges)
+        if not by_edge and not any(each.type == "tool" or getattr(each, "tool_calls", None) for each in last):
+            self._report(self._new_in(self._values["messages"]))
+            call_id = f"call_{uuid4().hex[:16]}"
+            self.says("", [(call_id, f"transfer_to_{target}", {})])
+            self.gets(call_id, {"assistant": target})
 
     def _read_values(self, values: dict[str, Any], is_whole_graph: bool) -> None:
         if is_whole_graph:

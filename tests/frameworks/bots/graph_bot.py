@@ -31,11 +31,22 @@ def transfer_to_refunds(runtime: ToolRuntime) -> Command:
     return Command(goto="refunds", graph=Command.PARENT, update={"messages": messages, "handed_over": True})
 
 
+def triage(state):
+    return Command(goto="refunds", update={"messages": [("assistant", "I will pass you on.")]})
+
+
+def first_node(state):
+    if "broken" in state["messages"][-1].content:
+        return "triage"
+    return "refunds" if state.get("handed_over") else "desk"
+
+
 desk = create_agent("openai:fake", [sell, pay, transfer_to_refunds], system_prompt="You sell.", state_schema=Shop)
 forgetful = StateGraph(Shop)
 forgetful.add_node("desk", desk, destinations=("refunds",))
 forgetful.add_node("refunds", create_agent("openai:fake", [], system_prompt="You handle refunds."))
-forgetful.add_conditional_edges(START, lambda state: "refunds" if state.get("handed_over") else "desk")
+forgetful.add_node(triage)
+forgetful.add_conditional_edges(START, first_node)
 agent = forgetful.compile(checkpointer=InMemorySaver())
 
 
