@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _SENT_BOTH = (
     'The agent is sent the suite\'s prompt on top of its own. To test it as it is, put "system_prompt: none" in '
-    'suite.yaml, and take out any "instructions", "prompt_file" and "profile".'
+    'suite.yaml, and take out any "instructions", "prompt_file", "profile" and checks on the profile.'
 )
 
 

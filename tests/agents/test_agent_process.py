@@ -110,7 +110,7 @@ def test_a_thread_from_loading_still_works_in_every_process(run):
 
 def test_an_agent_that_loads_only_once_takes_its_runs_in_turn(run):
     source = "import fcntl\nlock = open('lock', 'w')\nfcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)\n"
-    told = run(source + "answer = lambda m: time.sleep(0.2) or 'Hi'", "--runs", 3)
+    told = run(source + "answer = lambda m: time.sleep(0.4) or 'Hi'", "--runs", 3)
     assert ("Fewer runs went at once" in told, replies()) == (True, ["Hi"] * 3)
 
 

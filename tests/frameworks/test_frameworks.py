@@ -109,7 +109,7 @@ def test_the_example_in_the_docs(framework, run, reviewer, server):
         *("system: You track orders.", f"user: {ask}", "assistant: One moment.", "call: find_order", "result: late"),
         *("assistant: It is late.", "user: Thanks."),
     ]
-    reviewer("gate", "suite", "--by", "checks")
+    assert "cannot see changes to the servers that it calls." in reviewer("gate", "suite", "--by", "checks").stdout
 
 
 CASES = {

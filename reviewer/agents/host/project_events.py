@@ -22,6 +22,7 @@ _PATHS_WRITTEN = {"os.rename": 2, "os.remove": 1, "os.truncate": 1, "os.mkdir": 
 EVENTS = {"open", "sqlite3.connect", *OUT_OF_SIGHT, *_FOLDER_LISTINGS, *_GLOBS, *_PATHS_WRITTEN}
 
 _OUR_PACKAGES = ("reviewer", "_reviewer_host", "textual", "rich")
+_ASK_ABOUT_THE_SYSTEM = ("platform", "uuid", "ctypes.util")  # by starting programs, as for every OpenAI client
 _SEARCHES_FOR_MODULES = ("importlib._bootstrap", "_frozen_importlib", "importlib.metadata", "importlib_metadata")
 
 
@@ -49,6 +50,8 @@ def is_by_the_agent(event: str, frame: FrameType | None) -> bool:
     while frame is not None:
         module = str(frame.f_globals.get("__name__"))
         if event in _FOLDER_LISTINGS and _lists_for_another_end(module, frame.f_code.co_name):
+            return False
+        if event in OUT_OF_SIGHT and module in _ASK_ABOUT_THE_SYSTEM:
             return False
         package = module.partition(".")[0]
         if package not in sys.stdlib_module_names or not _is_standard(frame.f_code.co_filename):

@@ -32,6 +32,8 @@ class ProcessPool:
         self._original: StartedProcess | None = None  # runs nothing, so that its copies start clean
         self._idle: list[AgentProcess] = []  # one that has ended holds the place for a new one
         self._free = asyncio.Semaphore(0)
+        self._waiting = 0  # runs that want a process
+        self._growing: set[asyncio.Task[None]] = set()
         self._can_grow = True
 
     async def open(self, may_use_ours: bool) -> None:
@@ -48,13 +50,13 @@ class ProcessPool:
 
     async def take(self) -> AgentProcess:
         """Raises Fatal if the agent can no longer be loaded."""
-        while not await self._wait_for_a_free_one():
-            try:
-                return await self._another()
-            except UserError as error:  # such as when the first process holds a port or a lock
-                if self._can_grow:
-                    self.notes.append(one_at_a_time(error))
-                self._can_grow = False
+        self._waiting += 1
+        timer = asyncio.get_running_loop().call_later(WAIT_SECONDS, self._grow_if_needed)
+        try:
+            await self._free.acquire()
+        finally:
+            timer.cancel()
+            self._waiting -= 1
         process = self._idle.pop()
         try:
             return await self._another() if process.has_ended else process
@@ -67,6 +69,8 @@ class ProcessPool:
         self._free.release()
 
     async def close(self) -> None:
+        for task in self._growing:
+            task.cancel()
         for process in self._all:
             if process in self._idle:
                 process.ask_to_exit()
@@ -80,11 +84,20 @@ class ProcessPool:
                 process.kill()
             process.wait()
 
-    async def _wait_for_a_free_one(self) -> bool:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(WAIT_SECONDS if self._can_grow else None):
-                return await self._free.acquire()
-        return False
+    def _grow_if_needed(self) -> None:
+        """In the background, since a process may come free before a new one has loaded the agent."""
+        if self._can_grow and len(self._growing) + len(self._idle) < self._waiting:
+            self._growing.add(asyncio.create_task(self._grow()))
+
+    async def _grow(self) -> None:
+        try:
+            self.give_back(await self._another())
+        except UserError as error:  # such as when the first process holds a port or a lock
+            if self._can_grow:
+                self.notes.append(one_at_a_time(error))
+            self._can_grow = False
+        finally:
+            self._growing.discard(asyncio.current_task())
 
     async def _another(self) -> AgentProcess:
         if self._original:
