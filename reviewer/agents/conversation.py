@@ -24,6 +24,7 @@ _SENT_BOTH = (
     'The agent is sent the suite\'s prompt on top of its own. To test it as it is, put "system_prompt: none" in '
     'suite.yaml, and take out any "instructions", "prompt_file", "profile" and checks on the profile.'
 )
+_RUNS_ITS_OWN_TOOLS = "The agent runs its own tools, so a case's `tool_results` are not used. Give it `state` instead."
 
 
 class Responder(Protocol):
@@ -59,8 +60,8 @@ class Agent:
         self.watch = python.watch if python else None  # over its files
         self._python = python
         self._is_framework = bool(python and python.is_framework)
-        has_prompt = bool(suite.instructions or suite.prompt_file or not suite.plain_text)
-        self._has_own_prompt = suite.system_prompt == "none" or (self._is_framework and not has_prompt)
+        self._has_own_prompt = suite.system_prompt == "none" or (self._is_framework and not _has_prompt(suite))
+        self._notes = {_SENT_BOTH} if self._is_framework and not self._has_own_prompt else set()
         self._suite = suite
         self._responder = responder
         self._reader = TurnReader(suite)
@@ -71,8 +72,7 @@ class Agent:
     @property
     def notes(self) -> list[str]:
         """What the user should know about how it is run."""
-        notes = self._python.notes if self._python else []
-        return [*notes, _SENT_BOTH] if self._is_framework and not self._has_own_prompt else notes
+        return [*(self._python.notes if self._python else []), *sorted(self._notes)]
 
     def end(self, live: LiveRun) -> None:
         """Must follow each conversation, however it went. Until then, a Python agent keeps a process for it."""
@@ -84,7 +84,7 @@ class Agent:
 
     async def take_turn(self, live: LiveRun, case: Case, text: str, tally: Tally) -> None:
         """Adds what the human says and all that follows to `live`. Raises Invalid, NoAnswer or Fatal."""
-        self._drop_stand_in_prompt(live, case)
+        self._prepare_for_a_framework(live, case)
         live.messages.append({"role": "user", "content": text})
         calls: list[ToolCall] = []
         for rounds in range(self._suite.max_tool_rounds + 1):
@@ -121,13 +121,11 @@ class Agent:
         live.messages += [*answer.steps, answer.message(len(live.messages))]
         return answer, live.messages[-1]
 
-    def _drop_stand_in_prompt(self, live: LiveRun, case: Case) -> None:
-        """A suite with no prompt sends its rules, or an imported log's prompt. A framework's agent needs neither."""
+    def _prepare_for_a_framework(self, live: LiveRun, case: Case) -> None:
+        if self._is_framework and case.tool_results:
+            self._notes.add(_RUNS_ITS_OWN_TOOLS)
         if self._is_framework and self._has_own_prompt:
-            kept = [*case.context, *live.own_prompts]
-            while live.messages and live.messages[0].get("role") in PROMPT_ROLES and live.messages[0] not in kept:
-                del live.messages[0]
-                _move_turns(live, -1)
+            _drop_stand_in_prompt(live, case)
 
     def _take_own_prompt(self, answer: Answer, live: LiveRun) -> None:
         """An agent's own system prompt goes to the start of the conversation. A later, changed one stays in place."""
@@ -143,6 +141,18 @@ class Agent:
             live.messages.insert(0, answer.steps.pop(0))
             _move_turns(live, 1)
         live.own_prompts.append(prompt)
+
+
+def _has_prompt(suite: Suite) -> bool:
+    return bool(suite.instructions or suite.prompt_file or not suite.plain_text)
+
+
+def _drop_stand_in_prompt(live: LiveRun, case: Case) -> None:
+    """A suite with no prompt sends its rules, or an imported log's prompt. A framework's agent needs neither."""
+    kept = [*case.context, *live.own_prompts]
+    while live.messages and live.messages[0].get("role") in PROMPT_ROLES and live.messages[0] not in kept:
+        del live.messages[0]
+        _move_turns(live, -1)
 
 
 def _move_turns(live: LiveRun, places: int) -> None:

@@ -181,12 +181,12 @@ def test_a_graph_with_a_checkpointer_and_without(run, server, name):
 
 
 def test_a_graph_that_keeps_only_its_reply_is_still_told_the_rest(run):
-    write_suite(
-        {"chat": {"state": {"stock": 9}, "turns": ["One", "Two", "Three"]}}, instructions="Be brief.", replies="text"
-    )
+    chat = {"state": {"stock": 9}, "turns": ["One", "Two", "Three"], "tool_results": {"sell": 1}}
+    write_suite({"chat": chat}, instructions="Be brief.", replies="text", tools=[{"name": "sell"}])
     told, runs = run("graph_bot:no_reducer")
     assert [turn.reply for turn in runs["chat"][0].turns] == [f"I have {number} of 9." for number in (2, 4, 6)]
     assert 'put "system_prompt: none" in suite.yaml' in told
+    assert "`tool_results` are not used" in told
 
 
 @pytest.mark.parametrize("bot", ["sdk_bot", "graph_bot", "pydantic_bot"])

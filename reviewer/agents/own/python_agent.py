@@ -1,8 +1,6 @@
 """The user's own agent in Python, which runs in processes of its own."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
@@ -23,20 +21,32 @@ _ON_THE_WAY = ("piece", "step", "tokens")
 
 
 class PythonAgent:
-    def __init__(self, pool: ProcessPool, watch: ProjectWatch, settings: AgentSettings) -> None:
-        self.watch, self.notes = watch, pool.notes
-        self.is_framework: bool = pool.facts["is_framework"]
-        self._pool, self._parameters, self._timeout = pool, settings.parameters, settings.timeout or DEFAULT_TIMEOUT
+    """It is loaded anew for each batch, so that an edit is never missed."""
+
+    def __init__(self, spec: str, settings: AgentSettings, store: Path) -> None:
+        self._settings, self._timeout = settings, settings.timeout or DEFAULT_TIMEOUT
+        self.watch = ProjectWatch(Path.cwd(), store)
+        self._pool = ProcessPool(spec, interpreter(settings.interpreter), self.watch, self._timeout)
+        self.notes = self._pool.notes
+        self.is_framework = False
         self._held: dict[str, AgentProcess] = {}  # by conversation, so that its turns share the agent's memory
-        if self._parameters and not pool.facts["takes_parameters"]:
+
+    async def load(self) -> None:
+        """Raises UserError. Either way, `aclose` must follow."""
+        await self._pool.open(may_use_ours=not self._settings.interpreter)
+        self.is_framework = self._pool.facts["is_framework"]
+        if self._settings.parameters and not self._pool.facts["takes_parameters"]:
             cause = "The agent sets up its own model" if self.is_framework else "The function takes no `parameters`"
-            raise UserError(f"{cause}, so {', '.join(self._parameters)} would not reach it.")
+            raise UserError(f"{cause}, so {', '.join(self._settings.parameters)} would not reach it.")
+
+    async def aclose(self) -> None:
+        await self._pool.close()
 
     async def answer(self, request: Request, live: LiveRun) -> Answer:
         if live.conversation not in self._held:
             self._held[live.conversation] = await self._pool.take()
         process = self._held[live.conversation]
-        offered = {"tools": request.tools, "parameters": self._parameters, "state": request.state}
+        offered = {"tools": request.tools, "parameters": self._settings.parameters, "state": request.state}
         process.send("request", {"messages": request.messages, "conversation": live.conversation, **offered})
         reader = OwnReader(Answer(), plain_text=request.shape is None)
         try:
@@ -87,15 +97,3 @@ def _read(reader: OwnReader, kind: str, value: Any) -> None:
         answer.count((answer.input_tokens or 0) + value[0], (answer.output_tokens or 0) + value[1])
     elif value != "":
         reader.read(value)
-
-
-@asynccontextmanager
-async def open_python(spec: str, settings: AgentSettings, store: Path) -> AsyncIterator[PythonAgent]:
-    """The agent is loaded anew each time, so that an edit is never missed."""
-    watch = ProjectWatch(Path.cwd(), store)
-    pool = ProcessPool(spec, interpreter(settings.interpreter), watch, settings.timeout or DEFAULT_TIMEOUT)
-    try:
-        await pool.open(may_use_ours=not settings.interpreter)
-        yield PythonAgent(pool, watch, settings)
-    finally:
-        await pool.close()

@@ -46,7 +46,12 @@ def agent_picker(session: Session, then: UseAgent) -> Screen[Any]:
         return ServerForm(session, then, "Set up an agent")
 
     def chosen(name: str) -> NextScreen:
-        return _use(session, agents[name], then) if name else ServerForm(session, then, "Set up an agent")
+        if not name:
+            return ServerForm(session, then, "Set up an agent")
+        agent = agents[name]
+        if agent.python and not agent.interpreter:
+            agent = replace(agent, interpreter=session.agent_settings.interpreter)  # from --python
+        return _use(session, agent, then)
 
     options = {name: f"{name}: {_where(settings)}" for name, settings in agents.items()}
     return Picker("Switch agent", options | {"": "Another server…"}, chosen)
