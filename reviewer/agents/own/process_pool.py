@@ -76,7 +76,10 @@ class ProcessPool:
                 process.ask_to_exit()
             elif process is not self._original:
                 process.kill()
-        await asyncio.shield(asyncio.to_thread(self._wait_for_all))
+        all_gone = asyncio.get_running_loop().run_in_executor(None, self._wait_for_all)
+        closing = asyncio.current_task()
+        if not (closing and closing.cancelling()):  # after Esc, the next `r` may come at once
+            await asyncio.shield(all_gone)
 
     def _wait_for_all(self) -> None:
         for process in reversed(self._all):  # copies ahead of their original, which clears them away
