@@ -151,6 +151,7 @@ def test_vercels_calls_that_wait_fail_or_are_denied(bring):
     [
         ({"helpful": 0.9, "toxicity": 0}, "kept"),
         ({"helpful": 0.9, "toxicity": 0.8}, "broken"),
+        ({"helpful": 0.9, "toxicity": "n/a"}, "unsure"),
         ({"non_toxic": 1}, "kept"),
         ({"stars": 4}, None),
     ],
@@ -159,7 +160,7 @@ def test_the_worst_score_suggests(bring, scores, verdict):
     rows = [{"traceId": "t1", "name": name, "value": value} for name, value in scores.items()]
     said = bring(bring.lines(*rows, name="scores.jsonl"), bring.lines(*OBSERVATIONS))
     score = bring.runs[0].score
-    assert (score and score.verdict) == verdict and ("not on a scale" in said) == (verdict is None)
+    assert (score and score.verdict) == verdict and ("not on a scale" in said) == (verdict in (None, "unsure"))
 
 
 def test_one_star_of_five_is_not_full_marks(bring):

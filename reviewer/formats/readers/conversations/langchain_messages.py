@@ -33,7 +33,7 @@ def as_message(value: JsonObject) -> JsonObject:
 
 
 def _kind(value: Any) -> str:
-    kind = dig_text(value, "type")
+    kind = dig_text(value, "type").strip()
     if kind == "constructor":
         kind = "".join(map(str, as_list(value.get("id"))[-1:]))
     return kind.removesuffix("Chunk").removesuffix("Message").lower()

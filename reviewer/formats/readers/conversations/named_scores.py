@@ -28,6 +28,10 @@ class Score(NamedTuple):
         share = _WORDS.get(str(self.value).lower(), as_share(self.value))
         return share if share is not None and 0 <= share <= 1 else None
 
+    @property
+    def is_off_scale(self) -> bool:
+        return self.share is None and as_share(self.value) is not None
+
 
 def scores_in(row: Any) -> list[Score]:
     return [Score(name, dig(row, name)) for name in ("score", "reward") if dig(row, name) is not None]
@@ -35,14 +39,17 @@ def scores_in(row: Any) -> list[Score]:
 
 def suggestion_from(scores: Iterable[Score], notes: Notes, off_scale: Collection[str] = ()) -> Suggestion | None:
     """The worst score decides. `off_scale` names those that go past 1 elsewhere, so that their 1 is not full marks."""
-    shares, reasons = [], []
+    shares, reasons, is_in_doubt = [], [], False
     for score in scores:
         reasons.append(_reason(score))
         if score.share is None or score.name in off_scale:
             notes[_OFF_SCALE] += 1
+            is_in_doubt |= _measures_a_fault(score.name)
         else:
             shares.append(1 - score.share if _measures_a_fault(score.name) else score.share)
-    return suggestion(min(shares), "; ".join(reasons)) if shares else None
+    if not shares:
+        return None
+    return suggestion(min(*shares, 0.5 if is_in_doubt else 1), "; ".join(reasons))
 
 
 def _measures_a_fault(name: str) -> bool:

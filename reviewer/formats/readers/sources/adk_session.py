@@ -18,7 +18,8 @@ _SILENT = "Events that hold no message, or only a piece of a streamed one, and w
 
 
 def is_event(value: Any) -> bool:
-    return has(value, "author") and dig(value, "invocation_id", "content.parts", "actions") is not None
+    is_other = dig(value, "role", "messages") is not None or not isinstance(dig(value, "author"), str)
+    return not is_other and dig(value, "invocation_id", "content.parts") is not None
 
 
 def recognises(row: Any) -> bool:

@@ -11,9 +11,9 @@ from reviewer.basics.text import as_json
 from reviewer.formats.readers.conversations import model_call, vercel
 from reviewer.formats.readers.conversations.chat_shape import as_chat, is_any_message, shape_of
 from reviewer.formats.readers.conversations.content_parts import as_blocks
-from reviewer.formats.readers.conversations.digging import dig, without
+from reviewer.formats.readers.conversations.digging import dig, dig_text, without
 from reviewer.formats.readers.conversations.imported_transcript import Transcript, as_id, as_share, suggestion
-from reviewer.formats.readers.conversations.messages import Conversation
+from reviewer.formats.readers.conversations.messages import ROLES, Conversation
 from reviewer.formats.readers.conversations.named_scores import scores_in, suggestion_from
 from reviewer.formats.readers.conversations.offered_tools import offered_tools
 from reviewer.formats.readers.conversations.tidy import Notes
@@ -104,7 +104,7 @@ def _first_reading(make: Callable[..., Transcript], row: _ChatRow) -> Transcript
 
 def _response_beside(row: _ChatRow, messages: list[Any]) -> Any:
     """A logged request may have its response in the same row."""
-    if not messages or dig(messages[-1], "role") == "assistant":
+    if not messages or ROLES.get(dig_text(messages[-1], "role").strip().lower()) == "assistant":
         return None
     if dig(row.rest, "choices", "output.message", "error_str"):
         return row.rest

@@ -47,7 +47,7 @@ class Joiner:
 
     def add(self, span: Span) -> None:
         self._first.setdefault(span.kind, span)
-        self._off_scale.update(score.name for score in span.scores if score.share is None)
+        self._off_scale.update(score.name for score in span.scores if score.is_off_scale)
         if not span.trace:
             self._give_a_trace(span)
         self._store.add(span)
