@@ -14,6 +14,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 OUR_OWN = {"reviewer", "tests", "benchmarks", "screenshots"}
 RUN_IN_THEIR_OWN_ENVIRONMENT = {
     ROOT / "tests/readers/load.py",
+    ROOT / "tests/team/libreoffice_edit.py",
     ROOT / "benchmarks/support/inspect_batch.py",
     *ROOT.glob("tests/frameworks/bots/*.py"),
     *ROOT.glob("reviewer/agents/host/*_session.py"),

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from reviewer.basics.text import count
 from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
+from reviewer.model.share import Share
 from reviewer.model.suite import Case, Rule
 from reviewer.model.verdict import Judgement, Verdict
 from reviewer.workspace.lookup import find_cases, find_rules
+from reviewer.workspace.share_workspace import lot
 from reviewer.workspace.workspace import Workspace
 
 
@@ -35,6 +37,14 @@ def subjects(workspace: Workspace, rule_ids: Sequence[str] = (), addresses: Sequ
                 if wording and workspace.suggestions.applies(run, rule.id):
                     found.append(Subject(rule, result.case, run, wording))
     return found
+
+
+def in_share(workspace: Workspace, chosen: Iterable[Subject], share: Share) -> list[Subject]:
+    return [subject for subject in chosen if share.holds(lot(workspace, subject.run))]
+
+
+def runs_among(chosen: Iterable[Subject]) -> int:
+    return len({subject.run.id for subject in chosen})
 
 
 def _rules_by_case(
@@ -63,7 +73,7 @@ class JudgePlan:
         self, workspace: Workspace, name: str, chosen: Sequence[Subject], judge_of: Callable[[Subject], str]
     ) -> None:
         self._workspace, self._name = workspace, name
-        self._runs = len({subject.run.id for subject in chosen})
+        self._runs = runs_among(chosen)
         self._rules = len({subject.rule.id for subject in chosen})
         self._spans_rules = any(subject.rule.id != subject.run.rule for subject in chosen)
         distinct: dict[tuple[str, str], Subject] = {}

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from enum import IntEnum
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -70,6 +71,22 @@ by_option: Decorator = click.option(
     show_default=True,
     help="Whose word to go by.",
 )
+
+
+def share_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets both flags as one `share`, which is None without them."""
+
+    @click.option("--share", metavar="K/N", help="Only one of N fixed parts of the work, such as 2/3.")
+    @click.option("--overlap", metavar="PERCENT", help="With --share: how much is in every part, such as 10%.")
+    @wraps(command)
+    def with_share(share: str | None, overlap: str | None, **others: Any) -> None:
+        from reviewer.model.share import parse_share
+
+        if share is None and overlap is not None:
+            raise click.UsageError("--overlap is what all shares have in common, so it goes with --share, such as 2/3.")
+        command(share=None if share is None else parse_share(share, overlap), **others)
+
+    return with_share
 
 
 def choose_suite(given: Path | None) -> Path:

@@ -13,14 +13,17 @@ from reviewer.basics.records import digest
 from reviewer.basics.text import count
 from reviewer.exchange.labelling import CaseLabels, Snapshot
 from reviewer.exchange.output_files import write_files
+from reviewer.exchange.workbook_choice import MOST_ROWS, questions, runs_that_count
 from reviewer.formats.key_removal import agent_without_keys, run_without_keys
 from reviewer.formats.writers import FORMATS
 from reviewer.model.address import CaseAddress
 from reviewer.model.labelled import LabelledRun, LabelledSet, why_unlabelled
 from reviewer.model.run import AgentVersion
 from reviewer.model.run_summary import RunSummary
+from reviewer.model.share import Lot, Share, lot_of_case
 from reviewer.model.totals.standing import Standing
 from reviewer.workspace.lookup import find_rule
+from reviewer.workspace.share_workspace import lot, with_all_verdicts
 from reviewer.workspace.workspace import Workspace
 
 __all__ = ["FORMATS", "Export", "ExportOptions", "ExportReport"]
@@ -37,6 +40,8 @@ class ExportOptions:
     verdicts: tuple[str, ...] = ()
     split: float | None = None  # the share of cases that go to the test file
     seed: int = 0
+    share: Share | None = None
+    blind: bool = False  # a workbook shows no suggestion and no verdict
 
 
 @dataclass
@@ -65,7 +70,7 @@ class Export:
             for rule_id in set(options.rules) - {run.rule for run in workspace.summaries.values()}:
                 find_rule(workspace, rule_id)
         self._options, self._format = options, FORMATS[options.format]
-        self._snapshot = Snapshot(workspace)
+        self._snapshot = Snapshot(with_all_verdicts(workspace))
         self._general = [rule for rule in workspace.general_rules if not options.rules or rule.id in options.rules]
         self._agents: dict[str, tuple[AgentVersion, list[str]]] = {}  # by version: without its keys, and those keys
 
@@ -92,23 +97,55 @@ class Export:
 
     def _bytes(self, report: ExportReport, file: Path | None, side: _Side | None) -> Iterator[bytes]:
         encode = codecs.getincrementalencoder(self._format.encoding if file else "utf-8")().encode
-        runs = self._chosen(report.left_out, side)
+        runs = (self._chosen if self._format.rows else self._to_ask_about)(report, side)
         suite, current = self._snapshot.workspace.suite, self._snapshot.current
         labelled = LabelledSet(suite, runs, self._decided, report.left_out, current, self._general, report.notes)
+        if self._format.rows is None:
+            from reviewer.formats.writers.workbook import workbook_bytes
+
+            content, report.written[file] = workbook_bytes(labelled, self._options.blind)
+            yield content
+            return
         report.written[file] = 0
         yield encode(self._format.header(suite))
         for row in self._format.rows(labelled):
             report.written[file] += 1
             yield encode(row)
 
-    def _chosen(self, left_out: Counter[str], side: _Side | None) -> Iterator[LabelledRun]:
+    def _chosen(self, report: ExportReport, side: _Side | None) -> Iterator[LabelledRun]:
         pinned = self._snapshot.workspace.pinned
-        for case in self._snapshot.cases():
-            if side is not None and side != self._side_of(case.address):
-                continue
-            for run in case.runs:
-                if not pinned or run.agent in pinned:
-                    yield from self._labelled(case, run, self._to_write(run, self._asked_for(case, run), left_out))
+        for case in self._cases_on(side):
+            for run in self._in_share([run for run in case.runs if not pinned or run.agent in pinned], report):
+                yield from self._labelled(case, run, self._to_write(run, self._asked_for(case, run), report.left_out))
+
+    def _to_ask_about(self, report: ExportReport, side: _Side | None) -> Iterator[LabelledRun]:
+        """For a workbook. The overlap is asked of everyone, whoever has answered already."""
+        options, rows = self._options, 0
+        for case in self._cases_on(side):
+            for run in self._in_share(runs_that_count(self._snapshot.workspace, case), report):
+                is_overlap = options.share is not None and options.share.overlaps(self._lot(run))
+                items = self._labelled(case, run, self._asked_for(case, run))
+                asked = questions(
+                    items, options.all or bool(options.verdicts) or is_overlap, options.blind, report.left_out
+                )
+                rows += len(asked)
+                if rows > MOST_ROWS:
+                    raise UserError(f"A workbook takes up to {MOST_ROWS:,} rows. Name a rule, or a share such as 1/10.")
+                yield from asked
+
+    def _cases_on(self, side: _Side | None) -> Iterator[CaseLabels]:
+        return (case for case in self._snapshot.cases() if side is None or side == self._side_of(case.address))
+
+    def _in_share(self, runs: list[RunSummary], report: ExportReport) -> list[RunSummary]:
+        share = self._options.share
+        if share is None:
+            return runs
+        own = [run for run in runs if share.holds(self._lot(run))]
+        report.notes[f"Runs outside share {share}"] += len(runs) - len(own)
+        return own
+
+    def _lot(self, run: RunSummary) -> Lot:
+        return lot_of_case(run.address) if self._format.pairs_runs else lot(self._snapshot.workspace, run)
 
     def _asked_for(self, case: CaseLabels, run: RunSummary) -> dict[str, Standing]:
         """The rules under which this run passes the filters."""

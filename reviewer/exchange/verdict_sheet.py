@@ -1,5 +1,6 @@
 """Verdicts from a sheet: all of its rows or none."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -7,8 +8,10 @@ from typing import NamedTuple
 from reviewer.basics.errors import BadInput, Problem, UserError
 from reviewer.basics.garbage_collector import no_collection
 from reviewer.basics.text import count, one_line
+from reviewer.exchange.workbook_rows import ANSWERS, REWORDED, WorkbookRows, is_workbook
 from reviewer.formats.sheets import Sheet, folded, read_sheet, whole_number
 from reviewer.formats.writers.spreadsheet import ALL_COLUMNS, CellHashes, EditableCells
+from reviewer.formats.writers.workbook_stamp import WORKBOOK_COLUMNS
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.standing import Standing
 from reviewer.model.verdict import Verdict
@@ -26,26 +29,31 @@ class SheetReport:
     comments: int
     skipped: int
     unread: list[str]  # columns
+    credited: Counter[str]  # rows by reviewer, for a workbook, where one name may stand for all
 
     def __str__(self) -> str:
         saved = count(self.verdicts, "verdict") + (f" and {count(self.comments, 'comment')}" if self.comments else "")
         skipped = f" Skipped {count(self.skipped, 'row')} with nothing new." if self.skipped else ""
         unread = f" Columns not read: {one_line(', '.join(self.unread), 200)}." if self.unread else ""
         na = f"\n{_NA_MEANS.format(count(self.not_applying, 'row'))}" if self.not_applying else ""
-        return f"Saved {saved}.{skipped}{unread}{na}"
+        whose = ", ".join(f"{name} ({count(rows, 'row')})" for name, rows in self.credited.items())
+        return f"Saved {saved}{f', by {whose}' if whose else ''}.{skipped}{unread}{na}"
 
 
 def mark_from_sheet(workspace: Workspace, path: Path, rule_id: str | None = None, vouched: bool = False) -> SheetReport:
     """`rule_id` is for rows that name no rule. `vouched`: the workspace's reviewer was named as the sheet's editor."""
     with no_collection():
         sheet = read_sheet(path, ("run", "verdict"), ("reviewer", "comment", "rule", "exported"))
-        given = _marks_in(sheet, str(path), _RowReader(workspace, rule_id, vouched))
-        marks = [new for new in given if _adds_something(new, workspace.standing(new.run, new.rule))]
+        workbook = WorkbookRows(workspace, sheet, str(path), vouched) if is_workbook(sheet) else None
+        reader = _RowReader(workspace, rule_id, vouched, workbook)
+        marks = list(filter(reader.adds_something, _marks_in(sheet, str(path), reader)))
         mark(workspace, marks)
     verdicts = sum(new.verdict is not None for new in marks)
-    unread = [name for name in sheet.columns if name not in ALL_COLUMNS]
+    known = (*ALL_COLUMNS, *WORKBOOK_COLUMNS) if workbook else ALL_COLUMNS
+    unread = [name for name in sheet.columns if name not in known]
+    credited = Counter(str(new.reviewer) for new in marks if workbook)
     not_applying = sum(new.verdict == "na" for new in marks)
-    return SheetReport(verdicts, not_applying, len(marks) - verdicts, len(sheet.rows) - len(marks), unread)
+    return SheetReport(verdicts, not_applying, len(marks) - verdicts, len(sheet.rows) - len(marks), unread, credited)
 
 
 def _marks_in(sheet: Sheet, file: str, reader: "_RowReader") -> list[Mark]:
@@ -88,12 +96,15 @@ class _Changed(NamedTuple):
 
 
 class _RowReader:
-    def __init__(self, workspace: Workspace, rule_id: str | None, vouched: bool) -> None:
+    def __init__(self, workspace: Workspace, rule_id: str | None, vouched: bool, workbook: WorkbookRows | None) -> None:
+        self._workbook = workbook
         self._workspace, self._rule_id, self._vouched = workspace, rule_id, vouched
         self._names = {event.reviewer for event in workspace.store.verdicts.events.values()} | {workspace.reviewer}
         self._spellings = {folded(name): name for name in sorted(self._names)}
 
     def read(self, cells: dict[str, str]) -> Mark | None:
+        if self._workbook:
+            return self._read_answers(self._workbook, dict.fromkeys((*WORKBOOK_COLUMNS, "rule_text"), "") | cells)
         written = EditableCells(_verdict_word(cells["verdict"]), self._person(cells["reviewer"]), cells["comment"])
         if not written.verdict and not (written.comment and cells["run"]):
             return None
@@ -107,6 +118,28 @@ class _RowReader:
         self._check(edited, cells["verdict"])
         who = edited.reviewer or self._workspace.reviewer
         return Mark(run, _VERDICTS.get(edited.verdict), "import", edited.comment, rule_id, who)
+
+    def adds_something(self, new: Mark) -> bool:
+        if self._workbook:
+            return self._workbook.adds_something(new)
+        return _adds_something(new, self._workspace.standing(new.run, new.rule))
+
+    def _read_answers(self, workbook: WorkbookRows, cells: dict[str, str]) -> Mark | None:
+        """A workbook goes out with these cells empty, so all that is in them is new."""
+        if not any(cells[name] for name in ANSWERS):
+            return None
+        written = EditableCells(
+            _verdict_word(cells["verdict"]), self._person(workbook.name_in(cells)), cells["comment"]
+        )
+        run = self._run(cells["run"])
+        rule_id = self._rule(cells["rule"])
+        if not rule_id:
+            raise UserError("this row's rule is missing. Put it back from the workbook as it was exported.")
+        if reason := why_not(self._workspace, run, rule_id):
+            raise UserError(reason)
+        self._check(written, cells["verdict"])
+        new = Mark(run, _VERDICTS.get(written.verdict), "import", written.comment, rule_id, written.reviewer)
+        return workbook.completed(new, cells)
 
     def _run(self, cell: str) -> RunSummary:
         if not cell:
@@ -152,7 +185,7 @@ class _RowReader:
         if not changed.verdict and not changed.comment:
             return None
         if changed.wording:
-            raise UserError(_REWORDED)
+            raise UserError(REWORDED)
         verdict = written.verdict if changed.verdict else ""
         new_comment = written.comment if changed.comment else ""
         if changed.reviewer:
@@ -188,10 +221,6 @@ _NA_MEANS = 'Read as "the rule does not apply", which is neither kept nor broken
 _NA_IS_UNCLEAR = (
     "'NA' is also how R and other tools write an empty cell. "
     "Write na or n/a if the rule does not apply, or empty the cell for no verdict."
-)
-_REWORDED = (
-    "the rule or the case was reworded after this sheet was exported, or this row's run or rule was changed. "
-    "If the verdict holds as things now stand, empty the row's `exported` cell and check its reviewer."
 )
 _WHOSE = (
     "the row was edited, but its reviewer still says {!r}. "

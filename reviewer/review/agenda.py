@@ -6,6 +6,7 @@ from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import CaseResult
 from reviewer.model.verdict import MACHINES
 from reviewer.review.filters import Filter
+from reviewer.workspace.share_workspace import lot, share_of
 from reviewer.workspace.workspace import Workspace
 
 
@@ -13,6 +14,8 @@ class Agenda:
     def __init__(self, workspace: Workspace, only: Filter, blind: bool) -> None:
         self.workspace, self._filter, self._blind = workspace, only, blind
         self._revisited: set[tuple[str, str]] = set()  # by run and rule
+        # A dispute is the whole team's to settle, in whichever share it arose.
+        self._share = None if only.terms.get("verdict") == {"disputed"} else share_of(workspace)
 
     def rules(self, run: RunSummary) -> list[str]:
         """Never empty. Those that a filter names come first, and then those most likely broken."""
@@ -41,6 +44,13 @@ class Agenda:
 
     def waiting_runs(self, result: CaseResult, checked: bool) -> list[RunSummary]:
         """Without `checked`, no run is read to ask a general rule's `when`, so there may be too many."""
+        share = self._share
+        if share is None:
+            return self._waiting_in_any_share(result, checked)
+        own = {run for run in result.runs if share.holds(lot(self.workspace, run))}
+        return [run for run in self._waiting_in_any_share(result, checked) if run in own] if own else []
+
+    def _waiting_in_any_share(self, result: CaseResult, checked: bool) -> list[RunSummary]:
         if self._filter.is_rough and not checked:
             return self._lacking_verdict(result, *self._filter.terms["rule"])
         if self._filter.picks_rules:

@@ -18,6 +18,7 @@ from reviewer.review.agenda import Agenda
 from reviewer.review.case_ranking import CaseRanking, Rank
 from reviewer.review.filters import Filter
 from reviewer.workspace.change_log import Changes
+from reviewer.workspace.share_workspace import share_of
 from reviewer.workspace.workspace import Workspace
 
 Order = Literal["risk", "random", "suite"]
@@ -39,6 +40,7 @@ class Queue:
         self.order: Order = "suite" if blind and order == "risk" else order
         self.filter = only or Filter()
         self.blind = blind
+        self.share = share_of(workspace)  # only its runs come up
         self.agenda = Agenda(workspace, self.filter, blind)
         self._ranking = CaseRanking()
         self._changes: Changes | None = None  # to the workspace, since the cases were ranked
@@ -56,6 +58,12 @@ class Queue:
     @property
     def is_sample(self) -> bool:
         return self.order == "random" and not self.filter
+
+    @property
+    def scope(self) -> str:
+        """Words to end "nothing is left" with, so that it never claims more than this queue has looked at."""
+        share = f" in share {self.share}" if self.share else ""
+        return f"{share} under this filter" if self.filter else share
 
     def next(self, after: RunSummary | None = None, in_a_hurry: bool = False) -> RunSummary | None:
         """The next run that needs a verdict: in the same case if there is one, else in the most pressing case.

@@ -37,7 +37,7 @@ OUTCOMES = {
     "Notes and failure modes": "This is not built yet.",
     "Put it right": (*NO_RUN, "opens Put it right"),
     "Pin as a case": "This is not built yet.",
-    "Team": "This is not built yet.",
+    "Team": "opens Team",
     "Down": ("This is the last line.", "goes to case 1/hard", "goes to rule 2"),
     "Up": ("This is the top line.", "goes to rule 1", "goes to case 1/easy"),
     "Next run": ("This is the last line.", "goes to case 1/hard", "goes to rule 2"),

@@ -128,7 +128,7 @@ def test_output_is_utf8_in_any_locale_and_a_closed_pipe_ends_quietly(workspace):
     assert "日本語" in first and lines(first)[0]["turns"][0]["reply"] == TRAPS
 
 
-@pytest.mark.parametrize("name", [name for name in FORMATS if name != "jsonl"])
+@pytest.mark.parametrize("name", [name for name in FORMATS if name not in ("jsonl", "xlsx")])
 def test_half_a_surrogate_pair_never_reaches_another_tool(workspace, reviewer, name):
     judge(workspace, add_run(workspace, status="invalid", reply="half \ud83d"), "broken")
     judge(workspace, add_run(workspace), "kept")

@@ -176,7 +176,7 @@ def test_a_wrong_test_is_still_a_conversation_to_general_rules(refunds):
     assert [row["label"] for row in export(refunds, "--format", "kto")[0]] == [False]
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", [name for name in FORMATS if FORMATS[name].rows])
 def test_a_run_is_read_once_for_all_its_rules(refunds, monkeypatch, name):
     for rule in ("general", "limit", "polite"):
         refunds.mark("small", "kept", rule)

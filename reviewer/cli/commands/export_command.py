@@ -1,5 +1,6 @@
 """`reviewer export`"""
 
+import sys
 from pathlib import Path
 from typing import get_args
 
@@ -7,9 +8,11 @@ import click
 
 from reviewer.cli import options
 from reviewer.exchange.exporting import FORMATS, Export, ExportOptions
+from reviewer.model.share import Share
 from reviewer.model.verdict import RunVerdict
 
 _DATA_FILE_ENDINGS = {".csv", ".json", ".jsonl", ".parquet", ".tsv", ".xlsx", ".yaml", ".yml"}
+_FORMAT_BY_ENDING = {".csv": "csv", ".xlsx": "xlsx"}
 _FORMATS_HELP = "\b\nFormats:\n" + "\n".join(f"  {name:<11} {known.description}" for name, known in FORMATS.items())
 
 
@@ -20,7 +23,7 @@ _FORMATS_HELP = "\b\nFormats:\n" + "\n".join(f"  {name:<11} {known.description}"
     "format_name",
     type=click.Choice(list(FORMATS), case_sensitive=False),
     metavar="NAME",
-    help="One of the formats below.  [default: csv if FILE ends in .csv, else jsonl]",
+    help="One of the formats below.  [default: csv or xlsx if FILE ends so, else jsonl]",
 )
 @click.option(
     "--all", "everything", is_flag=True, help="Every run under each rule that applies, with a verdict or not."
@@ -38,6 +41,8 @@ _FORMATS_HELP = "\b\nFormats:\n" + "\n".join(f"  {name:<11} {known.description}"
     "--split", type=float, metavar="SHARE", help="Write a train and a test file, with this share of cases in the test."
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the cases of the split.")
+@click.option("--blind", is_flag=True, help="Leave every suggestion and verdict out of a workbook.")
+@options.share_options
 @options.pin_option
 @options.data_option
 def command(
@@ -49,17 +54,29 @@ def command(
     output: Path | None,
     split: float | None,
     seed: int,
+    blind: bool,
+    share: Share | None,
     agent: str | None,
     data: Path | None,
 ) -> None:
-    """Write each run under each rule that has a verdict on it, for other tools."""
-    if format_name is None:
-        format_name = "csv" if output and output.suffix.lower() == ".csv" else "jsonl"
-    workspace = options.open_workspace(suite, data, agent=agent)
-    export = Export(workspace, ExportOptions(format_name, everything, rule_ids, verdicts, split, seed))
+    """Write each run under each rule that has a verdict on it, for other tools.
+
+    A workbook (xlsx) holds the runs that wait for a verdict instead. `mark --from` reads it back.
+    """
+    format_name = format_name or _FORMAT_BY_ENDING.get(output.suffix.lower() if output else "", "jsonl")
     place = options.destination(output or options.STANDARD_OUTPUT)
+    _check_workbook_flags(format_name == "xlsx", blind, to_terminal=not isinstance(place, Path) and sys.stdout.isatty())
+    workspace = options.open_workspace(suite, data, agent=agent)
+    export = Export(workspace, ExportOptions(format_name, everything, rule_ids, verdicts, split, seed, share, blind))
     report = export.to_file(place) if isinstance(place, Path) else export.to_stream(place)
     options.tell("\n".join(report.lines()))
     ending = FORMATS[format_name].ending
     if output and output.suffix.lower() in _DATA_FILE_ENDINGS - {ending}:
         options.tell(f"Note: the content is {ending}, not {output.suffix}. Rename the file if a tool misreads it.")
+
+
+def _check_workbook_flags(is_workbook: bool, blind: bool, to_terminal: bool) -> None:
+    if blind and not is_workbook:
+        raise click.UsageError("Only a workbook can be blind. Give --format xlsx, or -o FILE.xlsx.")
+    if is_workbook and to_terminal:
+        raise click.UsageError("A workbook cannot be shown in a terminal. Give -o FILE.xlsx.")

@@ -3,14 +3,21 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from reviewer.agents.settings import AgentSettings
 from reviewer.basics.errors import UserError
+from reviewer.basics.text import count
 from reviewer.cli import options
 from reviewer.cli.agent_options import model_options
 from reviewer.cli.progress import ask_all
+from reviewer.model.share import Share
+
+if TYPE_CHECKING:
+    from reviewer.assist.judging import Judging
+    from reviewer.assist.python_judging import PythonJudging
 
 
 @click.command("judge")
@@ -21,6 +28,7 @@ from reviewer.cli.progress import ask_all
 @click.option(
     "--judge-python", "function", metavar="MODULE:FUNCTION", help="Judge with your own function, not a model."
 )
+@options.share_options
 @options.concurrency_option
 @options.pin_option
 @model_options
@@ -31,6 +39,7 @@ def command(
     addresses: tuple[str, ...],
     learn: bool,
     function: str | None,
+    share: Share | None,
     concurrency: int | None,
     agent: str | None,
     given: AgentSettings,
@@ -42,7 +51,7 @@ def command(
     output, so the same command goes on where it stopped.
     """
     from reviewer.assist.doubtful_na import na_cautions
-    from reviewer.assist.judge_plan import subjects
+    from reviewer.assist.judge_plan import in_share, runs_among, subjects
     from reviewer.assist.judging import Judging
     from reviewer.assist.python_judging import PythonJudging
     from reviewer.running.endpoints import resolve
@@ -51,6 +60,11 @@ def command(
         _refuse_model_flags(given, learn)
     workspace = options.open_workspace(suite, data, agent=agent)
     chosen, settings = subjects(workspace, rule_ids, addresses), replace(given, concurrency=concurrency)
+    if share and chosen:
+        runs, chosen = runs_among(chosen), in_share(workspace, chosen, share)
+        options.tell(f"Share {share} has {runs_among(chosen):,} of {count(runs, 'run')}.")
+        if not chosen:
+            return
     judging: Judging | PythonJudging
     if function is None:
         judging = Judging(workspace, resolve(settings), chosen, learn)
@@ -62,6 +76,10 @@ def command(
     ask_all(judging)
     for caution in na_cautions(workspace, chosen):
         options.tell(caution)
+    _conclude(judging)
+
+
+def _conclude(judging: "Judging | PythonJudging") -> None:
     if judging.plan.verdicts:
         options.tell("These are suggestions. `reviewer agree` shows how well they match people's verdicts.")
     if judging.failures:

@@ -14,6 +14,7 @@ from reviewer.cli.agent_options import agent_options
 from reviewer.cli.helper_options import helper_options
 
 if TYPE_CHECKING:
+    from reviewer.model.share import Share
     from reviewer.review.queue import Order
     from reviewer.tui.app import ReviewerApp
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     help="The order in which runs come up.",
 )
 @click.option("--blind", is_flag=True, help="Hide suggestions and others' verdicts until you have given yours.")
+@options.share_options
 @options.reviewer_option
 @options.data_option
 @agent_options
@@ -36,6 +38,7 @@ def command(
     suite: Path | None,
     order: "Order",
     blind: bool,
+    share: "Share | None",
     reviewer: str | None,
     data: Path | None,
     given: AgentSettings,
@@ -49,7 +52,7 @@ def command(
     from reviewer.running.helper import resolve_helper
 
     with no_collection():
-        app = _app(options.choose_suite(suite), order, blind, reviewer, data, given)
+        app = _app(options.choose_suite(suite), order, blind, share, reviewer, data, given)
         app.session.helper = resolve_helper(helper, given)
         gc.freeze()  # all this lives until the exit, and a garbage collection that walked it would delay a key press
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -59,13 +62,20 @@ def command(
 
 
 def _app(
-    folder: Path, order: "Order", blind: bool, reviewer: str | None, data: Path | None, given: AgentSettings
+    folder: Path,
+    order: "Order",
+    blind: bool,
+    share: "Share | None",
+    reviewer: str | None,
+    data: Path | None,
+    given: AgentSettings,
 ) -> "ReviewerApp":
     from reviewer.review.queue import Queue
     from reviewer.tui.app import ReviewerApp
     from reviewer.tui.state.session import Session
+    from reviewer.workspace.share_workspace import ShareWorkspace
     from reviewer.workspace.workspace import Workspace
 
-    workspace = Workspace(folder, data, reviewer)
+    workspace = ShareWorkspace(folder, data, reviewer, share) if share else Workspace(folder, data, reviewer)
     workspace.pin(workspace.versions.names.get(given.name or ""))
     return ReviewerApp(Session(Queue(workspace, order, blind=blind), given))

@@ -14,6 +14,8 @@ from reviewer.basics.text import count
 from reviewer.cli import options
 from reviewer.cli.agent_options import agent_options
 from reviewer.cli.progress import Progress
+from reviewer.model.address import CaseAddress
+from reviewer.model.share import Share, lot_of_case
 from reviewer.model.suite import Case
 from reviewer.presentation import phrases
 
@@ -21,6 +23,12 @@ if TYPE_CHECKING:
     from reviewer.model.live_run import LiveRun
     from reviewer.model.run import Run
     from reviewer.running.batch import Batch
+
+_FRESH_SHARES = (
+    "With --fresh, each share would start a version of its own, and they would not add up to one batch. "
+    "Start it once, with `reviewer run --fresh --case RULE/CASE`. "
+    "Give every job that review/ folder, and run the shares without --fresh."
+)
 
 
 @click.command("run")
@@ -30,6 +38,7 @@ if TYPE_CHECKING:
 @click.option("--runs", type=click.IntRange(1, 1000), metavar="N", help="Runs of each case.  [default: the suite's]")
 @click.option("--more", is_flag=True, help="Add N runs, however many there are.")
 @click.option("--fresh", is_flag=True, help="Start a new version, after a change to the agent that cannot be seen.")
+@options.share_options
 @options.concurrency_option
 @agent_options
 @options.data_option
@@ -40,6 +49,7 @@ def command(
     runs: int | None,
     more: bool,
     fresh: bool,
+    share: Share | None,
     concurrency: int | None,
     given: AgentSettings,
     data: Path | None,
@@ -49,24 +59,32 @@ def command(
     Each case is topped up to N runs by this agent version, so the same command goes on where it stopped. From
     then on, this version's runs are the ones that count.
     """
-    import asyncio
-
     from reviewer.presentation.cautions import unseen_changes
     from reviewer.running.batch import Batch
     from reviewer.running.endpoints import resolve
     from reviewer.workspace.lookup import find_cases
 
+    if share and fresh:
+        raise UserError(_FRESH_SHARES)
     workspace = options.open_workspace(suite, data)
-    cases = find_cases(workspace, rule_ids, addresses)
+    chosen = find_cases(workspace, rule_ids, addresses)
+    cases = _cases_in(share, chosen) if share else chosen
     batch = Batch(workspace, resolve(given), cases, runs, more, concurrency, fresh)
     unseen = unseen_changes(workspace, batch.agent, workspace.summaries.values())
     for note in filter(None, [phrases.drafts(workspace.suite), batch.left_out(), unseen]):
         options.tell(note)
     if not batch.total:
         batch.ask_for_its_version()
-        options.tell(f"Nothing to run: {_why_nothing(batch, [workspace.cases[address][1] for address in cases])}.")
+        why = _why_nothing(batch, [workspace.cases[address][1] for address in cases], share if chosen else None)
+        options.tell(f"Nothing to run: {why}.")
         return
     options.tell(f"{count(batch.total, 'run')} by {batch.agent.label}, in at least {count(batch.calls, 'call')}.")
+    _carry_out(batch, fresh)
+
+
+def _carry_out(batch: "Batch", fresh: bool) -> None:
+    import asyncio
+
     progress = _Progress(batch)
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000)  # loading the openai package makes a great many objects, and none is garbage
@@ -87,11 +105,23 @@ def command(
         sys.exit(options.Exit.RUNS_FAILED)
 
 
-def _why_nothing(batch: "Batch", cases: list[Case]) -> str:
+def _cases_in(share: Share, chosen: list[CaseAddress]) -> list[CaseAddress]:
+    cases = [address for address in chosen if share.holds(lot_of_case(address))]
+    options.tell(f"Share {share} has {len(cases):,} of {count(len(chosen), 'case')}.")
+    if common := sum(share.overlaps(lot_of_case(address)) for address in cases):
+        options.tell(
+            f"In the overlap: {count(common, 'case')}. Shares that are run apart each add their own runs there."
+        )
+    return cases
+
+
+def _why_nothing(batch: "Batch", cases: list[Case], share: Share | None) -> str:
     if not cases:
-        return "there are no accepted cases"
+        return "all the cases are in other shares" if share else "there are no accepted cases"
     if sum(bool(case.turns) for case in cases) > len(batch.cut_short):
-        return f"each case has its runs by {batch.agent.label}. Use --more to add some"
+        return (
+            f"each case{' of this share' if share else ''} has its runs by {batch.agent.label}. Use --more to add some"
+        )
     return "no case can be run as it is" if batch.cut_short else "no case has `turns`"
 
 

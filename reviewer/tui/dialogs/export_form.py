@@ -6,16 +6,19 @@ from pathlib import Path
 
 from reviewer.basics.errors import UserError
 from reviewer.exchange.exporting import FORMATS, Export, ExportOptions
+from reviewer.model.share import Share, parse_share
 from reviewer.tui.dialogs.common.form import Field, Form, Values
 from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
 from reviewer.tui.state.session import Session
 
+_BLIND = "xlsx blind"
 _RUNS = {
-    "": "All with a verdict",
+    "": "All with a verdict (in xlsx: all that wait for one)",
     "all": "Every run, reviewed or not",
     **{verdict: f"Only {verdict}" for verdict in ("kept", "broken", "unsure", "disputed")},
     "na": "Only where the rule does not apply",
 }
+_NOTE = "For a colleague with no terminal, choose xlsx."
 _SPLITS = {"": "None", "0.1": "10% of cases to a test file", "0.2": "20% of cases to a test file"}
 
 
@@ -23,17 +26,19 @@ def export_form(session: Session, write: Callable[[Export, Path], object]) -> Fo
     """`write` starts the writing, which goes on after the form has closed."""
     workspace = session.workspace
     fields: dict[str, Field] = {
-        "Format": Choice({name: f"{name}: {each.description}" for name, each in FORMATS.items()}),
+        "Format": Choice(_formats()),
         "File": TextInput(placeholder=f"Empty for a new file in {_here(workspace.folder)}"),
         "Runs": Choice(_RUNS),
         "Rules": TextInput(placeholder="Empty for all, or ids such as 7, 12"),
         "Split": Choice(_SPLITS),
+        "Share": TextInput(placeholder="Empty for all, or 2/3, or with an overlap 2/3 10%"),
     }
     warned: set[Path] = set()
 
     def save(values: Values) -> None:
-        export = Export(workspace, _options(values))
-        path = _path(values["File"].strip(), workspace.folder, values["Format"])
+        options = _options(values)
+        export = Export(workspace, options)
+        path = _path(values["File"].strip(), workspace.folder, options)
         _check_place(path)
         if _taken(path) and path not in warned:
             warned.add(path)
@@ -41,7 +46,16 @@ def export_form(session: Session, write: Callable[[Export, Path], object]) -> Fo
         session.say(f"Writing {path}…")
         write(export, path)
 
-    return Form("Export the labelled set", fields, save, verb="export")
+    return Form("Export the labelled set", fields, save, _NOTE, verb="export")
+
+
+def _formats() -> dict[str, str]:
+    formats = {}
+    for name, each in FORMATS.items():
+        formats[name] = f"{name}: {each.description}"
+        if name == "xlsx":
+            formats[_BLIND] = "xlsx, blind: The same, with no suggestions or verdicts"
+    return formats
 
 
 def _options(values: Values) -> ExportOptions:
@@ -49,7 +63,15 @@ def _options(values: Values) -> ExportOptions:
     rules = tuple(values["Rules"].replace(",", " ").split())
     verdicts = () if runs in ("", "all") else (runs,)
     split = float(values["Split"]) if values["Split"] else None
-    return ExportOptions(values["Format"], runs == "all", rules, verdicts, split)
+    name, blind = values["Format"], values["Format"] == _BLIND
+    if blind or (name == "jsonl" and values["File"].strip().lower().endswith(".xlsx")):
+        name = "xlsx"
+    return ExportOptions(name, runs == "all", rules, verdicts, split, share=_share(values["Share"]), blind=blind)
+
+
+def _share(typed: str) -> Share | None:
+    share, _, overlap = typed.strip().partition(" ")
+    return parse_share(share, overlap or None) if share else None
 
 
 def _here(suite: Path) -> Path:
@@ -78,11 +100,11 @@ def _taken(path: Path) -> bool:
     return any(path.with_name(f"{path.stem}{side}{path.suffix}").exists() for side in ("", ".train", ".test"))
 
 
-def _path(typed: str, suite: Path, format: str) -> Path:
+def _path(typed: str, suite: Path, options: ExportOptions) -> Path:
     if typed:
         return _here(suite) / (Path.home() / typed[2:] if typed.startswith("~/") else typed)
-    stem = f"{suite.name}-{'labelled' if format in ('jsonl', 'csv') else format}"
-    ending = FORMATS[format].ending
+    kind = {"jsonl": "labelled", "csv": "labelled", "xlsx": "to-review"}.get(options.format, options.format)
+    stem, ending = f"{suite.name}-{kind}", FORMATS[options.format].ending
     path, number = _here(suite) / f"{stem}{ending}", 1
     while _taken(path):
         number += 1

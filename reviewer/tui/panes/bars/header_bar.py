@@ -3,12 +3,14 @@
 from reviewer.basics.text import count, one_line
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run_summary import RunSummary
+from reviewer.model.share import Share
 from reviewer.model.totals.results import SuiteResult
 from reviewer.tui.drawing.pieces import Piece, joined
 from reviewer.tui.drawing.wrapping import spread
 from reviewer.tui.panes.run_marks import spinner
 from reviewer.tui.state.session import Session
 from reviewer.tui.widgets.window_size import WIDE_COLUMNS
+from reviewer.workspace.share_workspace import lot
 
 
 def header_lines(session: Session, width: int) -> list[list[Piece]]:
@@ -48,14 +50,29 @@ def _agent_of_stored_run(session: Session, run: RunSummary) -> list[Piece]:
 def _progress(session: Session, suite: SuiteResult, roomy: bool) -> list[Piece]:
     queue, reviewed = session.queue, _reviewed(session, suite)
     if session.batches:
-        return joined([_batch_progress(session), reviewed if roomy else ""])
+        return joined([*_batch_progress(session), reviewed if roomy else ""])
     parts = [Piece("blind", "caution bold")] if queue.blind else []
     if roomy or queue.order == "random":
         parts.append(Piece(f"{queue.order} order", "dim"))
+    if queue.share:
+        return joined([*parts, *_share_progress(session, queue.share, reviewed, roomy)])
     parts.append(Piece(reviewed))
     if roomy or queue.filter or queue.blind:
         parts.append(Piece(f"{queue.left:,} left", "bold"))
     return joined(parts)
+
+
+def _share_progress(session: Session, share: Share, reviewed: str, roomy: bool) -> list[Piece]:
+    """The whole suite's progress stands beside a share that is done, so that the one is not taken for the other."""
+    queue, run = session.queue, session.run
+    parts = [Piece(f"share {share}{', filtered' if queue.filter else ''}: {queue.left:,} left", "bold")]
+    if run and not share.holds(lot(session.workspace, run)):
+        parts.insert(0, Piece("not your run", "caution bold"))
+    elif run and share.overlaps(lot(session.workspace, run)):
+        parts.insert(0, Piece("overlap", "dim"))
+    if roomy or run is None or not queue.left:
+        parts.append(Piece(f"all shares: {reviewed}"))
+    return parts
 
 
 def _reviewed(session: Session, suite: SuiteResult) -> str:
@@ -68,11 +85,12 @@ def _reviewed(session: Session, suite: SuiteResult) -> str:
     return f"{runs.applies - runs.number(None):,} of {runs.applies:,} reviewed"
 
 
-def _batch_progress(session: Session) -> Piece:
+def _batch_progress(session: Session) -> list[Piece]:
     from reviewer.running.pace import duration
 
     done = sum(batch.done for batch in session.batches)
     total = sum(batch.total for batch in session.batches)
     seconds = max(batch.seconds_left for batch in session.batches)
     left = f", {duration(seconds)} left" if seconds else ""
-    return Piece(f"{spinner().text} {done:,} of {count(total, 'run')} done{left}", "live bold")
+    progress = Piece(f"{spinner().text} {done:,} of {count(total, 'run')} done{left}", "live bold")
+    return [Piece(f"share {session.queue.share}", "bold"), progress] if session.queue.share else [progress]

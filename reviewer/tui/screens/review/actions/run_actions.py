@@ -12,6 +12,7 @@ from reviewer.basics.text import count
 from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
+from reviewer.model.share import lot_of_case
 from reviewer.model.suite import Case
 from reviewer.tui.panes.conversation.run_panes import view_under_cursor
 from reviewer.tui.screens.review.review_layout import MODEL_CALLS, ReviewLayout, SessionChanged, review_action
@@ -31,11 +32,11 @@ class RunActions(ReviewLayout):
         if self.session.result is not None:
             return self._run_cases([cursor.address])
         rules = shown if cursor.rule is None else [cursor.rule]
-        return self._run_cases([CaseAddress.of(rule, case) for rule in rules for case in shown.get(rule, ())])
+        return self._run_share_of([CaseAddress.of(rule, case) for rule in rules for case in shown.get(rule, ())])
 
     @review_action
     def action_run_all(self) -> Screen[Any] | None:
-        return self._run_cases(list(self.session.workspace.cases))
+        return self._run_share_of(list(self.session.workspace.cases))
 
     @review_action
     def action_run_afresh(self) -> Screen[Any] | None:
@@ -88,6 +89,13 @@ class RunActions(ReviewLayout):
             self.session.say(f"r now runs {settings.name or settings.model or settings.python or settings.url}.")
 
         return agent_picker(self.session, chosen)
+
+    def _run_share_of(self, addresses: list[CaseAddress]) -> Screen[Any] | None:
+        share = self.session.queue.share
+        own = [address for address in addresses if share is None or share.holds(lot_of_case(address))]
+        if addresses and not own:
+            raise UserError(f"None of these cases is in share {share}. To run one even so, move to it and press r.")
+        return self._run_cases(own)
 
     def _run_cases(self, addresses: list[CaseAddress], fresh: bool = False) -> Screen[Any] | None:
         from reviewer.tui.dialogs.agent_dialogs import with_agent

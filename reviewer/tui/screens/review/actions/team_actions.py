@@ -1,10 +1,15 @@
 """Working with other reviewers."""
 
-from reviewer.basics.errors import UserError
+from typing import Any
+
+from textual.screen import Screen
+
 from reviewer.tui.screens.review.review_layout import ReviewLayout, review_action
 
 
 class TeamActions(ReviewLayout):
     @review_action
-    def action_show_team(self) -> None:
-        raise UserError("This is not built yet.")
+    def action_show_team(self) -> Screen[Any]:
+        from reviewer.tui.dialogs.reading.team_page import TeamPage
+
+        return TeamPage(self.session)
