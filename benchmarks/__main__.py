@@ -5,13 +5,37 @@ from pathlib import Path
 
 import click
 
-from benchmarks import batch, commands, extremes, general_rules, key_presses, next_run, opening, peers, saving, shapes
+from benchmarks import (
+    batch,
+    commands,
+    extremes,
+    general_rules,
+    key_presses,
+    next_run,
+    opening,
+    peers,
+    reading,
+    saving,
+    shapes,
+)
 from benchmarks.support.bench import Bench
 from benchmarks.support.figure import HEADER
 
 PARTS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (batch, opening, saving, next_run, commands, general_rules, shapes, extremes, key_presses, peers)
+    for module in (
+        batch,
+        opening,
+        saving,
+        next_run,
+        commands,
+        general_rules,
+        shapes,
+        extremes,
+        key_presses,
+        reading,
+        peers,
+    )
 }
 _LIST = "\b\nParts:\n" + "\n".join(f"  {name:<14} {part.__doc__.splitlines()[0]}" for name, part in PARTS.items())
 

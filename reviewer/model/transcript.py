@@ -24,6 +24,8 @@ class Entry(NamedTuple):
     text: str
     turn: int  # from 1; one more than the run has turns for whatever follows the last
     tool: str = ""
+    call_id: str = ""  # of a call, or of the call that a result answers
+    message: int = 0  # where in the messages it stands
 
 
 def entries(messages: Sequence[Message], turns: Sequence[Turn]) -> Iterator[Entry]:
@@ -33,11 +35,12 @@ def entries(messages: Sequence[Message], turns: Sequence[Turn]) -> Iterator[Entr
     number = 1
     for index, message in enumerate(messages):
         if message.get("role") == "assistant":
-            yield from _agents_entries(message, replies.get(index), number, tool_names)
+            for entry in _agents_entries(message, replies.get(index), number, tool_names):
+                yield entry._replace(message=index)
             if index in replies:
                 number += 1
         else:
-            yield _others_entry(message, number, tool_names)
+            yield _others_entry(message, number, tool_names)._replace(message=index)
 
 
 def _agents_entries(message: Message, reply: str | None, turn: int, tool_names: dict[str, str]) -> Iterator[Entry]:
@@ -52,14 +55,15 @@ def _agents_entries(message: Message, reply: str | None, turn: int, tool_names: 
     for call in calls:
         function = call.get("function") or {}
         name = tool_names[str(call.get("id"))] = str(function.get("name", ""))
-        yield Entry("call", text_of(function.get("arguments"), parts=False), turn, name)
+        yield Entry("call", text_of(function.get("arguments"), parts=False), turn, name, str(call.get("id") or ""))
 
 
 def _others_entry(message: Message, turn: int, tool_names: dict[str, str]) -> Entry:
     speaker, text = _SPEAKERS.get(str(message.get("role")), "system"), text_of(message.get("content"))
     if speaker != "result":
         return Entry(speaker, text, turn)
-    return Entry(speaker, text, turn, str(message.get("name") or tool_names.get(str(message.get("tool_call_id")), "")))
+    call_id = message.get("tool_call_id")
+    return Entry(speaker, text, turn, str(message.get("name") or tool_names.get(str(call_id), "")), str(call_id or ""))
 
 
 def _words_of(message: Message) -> str:
@@ -75,12 +79,12 @@ def said_in_turn(run: Run, number: int) -> str:
         if message.get("role") == "user":
             break
         if message.get("role") == "assistant":
-            said.append(_reply_in(_words_of(message)))
+            said.append(reply_in(_words_of(message)))
     # A space, not a line break, which would stop the `.*` of a pattern short of the reply.
     return " ".join(filter(None, reversed(said)))
 
 
-def _reply_in(text: str) -> str:
+def reply_in(text: str) -> str:
     """An agent that answers in JSON may send a whole turn beside a tool call."""
     try:
         reply = json.loads(text)["reply"]

@@ -88,6 +88,7 @@ def _make_palette(theme: Theme, variables: dict[str, str]) -> Palette:
         live=ink("accent"),
         found=wash("accent", 0.25) + Style(underline=True),
         differs=wash("warning", 0.25) + Style(underline=True),
+        match=wash("warning", 0.4) + Style(underline=True, bold=True),
         at_fault=wash("error", 0.25) + Style(underline=True),
         row=wash("primary", 0.2) + Style(bold=True),
         cursor=Style(reverse=True, bold=True),

@@ -1,5 +1,6 @@
 """Fits pieces of text into lines of cells."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, set_cell_size
@@ -17,9 +18,11 @@ class WrappedBlock:
 
     def __init__(self, block: Block, width: int) -> None:
         self.block = block
-        self._pieces = [piece._replace(text=safe(piece.text)) for piece in block.pieces]
+        room = width - cell_len(block.lead.text)
+        pieces = block.pieces if block.beside is None else _on_one_line(block.pieces, block.beside, room)
+        self._pieces = [piece._replace(text=safe(piece.text)) for piece in pieces]
         text = "".join(piece.text for piece in self._pieces)
-        self.lines = list(_breaks(text, width - cell_len(block.lead.text), width - cell_len(block.hang.text)))
+        self.lines = list(_breaks(text, room, width - cell_len(block.hang.text)))
 
     def line(self, number: int) -> list[Piece]:
         start, end = self.lines[number]
@@ -29,6 +32,20 @@ class WrappedBlock:
                 pieces.append(piece._replace(text=piece.text[max(start - reached, 0) : end - reached]))
             reached += len(piece.text)
         return pieces
+
+    def first_line_in(self, style: str) -> int | None:
+        reached = 0
+        for piece in self._pieces:
+            if piece.style == style:
+                return bisect_right(self.lines, reached, key=lambda line: line[0]) - 1
+            reached += len(piece.text)
+        return None
+
+
+def _on_one_line(left: Sequence[Piece], right: Sequence[Piece], width: int) -> list[Piece]:
+    """Where both do not fit, the right one is sure of a third of the line."""
+    kept = clipped(left, width - min(width_of(right), max(width // 3, min(width // 2, 24))))
+    return [*kept, *clipped(right, width - width_of(kept))]
 
 
 def wrap(pieces: Sequence[Piece], width: int, most: int) -> list[list[Piece]]:

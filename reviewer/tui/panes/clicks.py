@@ -14,3 +14,7 @@ class TurnClicked(LinkClicked[int]):
 
 class RuleClicked(LinkClicked[str]):
     """A click on one of the rules beside a run."""
+
+
+class FoldClicked(LinkClicked[int]):
+    """A click on a call, or on other text that folds. The target is its place among the entries."""

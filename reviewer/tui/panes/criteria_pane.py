@@ -11,11 +11,18 @@ from reviewer.tui.state.session import Session
 from reviewer.tui.widgets.text_pane import TextPane
 from reviewer.tui.widgets.window_size import is_short
 
+_SITUATION = "situation"  # an anchor
+
 
 class CriteriaPane(TextPane):
     def __init__(self, session: Session) -> None:
         super().__init__(id="criteria")
         self._session = session
+
+    @property
+    def length_to_judge_by(self) -> int:
+        """The lines above the case's situation."""
+        return self.line_of(_SITUATION) or self.length
 
     def repaint(self) -> None:
         session, result = self._session, self._session.require_case()
@@ -42,7 +49,7 @@ def expectation_blocks(case: Case, indent: int = 0) -> Iterator[Block]:
         credit = Piece(f" ({author})" if author else "", "dim")
         yield block(Piece("Expected: ", "human"), case.expect.strip(), credit, indent=indent)
     if case.situation:
-        yield block(Piece(f"Situation: {case.situation.strip()}", "dim"), indent=indent)
+        yield block(Piece(f"Situation: {case.situation.strip()}", "dim"), indent=indent)._replace(anchor=_SITUATION)
 
 
 def expected_route(case: Case) -> Piece:

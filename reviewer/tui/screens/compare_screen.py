@@ -45,6 +45,7 @@ _KEYS = [
     KeyHint("b", "whose word"),
     KeyHint("Space", "scroll"),
     KeyHint("Enter", "review"),
+    KeyHint("f", "unfold"),
     KeyHint("Esc", "back"),
 ]
 _MOST_ROWS = 200  # around the cursor, however many cases there are
@@ -78,6 +79,7 @@ class CompareScreen(Screen[None]):
         Binding("k,up", "move(-1)"),
         Binding("b", "next_source"),
         Binding("f", "fold"),
+        Binding("L", "toggle('literal')"),
         Binding("space,pagedown", "turn_page(1)"),
         Binding("pageup", "turn_page(-1)"),
         Binding("enter", "review"),
@@ -86,6 +88,7 @@ class CompareScreen(Screen[None]):
 
     place = var(0, init=False, always_update=True)  # of the cursor, in the list of cases
     unfolded = var(False, init=False)
+    literal = var(False, init=False)
 
     def __init__(self, session: Session, old: str, new: str) -> None:
         super().__init__()
@@ -110,6 +113,9 @@ class CompareScreen(Screen[None]):
         self._repaint()
 
     def watch_unfolded(self) -> None:
+        self._repaint()
+
+    def watch_literal(self) -> None:
         self._repaint()
 
     @on(RowClicked)
@@ -210,8 +216,11 @@ class CompareScreen(Screen[None]):
             yield block(Piece(str(error), "caution"))
             return
         view.compact, view.unfolded = True, self.unfolded
-        blocks = [each for each in transcript_blocks(view) if each.anchor]  # the system prompt's anchor is 0
-        if view.has_profile or view.has_tools:
+        case = self._result.cases[self.place].new.result.case
+        view.literal, view.context = self.literal, case.context if case.turns else []
+        has_prompt = bool(view.entries) and view.entries[0].speaker == "system"
+        blocks = [each for each in transcript_blocks(view) if not (has_prompt and each.entry == 0)]
+        if view.has_profile:
             profile = profile_contents(view)
             blocks += [GAP, block(Piece(profile.title, "bold")), *profile.blocks]
         yield from (each._replace(link=None) for each in blocks)

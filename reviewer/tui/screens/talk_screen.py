@@ -21,6 +21,7 @@ from reviewer.tui.dialogs.common.form import Field, Form, Values
 from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
 from reviewer.tui.dialogs.editing.suite_forms import ROUTES
 from reviewer.tui.drawing.pieces import Piece, joined
+from reviewer.tui.panes.clicks import FoldClicked
 from reviewer.tui.panes.conversation.conversation_panes import ConversationPanes
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
 from reviewer.tui.state.cursor import Cursor
@@ -33,6 +34,7 @@ _KEYS = [
     KeyHint("Enter", "send"),
     KeyHint("Ctrl+S", "save as a case"),
     KeyHint("PageUp", "scroll"),
+    KeyHint("Ctrl+O", "unfold"),
     KeyHint("Esc", "stop or leave"),
 ]
 
@@ -63,6 +65,9 @@ class TalkScreen(HoldsTyping, Screen[None]):
         self._reminder = Piece(f"Rule {rule.id}: {one_line(rule.text, 400)}", "dim")
         self._status = NoticeBar(self._reminder, most_lines=4)
         self._saved = False
+        self._folds: dict[int, bool] = {}
+        result = session.result
+        self._earlier = result.case.context if result and result.case.turns else []
 
     def compose(self) -> ComposeResult:
         heading = joined([Piece("Talk", "bold"), Piece(self._talk.agent.name, "agent"), Piece("live", "live bold")])
@@ -99,7 +104,13 @@ class TalkScreen(HoldsTyping, Screen[None]):
         self._conversation.turn_page(direction)
 
     def action_fold(self) -> None:
+        self._folds.clear()
         self.unfolded = not self.unfolded
+
+    @on(FoldClicked)
+    def fold_clicked_entry(self, clicked: FoldClicked) -> None:
+        self._folds[clicked.target] = not self._folds.get(clicked.target, self.unfolded)
+        self._repaint()
 
     def watch_unfolded(self) -> None:
         self._repaint()
@@ -177,4 +188,5 @@ class TalkScreen(HoldsTyping, Screen[None]):
         view = ConversationView.of_live(self._session.workspace.suite, self._talk.live)
         view.looks_at, view.compact = self._rule.looks_at, is_short(self.app)
         view.unfolded, view.fold_key = self.unfolded, "Ctrl+O"
+        view.folds, view.context = self._folds, self._earlier
         self._conversation.show(view, len(self._talk.live.messages), "Talk")

@@ -18,7 +18,7 @@ def set_filter(session: Session, typed: str) -> None:
     only = parse_filter(workspace, typed, old.blind)
     if "suggestion" in only.terms or only.terms.get("verdict", set()) - {"not-mine"}:
         session.refuse_if_blind()
-    cursor = session.cursor
+    cursor, run, result = session.cursor, session.run, session.result
     session.set_queue(Queue(workspace, old.order, only, old.blind))
     if not only:
         return
@@ -31,5 +31,9 @@ def set_filter(session: Session, typed: str) -> None:
         left = ("up to " if only.is_rough else "") + count(session.queue.left, "run")
         session.say(f"Going through rule {swept} alone: {left} to look at. Esc ends that.")
         return
+    if only.words and not only.terms and result and run in (only.runs(workspace, result) or ()):
+        session.go(cursor)  # the words may well be sought in the run that is being read
+        session.browsing = False
     cases = count(sum(map(len, session.outline.cases.values())), "case matches", "cases match")
-    session.say(f"{cases}, with {count(session.queue.left, 'run')} to look at. Esc clears the filter.")
+    step = " ) goes to the next match." if only.words else ""
+    session.say(f"{cases}, with {count(session.queue.left, 'run')} to look at.{step} Esc clears the filter.")

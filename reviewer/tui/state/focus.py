@@ -30,10 +30,12 @@ class Focus:
         if self.run is None or self.agenda.hides(self.run, rule_id):
             return []
         found = faults(self.agenda.workspace, self.run, rule_id)
-        if self.is_listed:
+        if not found or self.is_listed:
+            return found
+        if all(turn.profile is None for turn in self.agenda.workspace.run(self.run.id).turns):
             return found
         # Under a case's own rule, the margin and the profile already point at the turn.
-        return [each for each in found if each.call is not None or (each.check == "judge" and each.quote)]
+        return [each for each in found if _is_in_transcript(each)]
 
     def move_to(self, rule_id: str) -> bool:
         """Says whether the conversation goes to a fault."""
@@ -48,3 +50,7 @@ class Focus:
         rules = self.rules[::step]
         after = rules.index(self.rule_id) + 1 if self.rule_id in rules else 0
         return next(rule_id for rule_id in rules[after:] + rules[:after] if rule_id in wanted)
+
+
+def _is_in_transcript(fault: Failure) -> bool:
+    return fault.call is not None or fault.path == "reply" or (fault.check == "judge" and bool(fault.quote))

@@ -16,6 +16,7 @@ from reviewer.review.queue import Queue
 from reviewer.tui.drawing.pieces import Piece
 from reviewer.tui.state.cursor import AnyRun, Cursor, Outline
 from reviewer.tui.state.focus import Focus
+from reviewer.tui.state.reading_place import ReadingPlace
 from reviewer.tui.terminal.presses import Presses, now
 from reviewer.workspace.workspace import Workspace
 
@@ -46,7 +47,8 @@ class Session:
         self.presses = Presses()
         self.jumped_at = 0.0  # when the cursor last moved without a key
         self.turn: int | None = None  # None until the reviewer steps through the turns
-        self.unfolded = False
+        self.reading = ReadingPlace()
+        self.unfolded = self.literal = False
         self.notice = Piece("")
         self.batches: dict[Batch, set[CaseAddress]] = {}  # each with the addresses of its cases
         self._following: _Following | None = None
@@ -134,6 +136,7 @@ class Session:
     def go(self, cursor: Cursor) -> None:
         """On a case with no run named, it lands on the first run that needs a verdict."""
         self.cursor, self.turn, self.replay, self.browsing = cursor, None, None, True
+        self.reading = ReadingPlace()
         result = self.result if cursor.run is None else None
         runs = self.runs_in_tree(result) if result else []
         if result and runs:
@@ -144,7 +147,7 @@ class Session:
 
     def focus_on(self, rule_id: str) -> None:
         if self.focus.move_to(rule_id):
-            self.turn = None
+            self.turn = self.reading.spot = None
 
     def jump(self, cursor: Cursor) -> None:
         """A move that the reviewer did not just ask for, so their next key may be meant for what was there."""

@@ -15,6 +15,7 @@ from reviewer.tui.widgets.virtual_pane import VirtualPane
 
 END = "the end"  # an anchor that every pane has
 FAULT = "at_fault"  # an anchor, and the style of the words at fault in its block
+CURSOR = "cursor"  # the style of the words that a key has gone to, in the block with that anchor
 
 
 class TextPane(VirtualPane):
@@ -51,6 +52,15 @@ class TextPane(VirtualPane):
             self._subject, self._anchor = subject, anchor
             self._scroll_to_anchor()
         self._show_titles()
+
+    def stay(self, subject: Hashable, anchor: Hashable) -> None:
+        """Takes on a new subject without scrolling to it."""
+        self._subject, self._anchor, self._anchored_at = subject, anchor, None
+
+    def entries_in_view(self) -> list[int]:
+        top = self.scroll_offset.y
+        first, last = (bisect_right(self._starts, line) for line in (top, top + self.size.height - 1))
+        return [block.entry for block in self._blocks[first - 1 : last] if block.entry is not None]
 
     def draw_afresh(self) -> None:
         """Treats what it shows as new, so that `drawn_at` starts again."""
@@ -155,5 +165,8 @@ class TextPane(VirtualPane):
     def _line_at_fault(self) -> int:
         """A quote may be far down a long block."""
         start = self.line_of(FAULT)
-        end = self._starts[bisect_right(self._starts, start)] if self._wrapped else start
-        return next((line for line in range(start, end) if any(p.style == FAULT for p in self.pieces(line))), start)
+        if not self._wrapped:
+            return start
+        wrapped = self._wrapped[bisect_right(self._starts, start) - 1]
+        found = (wrapped.first_line_in(style) for style in (CURSOR, FAULT))
+        return start + next((line for line in found if line is not None), 0)

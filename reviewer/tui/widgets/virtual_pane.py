@@ -47,7 +47,8 @@ class VirtualPane(ScrollView, can_focus=False):
     def turn_page(self, direction: int) -> bool:
         """Says whether there was more to show."""
         before = self.scroll_y
-        self.go_to(before + direction * max(self.size.height - 2, 1))
+        overlap = 2 if self.size.height > 15 else 1
+        self.go_to(before + direction * max(self.size.height - overlap, 1))
         return self.scroll_y != before
 
     def on_resize(self) -> None:

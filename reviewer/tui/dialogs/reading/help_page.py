@@ -19,6 +19,7 @@ def help_page(key_groups: Mapping[str, Sequence[Binding]], reviewer: str, data: 
         block(*joined(LEGEND, "   "), indent=1),
         block("Beside a run: ▸ the rule in focus   checks ✗, judge ✓, score ✗ what a machine suggests", indent=1),
         block("In a transcript: ✗ where a machine finds the rule in focus broken", indent=1),
+        block("▎ the turn you are on   ▸ a folded call → its result   ! an error   ✎ a reviewer's words", indent=3),
         block("In a profile: + added   ~ changed   - removed   ▸ the rule looks at it", indent=1),
         GAP,
         block(Piece(f"You are {reviewer}. Verdicts are kept in {data}.", "dim")),

@@ -5,16 +5,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from reviewer.basics.records import JsonObject
 from reviewer.model.checking.failure import Failure
 from reviewer.model.checking.tool_effects import with_tool_effects
 from reviewer.model.live_run import Arriving, LiveRun
 from reviewer.model.run import Run, Turn
 from reviewer.model.suite import Message, Suite
-from reviewer.model.transcript import Entry, entries
+from reviewer.model.transcript import Entry, entries, text_of
+from reviewer.model.verdict import Event
 from reviewer.presentation.hints import Span, can_trace, sources
 from reviewer.presentation.profile_lines import ProfileLine, profile_before, profile_lines
 from reviewer.review.faults import Spot, spots
 from reviewer.running.arriving import AnswerSoFar, said_so_far
+from reviewer.tui.panes.conversation.shown_entries import find_matches, for_reading, pair_results
 
 _MOST_TRACED = 200_000  # changed values times characters searched, past which further values get no hint
 
@@ -42,21 +45,81 @@ class ConversationView:
     faults: Sequence[Failure] = ()  # to mark in the transcript
     opening: Spot | None = None  # where the transcript opens, if not at the start of a turn
     looks_at: Sequence[str] = ()
+    spot: Spot | None = None  # where a key or a click has gone to
+    words: Sequence[str] = ()  # that are searched for
+    remarks: Sequence[Event] = ()  # what reviewers said of the run
+    context: Sequence[Message] = ()  # the case's, which comes before the first turn
+    details: JsonObject = field(default_factory=dict)  # a run's
+    folds: dict[int, bool] = field(default_factory=dict)  # the entries that were folded or unfolded by themselves
     unfolded: bool = False
+    literal: bool = False  # every message exactly as it was sent
     fold_key: str = "f"
     compact: bool = False
 
     @classmethod
     def of_live(cls, suite: Suite, live: LiveRun) -> "ConversationView":
-        return cls(suite, live.messages, live.turns, None, True, live.arriving, live.plain_text, live.waiting)
+        view = cls(suite, live.messages, live.turns, None, True, live.arriving, live.plain_text, live.waiting)
+        view.details = getattr(live, "details", {})
+        return view
 
     @classmethod
     def of_run(cls, suite: Suite, run: Run) -> "ConversationView":
-        return cls(suite, run.messages, with_tool_effects(suite, run).turns, run=run)
+        return cls(suite, run.messages, with_tool_effects(suite, run).turns, run=run, details=run.details)
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return list(entries(self.messages, self.turns))
+        said = list(entries(self.messages, self.turns))
+        if self.literal:
+            return [self._as_sent(entry) for entry in said]
+        # The answer that gave no valid turn is judged as it came.
+        invalid = len(self.messages) - 1 if self.run and self.run.error else None
+        replies = {turn.message for turn in self.turns}
+        sought = [*self.words, *(fault.quote for fault in self.faults if fault.quote)]
+        return [
+            entry if entry.message == invalid else for_reading(entry, entry.message in replies, sought)
+            for entry in said
+        ]
+
+    def _as_sent(self, entry: Entry) -> Entry:
+        content = text_of(self.messages[entry.message].get("content"))
+        return entry._replace(text=content) if entry.speaker == "agent" and content else entry
+
+    @cached_property
+    def first_of_turns(self) -> int:
+        """The place of the first entry after the system prompt and the case's context."""
+        given = sum(entry.speaker not in ("system", "reasoning") for entry in entries(self.context, []))
+        for place, entry in enumerate(self.entries):
+            if entry.turn > 1:
+                return 0  # these turns are the run's own, so it was not given that context
+            if entry.speaker not in ("system", "reasoning"):
+                if not given:
+                    return place
+                given -= 1
+        return len(self.entries)
+
+    @cached_property
+    def results(self) -> dict[int, int]:
+        return pair_results(self.entries)
+
+    @cached_property
+    def matches(self) -> dict[int, list[Span]]:
+        return find_matches(self.entries, self.words)
+
+    def folded_with(self, place: int) -> list[int]:
+        """A call and its result fold as one."""
+        return [place, self.results[place]] if place in self.results else [place]
+
+    def is_unfolded(self, place: int) -> bool:
+        """Quoted words at fault, and the match that the reader is on, unfold what holds them."""
+        if place in self.folds:
+            return self.folds[place]
+        pointed_at = {spot.entry for spot in (*self.at_fault, self.target) if spot and spot.words}
+        return self.unfolded or self.literal or not pointed_at.isdisjoint(self.folded_with(place))
+
+    @property
+    def target(self) -> Spot | None:
+        """Where the pane goes, if not to the start of a turn."""
+        return self.spot or (self.opening if self.chosen_turn is None else None)
 
     @cached_property
     def at_fault(self) -> list[Spot]:
@@ -97,11 +160,6 @@ class ConversationView:
         stored = any(turn.profile is not None for turn in self.turns)
         expected = self.suite.profile is not None and (self.run is None or not self.turns)
         return stored or self.so_far.profile is not None or expected
-
-    @property
-    def has_tools(self) -> bool:
-        calling = self.arriving is not None and bool(self.arriving.calls)
-        return calling or bool(self.suite.tools) or any(entry.speaker == "call" for entry in self.entries)
 
     @cached_property
     def profile(self) -> list[ProfileLine] | None:

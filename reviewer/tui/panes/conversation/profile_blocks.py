@@ -1,4 +1,4 @@
-"""The pane beside the transcript: the profile after a turn or, for an agent with none, its tool calls so far."""
+"""The pane beside the transcript: the profile after a turn."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,7 +8,6 @@ from reviewer.model.checking.values import is_empty
 from reviewer.presentation.profile_lines import ProfileLine, profile_before, profile_lines
 from reviewer.tui.drawing.links import KeyClicked
 from reviewer.tui.drawing.pieces import Block, Piece, block
-from reviewer.tui.panes.clicks import TurnClicked
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
 
 LOOK_HERE = "look here"  # the anchor of the blocks that the pane scrolls to
@@ -29,9 +28,6 @@ class _Row(NamedTuple):
 
 def profile_contents(view: ConversationView) -> ProfileContents:
     turn = f"turn {view.turn} of {view.last_turn}" if view.last_turn > 1 else f"turn {view.turn}"
-    if not view.has_profile:
-        calls = list(_tool_calls(view)) or [block(Piece("None so far.", "dim"))]
-        return ProfileContents(f"Tool calls · up to {turn}", calls)
     if view.profile is not None:
         when = "after" if view.turn <= len(view.turns) else "arriving in"
         return ProfileContents(f"Profile · {when} {turn}", list(_profile(view, view.profile)), _subtitle(view))
@@ -73,7 +69,7 @@ def _row(view: ConversationView, line: ProfileLine, failed_paths: set[str | None
 
 def _is_folded(view: ConversationView, row: _Row) -> bool:
     """A small screen spends its rows on what changed or is being tested."""
-    if view.unfolded or not view.compact:
+    if view.unfolded or view.literal or not view.compact:
         return False
     if row.line.depth == 0:
         return True
@@ -119,19 +115,3 @@ def _source_hint(view: ConversationView, place: int) -> list[Piece]:
     latest = view.sources[place][-1]
     start, end = latest.span
     return [Piece(" ←\u00a0", "dim"), Piece(one_line(view.entries[latest.entry].text[start:end], 24), "found")]
-
-
-def _tool_calls(view: ConversationView) -> Iterator[Block]:
-    calls = [(entry.turn, entry.tool, entry.text) for entry in view.entries if entry.speaker == "call"]
-    if view.arriving is not None:
-        # Half of an argument would read as a value. The transcript shows it arriving, behind a caret.
-        calls += [(view.last_turn, name, "arriving…") for name, _ in view.arriving.calls]
-    shown = view.turn
-    for turn, name, arguments in calls:
-        link = TurnClicked.link(turn)
-        if turn > shown:
-            yield block(Piece(f"{name} comes in turn {turn}", "dim"), indent=2, link=link)
-            continue
-        heading = block(Piece(name, "live bold"), Piece(f" turn {turn}", "dim"), indent=2, link=link)
-        yield heading._replace(lead=Piece("+ ", "kept bold"), anchor=LOOK_HERE) if turn == shown else heading
-        yield block(one_line(arguments, 600), indent=4)

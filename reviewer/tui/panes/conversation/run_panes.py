@@ -4,7 +4,8 @@ from reviewer.basics.text import count, listed
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
 from reviewer.model.run_summary import RunSummary
-from reviewer.review.faults import first_call, spots
+from reviewer.model.verdict import Event
+from reviewer.review.faults import Spot, first_call, spots
 from reviewer.tui.panes.conversation.conversation_panes import ConversationPanes
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
 from reviewer.tui.state.cursor import AnyRun
@@ -22,7 +23,13 @@ class RunPanes(ConversationPanes):
         view = view_under_cursor(session, compact)
         self.set_class(session.replay is not None, "replay")
         self.set_class(view.live and session.replay is None, "live")
-        self.show(view, (session.cursor, session.replay), *_titles(session, compact), len(session.focus.faults_shown))
+        top, bottom = _titles(session, compact)
+        if view.last_turn > 1 and not view.has_profile:  # else the profile's title says so
+            top += f" · ▎turn {view.turn:,} of {view.last_turn:,}"
+        if view.literal:
+            top = f"Literal text, until L · {top}"
+        visit = (len(session.focus.faults_shown), session.reading.steps)
+        self.show(view, (session.cursor, session.replay), top, bottom, visit)
 
     def run_drawn_at(self) -> float | None:
         """When the run under the cursor first came on screen. None if it has not yet."""
@@ -37,7 +44,7 @@ def view_under_cursor(session: Session, compact: bool = False) -> ConversationVi
     elif run is not None:
         view = ConversationView.of_run(workspace.suite, workspace.run(run.id))
         view.group = _distinct_runs_of_group(session, run)
-        _add_faults(view, session, run)
+        view.faults, view.remarks = session.focus.faults(session.focus.rule_id), _remarks(session, run)
     else:
         script = [{"role": "user", "content": text} for text in result.case.turns]
         planned = result.address in session.running_cases
@@ -45,21 +52,40 @@ def view_under_cursor(session: Session, compact: bool = False) -> ConversationVi
         view = ConversationView(workspace.suite, [*result.case.context, *script], [], waiting=waiting)
     rule = workspace.rules.get(session.focus.rule_id, result.rule)
     view.chosen_turn, view.looks_at = session.turn, rule.looks_at
-    view.unfolded, view.compact = session.unfolded, compact
+    view.unfolded, view.literal, view.compact = session.unfolded, session.literal, compact
+    view.words, view.folds = session.queue.filter.words, session.reading.folds
+    view.context = result.case.context if result.case.turns else []
+    if view.run is not None and run is not None:
+        _add_opening(view, session, run)
+    spot = session.reading.spot
+    if spot and spot.entry < len(view.entries) and view.entries[spot.entry].turn == session.turn:
+        view.spot = spot
     return view
 
 
-def _add_faults(view: ConversationView, session: Session, run: RunSummary) -> None:
+def _remarks(session: Session, run: RunSummary) -> list[Event]:
+    """In blind mode, only the reviewer's own until they have given their verdict."""
+    workspace, found = session.workspace, {}
+    for rule_id, standing in {run.rule: workspace.standing(run), **workspace.other_standings(run)}.items():
+        for event in (*standing.opinions.values(), *standing.comments.values(), *standing.settlements.values()):
+            if event.reviewer == workspace.reviewer or not session.hides(run, rule_id):
+                found[event.id] = event
+    return list(found.values())
+
+
+def _add_opening(view: ConversationView, session: Session, run: RunSummary) -> None:
     focus = session.focus
     if not session.hides(run, focus.rule_id):
         view.failures = session.workspace.suggestions.failures(run, focus.rule_id)
-    view.faults = focus.faults(focus.rule_id)
     swept = session.queue.filter.swept(session.workspace)
     if focus.faults_shown:
         latest = focus.faults(focus.faults_shown[-1])
         view.opening = next((spot for fault in latest for spot in spots(view.entries, fault)), None)
     elif swept:
         view.opening = first_call(view.entries, session.workspace.rules[swept])
+    if view.opening is None and not view.failures:
+        found = (Spot(place, spans[0]) for place, spans in view.matches.items())
+        view.opening = next((spot for spot in found if view.entries[spot.entry].speaker != "system"), None)
 
 
 def _distinct_runs_of_group(session: Session, run: RunSummary) -> dict[str, Run]:

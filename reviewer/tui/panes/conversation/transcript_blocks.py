@@ -1,98 +1,97 @@
 """The transcript: every word as it was said, with what deserves the eye marked."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from reviewer.basics.text import count, percent
 from reviewer.model.live_run import Arriving
-from reviewer.model.transcript import Entry, entries
+from reviewer.model.transcript import Entry
 from reviewer.presentation.differences import differences
 from reviewer.presentation.hints import Span
-from reviewer.review.faults import Spot
-from reviewer.tui.drawing.links import KeyClicked
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, highlighted, joined
-from reviewer.tui.panes.clicks import TurnClicked
+from reviewer.tui.panes.clicks import FoldClicked, TurnClicked
+from reviewer.tui.panes.conversation.call_blocks import call_blocks
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
-from reviewer.tui.panes.conversation.fault_marks import with_faults
+from reviewer.tui.panes.conversation.entry_marks import fault_mark, hidden_matches, marked_text, placed
+from reviewer.tui.panes.conversation.remark_blocks import remark_blocks
 
 RepliesByTurn = dict[int, str]
 
 
 class _Fold(NamedTuple):
+    label: str
     above: int  # characters
     shown: int
 
 
-class _MarkedEntry(NamedTuple):
-    entry: Entry
-    sources: list[Span]  # the stretches that values in the profile came from
-    faults: list[Spot]
-    opens_here: bool
-
-
-_LABELS = {"system": "System prompt", "human": "Human", "agent": "Agent", "reasoning": "Reasoning"}
-_LABEL_STYLES = {"human": "human bold", "call": "live bold", "result": "live"}
-_FOLDS = {"system": _Fold(200, 0), "reasoning": _Fold(600, 240), "result": _Fold(800, 320)}
+_FOLDS = {"system": _Fold("System prompt", 100, 0), "reasoning": _Fold("Reasoning", 600, 240)}
 _CARET = Piece("▌", "live")
 
 
 def transcript_blocks(view: ConversationView) -> list[Block]:
-    """Each block's anchor is the number of its turn. The system prompt is turn 0."""
-    by_turn = _entries_by_turn(view)
-    group = {numbers: _replies(entries(run.messages, run.turns)) for numbers, run in view.group.items()}
+    """Each block's anchor is the number of its turn. The system prompt and the case's context are turn 0."""
+    by_turn = _places_by_turn(view)
+    group = {
+        numbers: _replies(replace(view, messages=run.messages, turns=run.turns, run=run).entries)
+        for numbers, run in view.group.items()
+    }
     shown, last = view.turn, view.last_turn
     blocks: list[Block] = []
     for turn in range(last + 1):
         of_turn = list(_turn(view, turn, by_turn[turn], group))
         if turn == last:
             of_turn += _ending(view)
-        if of_turn and blocks:
-            blocks += _gap(view)
+        of_turn += remark_blocks(view, turn)
+        if of_turn and blocks and not view.compact:
+            blocks.append(GAP)
         margin = "▎" if turn == shown else " "
-        blocks += _tied_to_turn(of_turn, turn, Piece(margin if last > 1 else "", "human"))
+        blocks += _tied_to_turn(of_turn, turn, margin if last > 1 else "")
     return blocks
 
 
-def _entries_by_turn(view: ConversationView) -> defaultdict[int, list[_MarkedEntry]]:
-    spans: defaultdict[int, list[Span]] = defaultdict(list)
-    for sources in view.sources.values():
-        for source in sources:
-            spans[source.entry].append(source.span)
-    by_turn: defaultdict[int, list[_MarkedEntry]] = defaultdict(list)
-    for index, entry in enumerate(view.entries):
-        is_prompt = entry.speaker == "system" and entry.turn == 1
-        faults = [spot for spot in view.at_fault if spot.entry == index]
-        opens_here = view.opening is not None and view.opening.entry == index
-        by_turn[0 if is_prompt else entry.turn].append(_MarkedEntry(entry, spans[index], faults, opens_here))
+def _places_by_turn(view: ConversationView) -> defaultdict[int, list[int]]:
+    """A result that is shown with its call has no place of its own."""
+    by_turn: defaultdict[int, list[int]] = defaultdict(list)
+    with_their_calls = set(view.results.values())
+    for place, entry in enumerate(view.entries):
+        if place not in with_their_calls:
+            by_turn[0 if place < view.first_of_turns else entry.turn].append(place)
     return by_turn
 
 
-def _tied_to_turn(blocks: list[Block], turn: int, margin: Piece) -> list[Block]:
+def _tied_to_turn(blocks: list[Block], turn: int, margin: str) -> Iterator[Block]:
     link = TurnClicked.link(turn) if turn else None
-    return [
-        each._replace(lead=margin, hang=margin, anchor=each.anchor or turn, link=each.link or link) for each in blocks
-    ]
+    for each in blocks:
+        lead, hang = (Piece(margin + piece.text, "human") for piece in (each.lead, each.hang))
+        yield each._replace(lead=lead, hang=hang, anchor=each.anchor or turn, link=each.link or link)
 
 
 def _gap(view: ConversationView) -> list[Block]:
-    return [] if view.compact else [GAP]
+    """Within a turn."""
+    return [GAP] if view.has_profile and not view.compact else []
 
 
-def _turn(
-    view: ConversationView, turn: int, marked: list[_MarkedEntry], group: dict[str, RepliesByTurn]
-) -> Iterator[Block]:
+def _speech(view: ConversationView, heading: Sequence[Piece], words: Block) -> list[Block]:
+    """With the whole width, the words follow their speaker on one line. Beside a profile there is no room for that."""
+    if view.has_profile:
+        return [block(*heading), words]
+    return [words._replace(pieces=(*heading, Piece("  "), *words.pieces), hang=Piece("  "))]
+
+
+def _turn(view: ConversationView, turn: int, places: list[int], group: dict[str, RepliesByTurn]) -> Iterator[Block]:
     """This run's entries, and then each different reply that its group gave."""
-    own_reply = _replies(each.entry for each in marked).get(turn, "")
+    own_reply = _replies(view.entries[place] for place in places).get(turn, "")
     runs_by_reply = _runs_by_reply(own_reply, turn, group)
     differing = dict(zip(runs_by_reply, differences(list(runs_by_reply)), strict=True))
     own_runs = runs_by_reply.pop(own_reply)
     who = f"run {own_runs}" if runs_by_reply else ""
-    yield from _own_entries(view, turn, marked, who, {own_reply: differing[own_reply]})
+    yield from _own_entries(view, turn, places, who, {own_reply: differing[own_reply]})
     for reply, runs in runs_by_reply.items():
         yield from _gap(view)
-        yield block(Piece(f"Run {runs} said instead", "agent"))
-        yield _reply(view, turn, reply, differing[reply])
+        words = _reply(view, turn, reply, highlighted(reply, differing[reply], "differs"))
+        yield from _speech(view, [Piece(f"Run {runs} said instead", "agent")], words)
 
 
 def _runs_by_reply(own_reply: str, turn: int, group: dict[str, RepliesByTurn]) -> dict[str, str]:
@@ -104,19 +103,24 @@ def _runs_by_reply(own_reply: str, turn: int, group: dict[str, RepliesByTurn]) -
 
 
 def _own_entries(
-    view: ConversationView, turn: int, marked: list[_MarkedEntry], who: str, differing: dict[str, list[Span]]
+    view: ConversationView, turn: int, places: list[int], who: str, differing: dict[str, list[Span]]
 ) -> Iterator[Block]:
-    last_answer = max((place for place, each in enumerate(marked) if each.entry.speaker == "agent"), default=None)
-    for place, each in enumerate(marked):
-        entry = each.entry
-        if place and entry.speaker != "result":
+    last_answer = max((place for place in places if view.entries[place].speaker == "agent"), default=None)
+    for place in places:
+        entry = view.entries[place]
+        if place != places[0]:
             yield from _gap(view)
         if entry.speaker == "agent":
-            heading = _agent_heading(view, who, _facts(view, turn) if place == last_answer else [])
-            blocks = [heading, _reply(view, turn, entry.text, differing.get(entry.text, []))]
+            facts = _facts(view, turn) if turn and place == last_answer else []
+            heading = [*fault_mark(view, place), *_agent_heading(view, who, facts)]
+            pieces = marked_text(view, place, more=[(span, "differs") for span in differing.get(entry.text, [])])
+            yield from placed(view, place, *_speech(view, heading, _reply(view, turn, entry.text, pieces)))
+        elif entry.speaker == "human":
+            yield from placed(view, place, *_human(view, turn, place))
+        elif entry.speaker in _FOLDS:
+            yield from placed(view, place, *_aside(view, place))
         else:
-            blocks = list(_other_entry(view, each))
-        yield from with_faults(blocks, entry.text, each.faults, each.opens_here)
+            yield from call_blocks(view, place)
 
 
 def _replies(said: Iterable[Entry]) -> RepliesByTurn:
@@ -130,15 +134,15 @@ def _replies(said: Iterable[Entry]) -> RepliesByTurn:
     return {turn: "\n".join(texts) for turn, texts in replies.items()}
 
 
-def _agent_heading(view: ConversationView, who: str, facts: list[Piece]) -> Block:
+def _agent_heading(view: ConversationView, who: str, facts: list[Piece]) -> list[Piece]:
     if who and view.compact:
         facts = facts[:1]
-    return block(*joined([Piece("Agent", "agent bold"), Piece(who, "dim"), *facts]))
+    return joined([Piece("Agent", "agent bold"), Piece(who, "dim"), *facts])
 
 
-def _reply(view: ConversationView, turn: int, text: str, differing: list[Span]) -> Block:
-    pieces = highlighted(text, differing, "differs") if text.strip() else (Piece("(no words)", "dim"),)
-    return Block(pieces, must_read=(view.run.rule, view.run.case, turn, text) if view.run else None)
+def _reply(view: ConversationView, turn: int, text: str, marked: tuple[Piece, ...]) -> Block:
+    pieces = marked if text.strip() else (Piece("(no words)", "dim"),)
+    return Block(pieces, must_read=(view.run.rule, view.run.case, turn, text) if view.run and turn else None)
 
 
 def _facts(view: ConversationView, number: int) -> list[Piece]:
@@ -153,29 +157,29 @@ def _facts(view: ConversationView, number: int) -> list[Piece]:
     return [route[turn.route], Piece(confidence, "dim")]
 
 
-def _other_entry(view: ConversationView, marked: _MarkedEntry) -> Iterator[Block]:
-    """Anything but the agent's words."""
-    entry = marked.entry
-    label, fold = _label(entry), _FOLDS.get(entry.speaker)
-    if fold and len(entry.text) > fold.above and not (view.unfolded or marked.faults):
-        yield from _folded(view, label, entry.text, fold)
-        return
-    turn = f"turn {entry.turn}" if entry.speaker == "human" and view.last_turn > 1 else ""
-    yield block(*joined([label, Piece(turn, "dim")]))
-    yield Block(highlighted(entry.text, marked.sources, "found", "dim" if fold else ""))
+def _human(view: ConversationView, turn: int, place: int) -> list[Block]:
+    simulated_from = view.details.get("simulated_from")
+    simulated = isinstance(simulated_from, int) and view.entries[place].message >= simulated_from
+    when = "earlier" if not turn else f"turn {turn}" if view.last_turn > 1 else ""
+    heading = joined([Piece("Human (played by a model)" if simulated else "Human", "human bold"), Piece(when, "dim")])
+    sources = [(each.span, "found") for found in view.sources.values() for each in found if each.entry == place]
+    words = marked_text(view, place, "" if view.has_profile else "human", sources)
+    return _speech(view, [*fault_mark(view, place), *heading], Block(words))
 
 
-def _label(entry: Entry) -> Piece:
-    direction = "→ calls" if entry.speaker == "call" else "← result"
-    return Piece(_LABELS.get(entry.speaker, f"{direction} {entry.tool}"), _LABEL_STYLES.get(entry.speaker, "dim"))
-
-
-def _folded(view: ConversationView, label: Piece, text: str, fold: _Fold) -> Iterator[Block]:
-    size = "" if view.compact else count(len(text), "character")
-    link = KeyClicked.link(view.fold_key)
-    yield block(*joined([label, Piece(size, "dim"), Piece(f"{view.fold_key} unfolds", "dim")]), link=link)
-    if fold.shown:
-        yield block(Piece(text[: fold.shown] + "…", "dim"), link=link)
+def _aside(view: ConversationView, place: int) -> list[Block]:
+    """A system prompt or the agent's reasoning."""
+    text, link = view.entries[place].text, FoldClicked.link(place)
+    fold = _FOLDS[view.entries[place].speaker]
+    label = [*fault_mark(view, place), Piece(fold.label, "dim")]
+    if len(text) <= fold.above:
+        return _speech(view, label, Block(marked_text(view, place, "dim")))
+    if view.is_unfolded(place):
+        return [block(*label, link=link), Block(marked_text(view, place, "dim"))]
+    size = Piece("" if view.compact else count(len(text), "character"), "dim")
+    notes = joined([size, hidden_matches(view, place), Piece(f"{view.fold_key} unfolds", "dim")])
+    heading = block(*label, Piece(" · ", "dim"), *notes, link=link)
+    return [heading, block(Piece(text[: fold.shown] + "…", "dim"), link=link)] if fold.shown else [heading]
 
 
 def _ending(view: ConversationView) -> Iterator[Block]:
@@ -198,8 +202,8 @@ def _arriving(view: ConversationView, arriving: Arriving) -> Iterator[Block]:
     if view.so_far.reply or not arriving.calls:
         yield from _section(view, Piece("Agent", "agent bold"), view.so_far.reply, _CARET)
     for name, arguments in arriving.calls:
-        yield from _section(view, Piece(f"→ calls {name}", "live bold"), "".join(arguments), _CARET)
+        yield from _section(view, Piece(f"▾ {name}", "live bold"), "".join(arguments), _CARET)
 
 
 def _section(view: ConversationView, heading: Piece, *body: str | Piece) -> list[Block]:
-    return [*_gap(view), block(heading), block(*body)]
+    return [*_gap(view), *_speech(view, [heading], block(*body))]

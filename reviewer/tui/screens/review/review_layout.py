@@ -35,6 +35,7 @@ SPINNER_SECONDS = 1 / 6  # between frames, while all that moves is the tree and 
 POLL_SECONDS = 1.0
 MODEL_CALLS = "model calls"  # the group of workers that Esc stops
 _LEAST_CRITERIA_ROWS = 9
+_FEWEST_CRITERIA_ROWS = 7  # in a short window, above a transcript with no profile
 
 
 class SessionChanged(Message):
@@ -107,15 +108,18 @@ class ReviewLayout(Screen[None]):
                 self._status.repaint()
 
     def _repaint_case(self) -> None:
+        self.conversation.repaint()
         self.criteria.repaint()
-        length = self.criteria.length
+        # A transcript with the whole width is mostly long, so a case's situation scrolls to leave it the rows.
+        spare_rows = self.conversation.profile.display
+        length = self.criteria.length if spare_rows else self.criteria.length_to_judge_by
+        least = _FEWEST_CRITERIA_ROWS if is_short(self.app) and not spare_rows else _LEAST_CRITERIA_ROWS
         if self.listing_rules:
             self.rule_list.repaint()
             length = self._rows_for_rules()
         # It grows for a long rule and otherwise keeps one height, so that the eye finds the transcript where it was.
         with_border, most = length + 2, self.app.size.height * 5 // 12
-        self.criteria_rows = max(min(with_border, most), _LEAST_CRITERIA_ROWS)
-        self.conversation.repaint()
+        self.criteria_rows = max(min(with_border, most), least)
 
     def _rows_for_rules(self) -> int:
         """The same for every run and every focus. A short window has none to spare."""

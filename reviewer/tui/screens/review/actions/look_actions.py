@@ -4,11 +4,16 @@ import asyncio
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from textual import work
+from textual import on, work
 from textual.screen import Screen
 
 from reviewer.basics.errors import UserError
+from reviewer.review.faults import Spot
 from reviewer.tui.drawing import themes
+from reviewer.tui.panes.clicks import FoldClicked
+from reviewer.tui.panes.conversation.conversation_view import ConversationView
+from reviewer.tui.panes.conversation.run_panes import view_under_cursor
+from reviewer.tui.panes.conversation.stops import FaultStop, call_stops, fault_stops, match_stops, next_stop
 from reviewer.tui.screens.review.keys import KEY_GROUPS
 from reviewer.tui.screens.review.review_layout import ReviewLayout, SessionChanged, review_action
 
@@ -52,8 +57,95 @@ class LookActions(ReviewLayout):
     def action_toggle_fold(self) -> None:
         session = self.session
         session.require_case()
-        session.unfolded = not session.unfolded
+        session.unfolded, session.literal = not (session.unfolded or session.literal), False
+        session.reading.folds.clear()
         session.say("Nothing is folded now." if session.unfolded else "Long text is folded again.", "dim")
+
+    @review_action
+    def action_toggle_literal(self) -> None:
+        session = self.session
+        session.require_case()
+        session.literal = not session.literal
+        session.reading.folds.clear()
+        if session.reading.spot is not None:  # its words stand elsewhere in the other text
+            session.reading.spot = Spot(session.reading.spot.entry)
+        session.say("Every message as it was sent. L goes back." if session.literal else "Laid out for reading.", "dim")
+
+    @review_action
+    def action_move_to_call(self, step: int) -> None:
+        view = self._view()
+        stops = call_stops(view)
+        if not stops:
+            raise UserError("This conversation has no tool call.")
+        number = self._step(view, stops, step)
+        self.session.say(f"Call {number + 1:,} of {len(stops):,}. i unfolds it.", "dim")
+
+    @review_action
+    def action_move_to_match(self, step: int) -> None:
+        view = self._view()
+        stops = match_stops(view)
+        if not view.words:
+            raise UserError("Nothing is being searched for. Press / and type some words.")
+        if not stops:
+            raise UserError("The words are not in this conversation, but in its rule, case, profile or comments.")
+        number = self._step(view, stops, step)
+        for place in [each for each in view.folds if stops[number].entry in view.folded_with(each)]:
+            del view.folds[place]  # a match shows even in what was folded by hand
+        self.session.say(f"Match {number + 1:,} of {len(stops):,} in this conversation.", "dim")
+
+    @review_action
+    def action_move_to_fault(self, step: int) -> None:
+        session, view = self.session, self._view()
+        stops = fault_stops(session, view)
+        if not stops:
+            if session.hides(session.require_run(), session.focus.rule_id):
+                session.refuse_if_blind()
+            raise UserError("No check or judge points at a place in this run.")
+        in_view, here = self.conversation.transcript.entries_in_view(), (view.target, session.focus.rule_id)
+        if view.target and view.target.entry in in_view and here in stops:
+            number = (stops.index(FaultStop(view.target, session.focus.rule_id)) + step) % len(stops)
+        else:
+            number = next_stop([stop.spot for stop in stops], view.spot, in_view, step)
+        spot, rule_id = stops[number]
+        session.focus_on(rule_id)
+        self._go(view, spot)
+        session.say(f"Fault {number + 1:,} of {len(stops):,}, under rule {rule_id}.", "dim")
+
+    @review_action
+    def action_toggle_call(self) -> None:
+        """The call that the reader went to, else the first on screen in the marked turn, else the first on screen."""
+        view, in_view = self._view(), self.conversation.transcript.entries_in_view()
+        calls = [stop.entry for stop in call_stops(view) if set(view.folded_with(stop.entry)) & set(in_view)]
+        if not calls:
+            raise UserError("No tool call is on screen. } goes to the next one, and f unfolds everything.")
+        chosen = [each for each in calls if view.target and view.target.entry in view.folded_with(each)]
+        in_turn = [each for each in calls if view.entries[each].turn == view.turn]
+        self._toggle(view, (chosen or in_turn or calls)[0])
+
+    @on(FoldClicked)
+    def fold_clicked_entry(self, clicked: FoldClicked) -> None:
+        self.session.say("")
+        if self.session.result is not None and clicked.target < len((view := self._view()).entries):
+            self._toggle(view, clicked.target)
+            self.conversation.stay()
+        self.repaint()
+
+    def _view(self) -> ConversationView:
+        return view_under_cursor(self.session)
+
+    def _step(self, view: ConversationView, stops: list[Spot], step: int) -> int:
+        here = view.spot or (view.target if view.target in stops and view.words else None)
+        number = next_stop(stops, here, self.conversation.transcript.entries_in_view(), step)
+        self._go(view, stops[number])
+        return number
+
+    def _go(self, view: ConversationView, spot: Spot) -> None:
+        self.session.turn = view.entries[spot.entry].turn
+        self.session.reading.go(spot)
+
+    def _toggle(self, view: ConversationView, place: int) -> None:
+        self.session.reading.folds[place] = not view.is_unfolded(place)
+        self._go(view, Spot(place))
 
     @review_action
     def action_toggle_tree(self) -> None:

@@ -76,6 +76,7 @@ class MoveActions(ReviewLayout):
             raise UserError("This run has only one turn.")
         if not 1 <= turn <= view.last_turn:
             raise UserError(f"This is the {'first' if step < 0 else 'last'} turn.")
+        session.reading.spot = None
         # At the end of a live run, go back to following it.
         session.turn = None if view.live and turn == view.last_turn else turn
 
@@ -89,6 +90,16 @@ class MoveActions(ReviewLayout):
             moved = [self.conversation.turn_page(direction), self.criteria.turn_page(direction)]
         if not any(moved):
             raise UserError(f"There is nothing more {'above' if direction < 0 else 'below'}.")
+        if self.session.run is not None and not self.conversation.profile.display:
+            self._keep_turn_in_view(direction)
+
+    def _keep_turn_in_view(self, direction: int) -> None:
+        """Notes and corrections go to the marked turn, so it must not be one that has scrolled away."""
+        view = view_under_cursor(self.session)
+        turns = [view.entries[place].turn for place in self.conversation.transcript.entries_in_view()]
+        if turns and view.turn not in turns:
+            self.session.turn, self.session.reading.spot = turns[0 if direction > 0 else -1], None
+            self.conversation.stay()
 
     @on(PlaceClicked)
     def go_to_clicked_place(self, clicked: PlaceClicked) -> None:
@@ -114,7 +125,7 @@ class MoveActions(ReviewLayout):
     @on(TurnClicked)
     def show_clicked_turn(self, clicked: TurnClicked) -> None:
         self.session.say("")
-        self.session.turn = clicked.target
+        self.session.turn, self.session.reading.spot = clicked.target, None
         self.repaint()
 
     def _move_row(self, step: int) -> None:

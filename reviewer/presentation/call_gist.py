@@ -1,0 +1,89 @@
+"""A tool call's arguments and its result, each in the few words that fit on a line."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from reviewer.basics.text import as_json, count, one_line
+from reviewer.model.readable_data import parsed
+
+_LONGEST = 400  # characters, which is more than any line holds
+_MOST_FIELDS = 30
+_DEEPEST = 3
+_ERROR = re.compile(r"\s*(\w*(error|exception)\s*(:|\(|$)|(error|failed|traceback)\b)", re.IGNORECASE)
+
+
+class Gist(NamedTuple):
+    text: str
+    is_error: bool = False
+
+
+@lru_cache(maxsize=1024)
+def arguments_gist(arguments: str) -> str:
+    """Text mostly speaks for itself, so only other values keep their names."""
+    data = parsed(arguments)
+    if not isinstance(data, dict):
+        return one_line(arguments if data is None else _value(data), _LONGEST)
+    parts = [value if type(value) is str and value else f"{key}: {_value(value, 1)}" for key, value in data.items()]
+    return one_line(", ".join(parts), _LONGEST)
+
+
+def named_arguments(arguments: str) -> str:
+    """All of them, as one paragraph."""
+    return re.sub(r"\n *", " ", arguments).strip().removeprefix("{ ").removesuffix(" }")
+
+
+@lru_cache(maxsize=1024)
+def result_gist(result: str, arguments: str) -> Gist:
+    """What went wrong, if anything did. Otherwise it leaves out the fields that only repeat an argument."""
+    data, asked = parsed(result), parsed(arguments)
+    if isinstance(data, dict) and _reports_error(data):
+        first = {key: data[key] for key in ("error", "errors", "message") if data.get(key)}
+        return Gist(one_line(_value(first | data), _LONGEST), is_error=True)
+    if isinstance(data, dict) and isinstance(asked, dict):
+        data = {key: value for key, value in data.items() if key not in asked or asked[key] != value} or data
+    text = result if data is None else _value(data)
+    return Gist(one_line(text, _LONGEST) or "(empty)", is_error=_is_error_text(data, text))
+
+
+def _is_error_text(data: Any, text: str) -> bool:
+    return not isinstance(data, dict | list) and _ERROR.match(text[:_LONGEST]) is not None
+
+
+def _reports_error(data: dict[str, Any]) -> bool:
+    if any(data.get(key) not in (None, False, "", "0", [], {}) for key in ("error", "errors", "is_error", "isError")):
+        return True
+    return data.get("status") in ("error", "failed") or data.get("success") is False or data.get("ok") is False
+
+
+def _value(value: Any, depth: int = 0) -> str:
+    if isinstance(value, list):
+        return _items(value, depth)
+    if isinstance(value, dict):
+        return ", ".join(islice(_fields(value, depth), _MOST_FIELDS)) or "{}"
+    return value if isinstance(value, str) and value else as_json(value)
+
+
+def _items(items: list[Any], depth: int) -> str:
+    if not items:
+        return "[]" if depth else "no items"
+    if len(items) <= 3 and all(isinstance(item, str) for item in items):
+        return f"[{', '.join(items)}]"
+    size = count(len(items), "item")
+    return size if depth else f"{size}: {_value(_first_of(items), 1)}" + (", …" if len(items) > 1 else "")
+
+
+def _first_of(items: Any) -> Any:
+    while isinstance(items, list) and items:
+        items = items[0]
+    return items
+
+
+def _fields(data: dict[str, Any], depth: int) -> Iterator[str]:
+    for key, value in data.items():
+        if not isinstance(value, dict) or not value:
+            yield f"{key}: {_value(value, depth + 1)}"
+        else:
+            yield f"{key}: {{{_value(value, depth + 1) if depth < _DEEPEST else '…'}}}"
