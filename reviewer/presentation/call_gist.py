@@ -11,7 +11,9 @@ from reviewer.model.readable_data import parsed
 
 _LONGEST = 400  # characters, which is more than any line holds
 _MOST_FIELDS = 30
+_MOST_NAMED = 3  # fields. With more, their names would crowd out their values
 _DEEPEST = 3
+_SAYS_LITTLE = ("", "yes", "no")
 _ERROR = re.compile(r"\s*(\w*(error|exception)\s*(:|\(|$)|(error|failed|traceback)\b)", re.IGNORECASE)
 
 
@@ -21,18 +23,15 @@ class Gist(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def arguments_gist(arguments: str) -> str:
-    """Text mostly speaks for itself, so only other values keep their names."""
+def arguments_gist(arguments: str, fault: str = "") -> str:
+    """The arguments that the words of a fault name come first, with their names."""
     data = parsed(arguments)
     if not isinstance(data, dict):
         return one_line(arguments if data is None else _value(data), _LONGEST)
-    parts = [value if type(value) is str and value else f"{key}: {_value(value, 1)}" for key, value in data.items()]
-    return one_line(", ".join(parts), _LONGEST)
-
-
-def named_arguments(arguments: str) -> str:
-    """All of them, as one paragraph."""
-    return re.sub(r"\n *", " ", arguments).strip().removeprefix("{ ").removesuffix(" }")
+    named = set(re.findall(r"\w+", fault))
+    first = [f"{key}: {_value(value)}" for key, value in data.items() if key in named]
+    rest = _fields({key: value for key, value in data.items() if key not in named}, 0, names=False)
+    return one_line(", ".join([*first, *rest]), _LONGEST)
 
 
 @lru_cache(maxsize=1024)
@@ -41,7 +40,7 @@ def result_gist(result: str, arguments: str) -> Gist:
     data, asked = parsed(result), parsed(arguments)
     if isinstance(data, dict) and _reports_error(data):
         first = {key: data[key] for key in ("error", "errors", "message") if data.get(key)}
-        return Gist(one_line(_value(first | data), _LONGEST), is_error=True)
+        return Gist(one_line(", ".join(_fields(first | data, 0, names=True)), _LONGEST), is_error=True)
     if isinstance(data, dict) and isinstance(asked, dict):
         data = {key: value for key, value in data.items() if key not in asked or asked[key] != value} or data
     text = result if data is None else _value(data)
@@ -62,7 +61,7 @@ def _value(value: Any, depth: int = 0) -> str:
     if isinstance(value, list):
         return _items(value, depth)
     if isinstance(value, dict):
-        return ", ".join(islice(_fields(value, depth), _MOST_FIELDS)) or "{}"
+        return ", ".join(_fields(value, depth, names=len(value) <= _MOST_NAMED)) or "{}"
     return value if isinstance(value, str) and value else as_json(value)
 
 
@@ -81,9 +80,13 @@ def _first_of(items: Any) -> Any:
     return items
 
 
-def _fields(data: dict[str, Any], depth: int) -> Iterator[str]:
-    for key, value in data.items():
-        if not isinstance(value, dict) or not value:
+def _fields(data: dict[str, Any], depth: int, names: bool) -> Iterator[str]:
+    """Without `names`, text speaks for itself, and only other values keep theirs."""
+    for key, value in islice(data.items(), _MOST_FIELDS):
+        if isinstance(value, dict) and value:
+            inner = ", ".join(_fields(value, depth + 1, names)) if depth < _DEEPEST else "…"
+            yield f"{key}: {{{inner}}}"
+        elif names or type(value) is not str or value.lower() in _SAYS_LITTLE:
             yield f"{key}: {_value(value, depth + 1)}"
         else:
-            yield f"{key}: {{{_value(value, depth + 1) if depth < _DEEPEST else '…'}}}"
+            yield value

@@ -28,6 +28,7 @@ class Block(NamedTuple):
     anchor: Hashable = None  # a name to scroll to
     must_read: Hashable = None  # if set, the pane notes under this name when all of it has been on screen
     beside: tuple[Piece, ...] | None = None  # if set, the block is one line, which these share with `pieces`
+    tight: bool = False  # its empty lines are left out
     entry: int | None = None  # in a transcript, the place of the entry that it shows
 
 

@@ -23,6 +23,8 @@ class WrappedBlock:
         self._pieces = [piece._replace(text=safe(piece.text)) for piece in pieces]
         text = "".join(piece.text for piece in self._pieces)
         self.lines = list(_breaks(text, room, width - cell_len(block.hang.text)))
+        if block.tight:
+            self.lines = [(start, end) for start, end in self.lines if end > start] or self.lines[:1]
 
     def line(self, number: int) -> list[Piece]:
         start, end = self.lines[number]

@@ -1,6 +1,7 @@
 """Which of the rules beside a run the next verdict goes to."""
 
 from reviewer.model.checking.failure import Failure
+from reviewer.model.notes import NO_NOTES, RunNotes
 from reviewer.model.run_summary import RunSummary
 from reviewer.review.agenda import Agenda
 from reviewer.review.faults import faults
@@ -25,6 +26,15 @@ class Focus:
     def is_listed(self) -> bool:
         """Whether there is more to show than the rule of the run's own case."""
         return self.run is not None and self.rules != [self.run.rule]
+
+    @property
+    def notes(self) -> RunNotes:
+        """In blind mode, only the reviewer's own while any rule of the run is hidden from them."""
+        if self.run is None:
+            return NO_NOTES
+        workspace = self.agenda.workspace
+        hidden = any(self.agenda.hides(self.run, rule_id) for rule_id in self.rules)
+        return workspace.notes(self.run, workspace.reviewer if hidden else None)
 
     def faults(self, rule_id: str) -> list[Failure]:
         if self.run is None or self.agenda.hides(self.run, rule_id):

@@ -168,5 +168,5 @@ class TextPane(VirtualPane):
         if not self._wrapped:
             return start
         wrapped = self._wrapped[bisect_right(self._starts, start) - 1]
-        found = (wrapped.first_line_in(style) for style in (CURSOR, FAULT))
+        found = (wrapped.first_line_in(style) for style in (CURSOR, FAULT, "match"))
         return start + next((line for line in found if line is not None), 0)

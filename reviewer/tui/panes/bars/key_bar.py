@@ -16,11 +16,10 @@ _ON_A_RUN = [
     KeyHint("c", "comment"),
     KeyHint("r", "run"),
     KeyHint("/", "filter"),
+    KeyHint("#", "failure mode"),
+    KeyHint("w", "put right"),
+    KeyHint("L", "literal text"),
     KeyHint("x", "export"),
-    KeyHint("t", "talk"),
-    KeyHint("p", "replay"),
-    KeyHint("e", "edit"),
-    KeyHint("!", "wrong test"),
 ]
 _ELSEWHERE = [
     KeyHint("Tab", "next run"),
@@ -34,6 +33,7 @@ _ELSEWHERE = [
     KeyHint("A", "agreement"),
     KeyHint("C", "compare"),
 ]
+_MOST_HINTS = 11  # however wide the window is. ? lists the rest
 _HELP = KeyHint("?", "help")
 _ALWAYS = [_HELP, KeyHint("q", "quit")]
 
@@ -43,6 +43,7 @@ def key_lines(session: Session, width: int) -> list[list[Piece]]:
     if session.batches or session.replay:
         hints.append(KeyHint("Esc", "stop"))
     elif session.queue.filter:
+        hints += [KeyHint(")", "next match")] if run and session.queue.filter.words else []
         hints.append(KeyHint("Esc", "unfilter"))
     if run is None or run.status == "failed":
         hints += _away_from_runs(session)
@@ -55,7 +56,7 @@ def key_lines(session: Session, width: int) -> list[list[Piece]]:
             return [fit_hints([*hints, _HELP], width)]
     else:
         hints += [*_VERDICTS, *_for_group(session, run), *_ON_A_RUN, _DOES_NOT_APPLY]
-    return [fit_hints([*hints, *_ALWAYS], width, keep=len(_ALWAYS))]
+    return [fit_hints([*hints[:_MOST_HINTS], *_ALWAYS], width, keep=len(_ALWAYS))]
 
 
 def _away_from_runs(session: Session) -> list[KeyHint]:

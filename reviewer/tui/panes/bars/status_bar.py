@@ -69,6 +69,7 @@ def _verdicts(session: Session, run: RunSummary) -> list[Piece]:
         parts.append(Piece("Disputed: S settles it", "disputed bold", KeyClicked.link("S")))
     if standing.stale:
         parts.append(Piece("~ Stale: judged against an earlier wording (H shows it)", "caution", _OPENS_HISTORY))
+    parts += [Piece(f"# {name}", "disputed", KeyClicked.link("#")) for name in session.focus.notes.modes]
     shown_elsewhere = session.focus.is_listed
     under_other_rules = (
         [] if shown_elsewhere or session.hides(run) else list(session.workspace.other_standings(run).values())

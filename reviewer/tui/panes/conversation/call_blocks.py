@@ -1,11 +1,11 @@
 """A tool call with its result: one line, or all of both once it is unfolded."""
 
-from reviewer.basics.text import one_line
-from reviewer.presentation.call_gist import arguments_gist, named_arguments, result_gist
+from reviewer.presentation.call_gist import arguments_gist, result_gist
 from reviewer.tui.drawing.pieces import Block, Piece, block
 from reviewer.tui.panes.clicks import FoldClicked
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
 from reviewer.tui.panes.conversation.entry_marks import fault_mark, hidden_matches, marked_text, placed
+from reviewer.tui.panes.conversation.shown_entries import TOOL_NAME
 from reviewer.tui.widgets.text_pane import CURSOR
 
 _ARROW = Piece(" → ", "dim")
@@ -20,27 +20,22 @@ def call_blocks(view: ConversationView, place: int) -> list[Block]:
         return _unfolded(view, place, call, result)
     places = view.folded_with(place)
     pieces = _heading(view, place, "▸")
-    if (found := hidden_matches(view, *places)).text:
+    found = hidden_matches(view, *places)
+    if found.text:
         pieces += [Piece(" "), found, Piece(" ")]
-    outcome = _outcome(view, call, result)
-    arguments = "" if call is None else view.entries[call].text
-    if fault_mark(view, *places):  # the argument at fault may be any of them
-        pieces.append(Piece(f"({one_line(named_arguments(arguments), 2000)})"))
-        line = block(
-            *pieces, *(each._replace(text=one_line(each.text)) if each != _ARROW else each for each in outcome)
-        )
-        line = line._replace(hang=Piece("  "))
-    else:
-        line = Block((*pieces, Piece(f"({arguments_gist(arguments)})" if is_call else "")), beside=outcome)
-    line = line._replace(link=FoldClicked.link(place))
+    if call is not None:
+        reasons = " ".join(fault.why for fault in view.faults) if fault_mark(view, call) else ""
+        pieces.append(Piece(f"({arguments_gist(view.entries[call].text, reasons)})"))
+    line = Block(tuple(pieces), beside=_outcome(view, call, result), link=FoldClicked.link(place))
     return placed(view, view.target.entry if view.target and view.target.entry in places else place, line)
 
 
 def _heading(view: ConversationView, place: int, symbol: str) -> list[Piece]:
     entry, places = view.entries[place], view.folded_with(place)
     name = entry.tool if entry.speaker == "call" else f"result of {entry.tool or 'a tool'}"
-    chosen = view.spot is not None and view.spot.entry in places and not view.spot.words
-    return [*fault_mark(view, *places), Piece(f"{symbol} ", "live"), Piece(name, CURSOR if chosen else "live bold")]
+    chosen = view.spot is not None and view.spot.entry in places and view.spot.words in (None, TOOL_NAME)
+    style = "match" if TOOL_NAME in view.matches.get(place, ()) else "live bold"
+    return [*fault_mark(view, *places), Piece(f"{symbol} ", "live"), Piece(name, CURSOR if chosen else style)]
 
 
 def _outcome(view: ConversationView, call: int | None, result: int | None) -> tuple[Piece, ...]:

@@ -9,6 +9,7 @@ from reviewer.basics.records import JsonObject
 from reviewer.model.checking.failure import Failure
 from reviewer.model.checking.tool_effects import with_tool_effects
 from reviewer.model.live_run import Arriving, LiveRun
+from reviewer.model.notes import NO_NOTES, RunNotes
 from reviewer.model.run import Run, Turn
 from reviewer.model.suite import Message, Suite
 from reviewer.model.transcript import Entry, entries, text_of
@@ -47,7 +48,8 @@ class ConversationView:
     looks_at: Sequence[str] = ()
     spot: Spot | None = None  # where a key or a click has gone to
     words: Sequence[str] = ()  # that are searched for
-    remarks: Sequence[Event] = ()  # what reviewers said of the run
+    notes: RunNotes = NO_NOTES
+    corrections: Sequence[Event] = ()
     context: Sequence[Message] = ()  # the case's, which comes before the first turn
     details: JsonObject = field(default_factory=dict)  # a run's
     folds: dict[int, bool] = field(default_factory=dict)  # the entries that were folded or unfolded by themselves

@@ -44,7 +44,8 @@ def view_under_cursor(session: Session, compact: bool = False) -> ConversationVi
     elif run is not None:
         view = ConversationView.of_run(workspace.suite, workspace.run(run.id))
         view.group = _distinct_runs_of_group(session, run)
-        view.faults, view.remarks = session.focus.faults(session.focus.rule_id), _remarks(session, run)
+        view.faults = session.focus.faults(session.focus.rule_id)
+        view.notes, view.corrections = session.focus.notes, _corrections(session, run)
     else:
         script = [{"role": "user", "content": text} for text in result.case.turns]
         planned = result.address in session.running_cases
@@ -63,14 +64,15 @@ def view_under_cursor(session: Session, compact: bool = False) -> ConversationVi
     return view
 
 
-def _remarks(session: Session, run: RunSummary) -> list[Event]:
+def _corrections(session: Session, run: RunSummary) -> list[Event]:
     """In blind mode, only the reviewer's own until they have given their verdict."""
-    workspace, found = session.workspace, {}
-    for rule_id, standing in {run.rule: workspace.standing(run), **workspace.other_standings(run)}.items():
-        for event in (*standing.opinions.values(), *standing.comments.values(), *standing.settlements.values()):
-            if event.reviewer == workspace.reviewer or not session.hides(run, rule_id):
-                found[event.id] = event
-    return list(found.values())
+    workspace = session.workspace
+    return [
+        event
+        for rule_id, standing in {run.rule: workspace.standing(run), **workspace.other_standings(run)}.items()
+        for event in (*standing.opinions.values(), *standing.settlements.values())
+        if event.has_correction and (event.reviewer == workspace.reviewer or not session.hides(run, rule_id))
+    ]
 
 
 def _add_opening(view: ConversationView, session: Session, run: RunSummary) -> None:

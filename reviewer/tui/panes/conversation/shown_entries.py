@@ -8,6 +8,7 @@ from reviewer.model.readable_data import readable
 from reviewer.model.transcript import Entry, reply_in
 from reviewer.presentation.hints import Span
 
+TOOL_NAME = (0, 0)  # the span of a match in the name of a tool
 _MOST_MATCHES = 500  # in one entry
 
 
@@ -30,13 +31,13 @@ def _pattern(phrases: Sequence[str]) -> re.Pattern[str]:
 
 
 def find_matches(entries: Sequence[Entry], words: Sequence[str]) -> dict[int, list[Span]]:
-    """By an entry's place. `words` are case-folded. A tool's name matches as the empty start of its call."""
+    """By an entry's place. `words` are case-folded."""
     words = [each for each in words if each.strip()]
     if not words:
         return {}
     pattern, found = _pattern(words), {}
     for place, entry in enumerate(entries):
-        spans = [(0, 0)] if entry.speaker == "call" and pattern.search(entry.tool) else []
+        spans = [TOOL_NAME] if entry.speaker == "call" and pattern.search(entry.tool) else []
         spans += _spans(pattern, entry.text)
         if spans:
             found[place] = spans

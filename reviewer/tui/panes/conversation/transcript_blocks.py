@@ -48,7 +48,7 @@ def transcript_blocks(view: ConversationView) -> list[Block]:
             blocks.append(GAP)
         margin = "▎" if turn == shown else " "
         blocks += _tied_to_turn(of_turn, turn, margin if last > 1 else "")
-    return blocks
+    return [*blocks, *remark_blocks(view, None)]
 
 
 def _places_by_turn(view: ConversationView) -> defaultdict[int, list[int]]:
@@ -77,7 +77,8 @@ def _speech(view: ConversationView, heading: Sequence[Piece], words: Block) -> l
     """With the whole width, the words follow their speaker on one line. Beside a profile there is no room for that."""
     if view.has_profile:
         return [block(*heading), words]
-    return [words._replace(pieces=(*heading, Piece("  "), *words.pieces), hang=Piece("  "))]
+    tight = not (view.unfolded or view.literal)
+    return [words._replace(pieces=(*heading, Piece("  "), *words.pieces), hang=Piece("  "), tight=tight)]
 
 
 def _turn(view: ConversationView, turn: int, places: list[int], group: dict[str, RepliesByTurn]) -> Iterator[Block]:

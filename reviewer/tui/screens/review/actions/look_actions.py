@@ -134,8 +134,7 @@ class LookActions(ReviewLayout):
         return view_under_cursor(self.session)
 
     def _step(self, view: ConversationView, stops: list[Spot], step: int) -> int:
-        here = view.spot or (view.target if view.target in stops and view.words else None)
-        number = next_stop(stops, here, self.conversation.transcript.entries_in_view(), step)
+        number = next_stop(stops, view.target, self.conversation.transcript.entries_in_view(), step)
         self._go(view, stops[number])
         return number
 
