@@ -28,7 +28,7 @@ class RunPanes(ConversationPanes):
             top += f" · ▎turn {view.turn:,} of {view.last_turn:,}"
         if view.literal:
             top = f"Literal text, until L · {top}"
-        visit = (len(session.focus.faults_shown), session.reading.steps)
+        visit = (len(session.focus.faults_shown), session.reading.steps, view.words)
         self.show(view, (session.cursor, session.replay), top, bottom, visit)
 
     def run_drawn_at(self) -> float | None:

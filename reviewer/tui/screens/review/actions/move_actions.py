@@ -91,14 +91,15 @@ class MoveActions(ReviewLayout):
         if not any(moved):
             raise UserError(f"There is nothing more {'above' if direction < 0 else 'below'}.")
         if self.session.run is not None and not self.conversation.profile.display:
-            self._keep_turn_in_view(direction)
+            self._keep_turn_in_view()
 
-    def _keep_turn_in_view(self, direction: int) -> None:
+    def _keep_turn_in_view(self) -> None:
         """Notes and corrections go to the marked turn, so it must not be one that has scrolled away."""
         view = view_under_cursor(self.session)
-        turns = [view.entries[place].turn for place in self.conversation.transcript.entries_in_view()]
-        if turns and view.turn not in turns:
-            self.session.turn, self.session.reading.spot = turns[0 if direction > 0 else -1], None
+        shown = [view.entries[place] for place in self.conversation.transcript.entries_in_view()]
+        if shown and all(entry.turn != view.turn for entry in shown):
+            first = next((entry for entry in shown if entry.speaker == "human"), shown[0])
+            self.session.turn, self.session.reading.spot = first.turn, None
             self.conversation.stay()
 
     @on(PlaceClicked)
