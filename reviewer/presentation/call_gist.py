@@ -39,12 +39,20 @@ def result_gist(result: str, arguments: str) -> Gist:
     """What went wrong, if anything did. Otherwise it leaves out the fields that only repeat an argument."""
     data, asked = parsed(result), parsed(arguments)
     if isinstance(data, dict) and _reports_error(data):
-        first = {key: data[key] for key in ("error", "errors", "message") if data.get(key)}
-        return Gist(one_line(", ".join(_fields(first | data, 0, names=True)), _LONGEST), is_error=True)
+        return Gist(one_line(_error_first(data), _LONGEST), is_error=True)
     if isinstance(data, dict) and isinstance(asked, dict):
-        data = {key: value for key, value in data.items() if key not in asked or asked[key] != value} or data
+        data = _without_echoes(data, asked)
     text = result if data is None else _value(data)
     return Gist(one_line(text, _LONGEST) or "(empty)", is_error=_is_error_text(data, text))
+
+
+def _error_first(data: dict[str, Any]) -> str:
+    first = {key: data[key] for key in ("error", "errors", "message") if data.get(key)}
+    return ", ".join(_fields(first | data, 0, names=True))
+
+
+def _without_echoes(data: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if key not in asked or asked[key] != value} or data
 
 
 def _is_error_text(data: Any, text: str) -> bool:

@@ -96,7 +96,7 @@ async def test_text_from_files_and_models_stays_text(suite, workspace):
 
 
 async def test_help_and_the_palette_list_every_action(suite):
-    async with opened(suite, size=(120, 90)) as user:
+    async with opened(suite, size=(120, 110)) as user:
         titles = [command.title for command in user.app.get_system_commands(user.app.screen)]
         await user.press("?")
         for key in KEYS:
@@ -132,8 +132,8 @@ async def test_an_imported_run_shows_its_tool_calls_and_folds_its_prompt(tmp_pat
     (tmp_path / "chat.jsonl").write_text(json.dumps({"messages": messages, "score": 0}))
     reviewer("import", tmp_path / "new", tmp_path / "chat.jsonl")
     async with opened(tmp_path / "new", size=size) as user:
-        assert "+ find_book" in user.pane("profile") and "Be kind." not in user.screen
-        assert "[image]" in user.pane("transcript") and "← result find_book shelf 4" in user.pane("transcript")
+        assert "Be kind." not in user.screen
+        assert "[image]" in user.pane("transcript") and "find_book(Emma) → shelf 4" in user.pane("transcript")
         await user.sees("The imported score suggests broken")
         await user.press("f")
         await user.sees("Be kind. Be kind.")
@@ -164,7 +164,7 @@ async def test_a_long_rule_does_not_push_the_last_reply_off_a_small_screen(suite
 
 
 async def test_with_no_profile_and_no_tools_the_transcript_has_the_whole_width(tmp_path, reviewer):
-    reply = "These words are too many for half of a small screen, but fit on one line."
+    reply = "These words are too many for half of a small screen, but fit a line."
     messages = [{"role": "user", "content": "Hello."}, {"role": "assistant", "content": reply}]
     (tmp_path / "chat.jsonl").write_text(json.dumps({"messages": messages}))
     reviewer("import", tmp_path / "new", tmp_path / "chat.jsonl")

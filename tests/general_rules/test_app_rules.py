@@ -49,7 +49,7 @@ async def test_a_run_stays_until_all_its_rules_are_settled(refunds, size):
         assert "3 rules apply · 3 open" in user.pane("rules")
         assert "Keep rule limit. checks ✗" in user.pane("rules")
         assert "Checks suggest broken: refund in turn 2" in user.pane("criteria")
-        assert "✗ → calls refund" in user.pane("transcript")
+        assert "✗ ▸ refund(" in user.pane("transcript")
         await user.press("n")
         assert place(user) == ("large", "general")
         await user.press("s")
@@ -139,7 +139,7 @@ async def test_the_conversation_goes_to_the_fault_of_the_rule_in_focus_and_other
     desk.rule("polite")
     judge_finds_broken(desk, "long", "polite", "go away")
     async with opened(desk.folder, size=SMALL) as user:
-        assert '✗ → calls refund {"amount": 500}' in user.pane("transcript")
+        assert "✗ ▸ refund(amount: 500)" in user.pane("transcript")
         await user.press("v")
         assert "✗ Agent Go away now." in user.pane("transcript")
         assert "“go away”" in user.pane("criteria")
@@ -180,7 +180,7 @@ async def test_a_sweep_opens_a_run_with_no_fault_at_the_call_that_the_rule_is_ab
     desk.rule("fair", when=[{"called": "refund"}])
     async with opened(desk.folder, size=SMALL) as user:
         await show_only(user, "rule:fair")
-        assert "Refund it. → calls refund" in user.pane("transcript")
+        assert "Refund it. ▸ refund(" in user.pane("transcript")
 
 
 async def test_blind_mode_hides_each_rule_until_it_is_judged(refunds):

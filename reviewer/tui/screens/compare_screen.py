@@ -69,6 +69,16 @@ def _rule_pieces(rule: RuleChange) -> list[Piece]:
     return [headline, Piece(f"{rule_change_text.numbers(rule)}. "), Piece(rule_change_text.evidence(rule), "dim")]
 
 
+def _side_blocks(view: ConversationView) -> list[Block]:
+    """The transcript without its system prompt, and the profile under it."""
+    has_prompt = bool(view.entries) and view.entries[0].speaker == "system"
+    blocks = [each for each in transcript_blocks(view) if not (has_prompt and each.entry == 0)]
+    if view.has_profile:
+        profile = profile_contents(view)
+        blocks += [GAP, block(Piece(profile.title, "bold")), *profile.blocks]
+    return blocks
+
+
 class RowClicked(LinkClicked[int]):
     """A click on a case in the list."""
 
@@ -218,9 +228,4 @@ class CompareScreen(Screen[None]):
         view.compact, view.unfolded = True, self.unfolded
         case = self._result.cases[self.place].new.result.case
         view.literal, view.context = self.literal, case.context if case.turns else []
-        has_prompt = bool(view.entries) and view.entries[0].speaker == "system"
-        blocks = [each for each in transcript_blocks(view) if not (has_prompt and each.entry == 0)]
-        if view.has_profile:
-            profile = profile_contents(view)
-            blocks += [GAP, block(Piece(profile.title, "bold")), *profile.blocks]
-        yield from (each._replace(link=None) for each in blocks)
+        yield from (each._replace(link=None) for each in _side_blocks(view))

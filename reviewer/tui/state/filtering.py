@@ -2,6 +2,7 @@
 
 from reviewer.basics.errors import UserError
 from reviewer.basics.text import count
+from reviewer.model.run_summary import RunSummary
 from reviewer.review.filters import parse_filter
 from reviewer.review.queue import Queue
 from reviewer.tui.state.session import Session
@@ -18,7 +19,7 @@ def set_filter(session: Session, typed: str) -> None:
     only = parse_filter(workspace, typed, old.blind)
     if "suggestion" in only.terms or only.terms.get("verdict", set()) - {"not-mine"}:
         session.refuse_if_blind()
-    cursor, run, result = session.cursor, session.run, session.result
+    cursor, run = session.cursor, session.run
     session.set_queue(Queue(workspace, old.order, only, old.blind))
     if not only:
         return
@@ -27,13 +28,26 @@ def set_filter(session: Session, typed: str) -> None:
         if only.swept(workspace):
             session.go(cursor)
         raise UserError(f"Nothing matches {only.typed}")
-    if swept := only.swept(workspace):
+    if _is_sought_in(session, run):
+        session.go(cursor)
+        session.browsing = False
+    _say_what_matches(session)
+
+
+def _is_sought_in(session: Session, run: RunSummary | None) -> bool:
+    """Plain words that the run being read holds are most likely sought there."""
+    workspace, only = session.workspace, session.queue.filter
+    if run is None or only.terms:
+        return False
+    return run in (only.runs(workspace, workspace.totals.of_case(run.address)) or ())
+
+
+def _say_what_matches(session: Session) -> None:
+    only = session.queue.filter
+    if swept := only.swept(session.workspace):
         left = ("up to " if only.is_rough else "") + count(session.queue.left, "run")
         session.say(f"Going through rule {swept} alone: {left} to look at. Esc ends that.")
         return
-    if only.words and not only.terms and result and run in (only.runs(workspace, result) or ()):
-        session.go(cursor)  # the words may well be sought in the run that is being read
-        session.browsing = False
     cases = count(sum(map(len, session.outline.cases.values())), "case matches", "cases match")
     step = " ) goes to the next match." if only.words else ""
     session.say(f"{cases}, with {count(session.queue.left, 'run')} to look at.{step} Esc clears the filter.")

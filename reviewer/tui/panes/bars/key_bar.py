@@ -39,12 +39,7 @@ _ALWAYS = [_HELP, KeyHint("q", "quit")]
 
 
 def key_lines(session: Session, width: int) -> list[list[Piece]]:
-    hints, run = [], session.run
-    if session.batches or session.replay:
-        hints.append(KeyHint("Esc", "stop"))
-    elif session.queue.filter:
-        hints += [KeyHint(")", "next match")] if run and session.queue.filter.words else []
-        hints.append(KeyHint("Esc", "unfilter"))
+    hints, run = _for_what_goes_on(session), session.run
     if run is None or run.status == "failed":
         hints += _away_from_runs(session)
     elif session.focus.is_listed:
@@ -57,6 +52,14 @@ def key_lines(session: Session, width: int) -> list[list[Piece]]:
     else:
         hints += [*_VERDICTS, *_for_group(session, run), *_ON_A_RUN, _DOES_NOT_APPLY]
     return [fit_hints([*hints[:_MOST_HINTS], *_ALWAYS], width, keep=len(_ALWAYS))]
+
+
+def _for_what_goes_on(session: Session) -> list[KeyHint]:
+    if session.batches or session.replay:
+        return [KeyHint("Esc", "stop")]
+    if session.run and session.queue.filter.words:
+        return [KeyHint(")", "next match"), KeyHint("Esc", "unfilter")]
+    return [KeyHint("Esc", "unfilter")] if session.queue.filter else []
 
 
 def _away_from_runs(session: Session) -> list[KeyHint]:

@@ -20,6 +20,7 @@ from reviewer.review.faults import Spot, spots
 from reviewer.running.arriving import AnswerSoFar, said_so_far
 from reviewer.tui.panes.conversation.shown_entries import find_matches, for_reading, pair_results
 
+_ASIDES = ("system", "reasoning")
 _MOST_TRACED = 200_000  # changed values times characters searched, past which further values get no hint
 
 
@@ -89,15 +90,12 @@ class ConversationView:
     @cached_property
     def first_of_turns(self) -> int:
         """The place of the first entry after the system prompt and the case's context."""
-        given = sum(entry.speaker not in ("system", "reasoning") for entry in entries(self.context, []))
-        for place, entry in enumerate(self.entries):
-            if entry.turn > 1:
-                return 0  # these turns are the run's own, so it was not given that context
-            if entry.speaker not in ("system", "reasoning"):
-                if not given:
-                    return place
-                given -= 1
-        return len(self.entries)
+        given = sum(entry.speaker not in _ASIDES for entry in entries(self.context, []))
+        said = [place for place, entry in enumerate(self.entries) if entry.speaker not in _ASIDES]
+        if given >= len(said):
+            return len(self.entries)
+        # A greeting may be in an imported case's context, and yet be the run's own first turn.
+        return said[given] if self.entries[said[given]].turn == 1 else said[0]
 
     @cached_property
     def results(self) -> dict[int, int]:

@@ -14,11 +14,14 @@ def marked_text(
     view: ConversationView, place: int, style: str = "", more: Iterable[tuple[Span, str]] = ()
 ) -> tuple[Piece, ...]:
     """The entry's text. Where marks overlap, the later one wins."""
-    text = view.entries[place].text
     marks = [*more, *((span, "match") for span in view.matches.get(place, ()))]
     marks += [(spot.words, FAULT) for spot in view.at_fault if spot.entry == place and spot.words]
     if view.spot and view.spot.entry == place and view.spot.words:
         marks.append((view.spot.words, CURSOR))
+    return _styled(view.entries[place].text, style, marks)
+
+
+def _styled(text: str, style: str, marks: list[tuple[Span, str]]) -> tuple[Piece, ...]:
     edges = sorted({0, len(text), *(edge for span, _ in marks for edge in span)})
     numbers = {edge: number for number, edge in enumerate(edges)}
     styles = [style] * (len(edges) - 1)

@@ -8,6 +8,7 @@ from reviewer.model.verdict import Event
 from reviewer.review.faults import Spot, first_call, spots
 from reviewer.tui.panes.conversation.conversation_panes import ConversationPanes
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
+from reviewer.tui.panes.conversation.stops import match_stops
 from reviewer.tui.state.cursor import AnyRun
 from reviewer.tui.state.session import Session
 from reviewer.tui.widgets.window_size import is_short
@@ -58,10 +59,14 @@ def view_under_cursor(session: Session, compact: bool = False) -> ConversationVi
     view.context = result.case.context if result.case.turns else []
     if view.run is not None and run is not None:
         _add_opening(view, session, run)
-    spot = session.reading.spot
-    if spot and spot.entry < len(view.entries) and view.entries[spot.entry].turn == session.turn:
-        view.spot = spot
+    view.spot = _spot_in_turn(session, view)
     return view
+
+
+def _spot_in_turn(session: Session, view: ConversationView) -> Spot | None:
+    """None once the reviewer has gone to another turn."""
+    spot = session.reading.spot
+    return spot if spot and spot.entry < len(view.entries) and view.entries[spot.entry].turn == session.turn else None
 
 
 def _corrections(session: Session, run: RunSummary) -> list[Event]:
@@ -86,8 +91,12 @@ def _add_opening(view: ConversationView, session: Session, run: RunSummary) -> N
     elif swept:
         view.opening = first_call(view.entries, session.workspace.rules[swept])
     if view.opening is None and not view.failures:
-        found = (Spot(place, spans[0]) for place, spans in view.matches.items())
-        view.opening = next((spot for spot in found if view.entries[spot.entry].speaker != "system"), None)
+        view.opening = _first_match(view)
+
+
+def _first_match(view: ConversationView) -> Spot | None:
+    """Not in the system prompt, which a filter does not search."""
+    return next((spot for spot in match_stops(view) if view.entries[spot.entry].speaker != "system"), None)
 
 
 def _distinct_runs_of_group(session: Session, run: RunSummary) -> dict[str, Run]:

@@ -1,5 +1,6 @@
 """The places in a conversation that keys step through: its calls, its matches and its faults."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,15 @@ class FaultStop(NamedTuple):
 
 def call_stops(view: ConversationView) -> list[Spot]:
     return [Spot(place) for place, entry in enumerate(view.entries) if entry.speaker == "call"]
+
+
+def call_at_hand(view: ConversationView, in_view: Sequence[int]) -> int | None:
+    """Of the calls on screen: the one that the reader went to, else the first in the marked turn, else the first."""
+    calls = [stop.entry for stop in call_stops(view) if set(view.folded_with(stop.entry)) & set(in_view)]
+    here = view.target.entry if view.target else None
+    return min(
+        calls, key=lambda call: (here not in view.folded_with(call), view.entries[call].turn != view.turn), default=None
+    )
 
 
 def match_stops(view: ConversationView) -> list[Spot]:
@@ -36,13 +46,13 @@ def fault_stops(session: Session, view: ConversationView) -> list[FaultStop]:
 
 def next_stop(stops: Sequence[Spot], here: Spot | None, in_view: Sequence[int], step: int) -> int:
     """The number of the stop after or before `here`, round the ends. With no such place, it goes by the screen."""
+    orders = [_order(stop) for stop in stops]
     if here is not None and here.entry in in_view:
-        later = [number for number, stop in enumerate(stops) if _order(stop) > _order(here)]
-        earlier = [number for number, stop in enumerate(stops) if _order(stop) < _order(here)]
+        after, before = bisect_right(orders, _order(here)), bisect_left(orders, _order(here))
     else:
-        later = [number for number, stop in enumerate(stops) if stop.entry >= min(in_view, default=0)]
-        earlier = [number for number, stop in enumerate(stops) if stop.entry <= max(in_view, default=0)]
-    return min(later, default=0) if step > 0 else max(earlier, default=len(stops) - 1)
+        after = bisect_left(orders, (min(in_view, default=0), -1))
+        before = bisect_left(orders, (max(in_view, default=0) + 1, -1))
+    return (after if step > 0 else before - 1) % len(stops)
 
 
 def _order(spot: Spot) -> tuple[int, int]:

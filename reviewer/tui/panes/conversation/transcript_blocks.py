@@ -113,9 +113,8 @@ def _own_entries(
             yield from _gap(view)
         if entry.speaker == "agent":
             facts = _facts(view, turn) if turn and place == last_answer else []
-            heading = [*fault_mark(view, place), *_agent_heading(view, who, facts)]
-            pieces = marked_text(view, place, more=[(span, "differs") for span in differing.get(entry.text, [])])
-            yield from placed(view, place, *_speech(view, heading, _reply(view, turn, entry.text, pieces)))
+            heading = _agent_heading(view, who, facts)
+            yield from placed(view, place, *_agent(view, turn, place, heading, differing.get(entry.text, [])))
         elif entry.speaker == "human":
             yield from placed(view, place, *_human(view, turn, place))
         elif entry.speaker in _FOLDS:
@@ -133,6 +132,11 @@ def _replies(said: Iterable[Entry]) -> RepliesByTurn:
         elif entry.speaker == "agent":
             replies.setdefault(entry.turn, []).append(entry.text)
     return {turn: "\n".join(texts) for turn, texts in replies.items()}
+
+
+def _agent(view: ConversationView, turn: int, place: int, heading: list[Piece], differing: list[Span]) -> list[Block]:
+    pieces = marked_text(view, place, more=[(span, "differs") for span in differing])
+    return _speech(view, [*fault_mark(view, place), *heading], _reply(view, turn, view.entries[place].text, pieces))
 
 
 def _agent_heading(view: ConversationView, who: str, facts: list[Piece]) -> list[Piece]:

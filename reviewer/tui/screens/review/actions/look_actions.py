@@ -13,7 +13,14 @@ from reviewer.tui.drawing import themes
 from reviewer.tui.panes.clicks import FoldClicked
 from reviewer.tui.panes.conversation.conversation_view import ConversationView
 from reviewer.tui.panes.conversation.run_panes import view_under_cursor
-from reviewer.tui.panes.conversation.stops import FaultStop, call_stops, fault_stops, match_stops, next_stop
+from reviewer.tui.panes.conversation.stops import (
+    FaultStop,
+    call_at_hand,
+    call_stops,
+    fault_stops,
+    match_stops,
+    next_stop,
+)
 from reviewer.tui.screens.review.keys import KEY_GROUPS
 from reviewer.tui.screens.review.review_layout import ReviewLayout, SessionChanged, review_action
 
@@ -113,14 +120,11 @@ class LookActions(ReviewLayout):
 
     @review_action
     def action_toggle_call(self) -> None:
-        """The call that the reader went to, else the first on screen in the marked turn, else the first on screen."""
-        view, in_view = self._view(), self.conversation.transcript.entries_in_view()
-        calls = [stop.entry for stop in call_stops(view) if set(view.folded_with(stop.entry)) & set(in_view)]
-        if not calls:
+        view = self._view()
+        call = call_at_hand(view, self.conversation.transcript.entries_in_view())
+        if call is None:
             raise UserError("No tool call is on screen. } goes to the next one, and f unfolds everything.")
-        chosen = [each for each in calls if view.target and view.target.entry in view.folded_with(each)]
-        in_turn = [each for each in calls if view.entries[each].turn == view.turn]
-        self._toggle(view, (chosen or in_turn or calls)[0])
+        self._toggle(view, call)
 
     @on(FoldClicked)
     def fold_clicked_entry(self, clicked: FoldClicked) -> None:
