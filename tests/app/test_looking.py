@@ -159,8 +159,8 @@ async def test_a_long_rule_does_not_push_the_last_reply_off_a_small_screen(suite
         await user.press("n")
         assert "all that." in user.lines[-5] and "↓ more" not in user.pane("transcript")
         assert "↓ more" in user.pane("criteria")
-        await user.press("w")
-        await user.sees("w is not a key here")
+        await user.press("Z")
+        await user.sees("Z is not a key here")
 
 
 async def test_with_no_profile_and_no_tools_the_transcript_has_the_whole_width(tmp_path, reviewer):

@@ -30,7 +30,7 @@ KEYS_TO = {
     "two-turns": "g J j j",
     "tool-calls": "g J J J j",
     "blind": "B",
-    "unknown-key": "g w",
+    "unknown-key": "g Z",
     "help": "question_mark",
     "history": "g J j H",
     "agreement": "A",

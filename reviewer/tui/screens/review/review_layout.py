@@ -122,8 +122,9 @@ class ReviewLayout(Screen[None]):
         self.criteria_rows = max(min(with_border, most), least)
 
     def _rows_for_rules(self) -> int:
-        """The same for every run and every focus. A short window has none to spare."""
-        return 0 if is_short(self.app) else max(len(self.session.workspace.general_rules) + 4, 10)
+        """The same for every run and every focus. A short window has few to spare."""
+        general = len(self.session.workspace.general_rules)
+        return min(general + 1, _LEAST_CRITERIA_ROWS - 2) if is_short(self.app) else max(general + 4, 10)
 
     def watch_criteria_rows(self, rows: int) -> None:
         self._body.styles.grid_rows = f"{rows} 1fr"
