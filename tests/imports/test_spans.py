@@ -104,6 +104,12 @@ def test_an_answer_that_the_history_words_differently_is_counted(bring):
     )
 
 
+def test_a_call_that_the_history_gives_other_arguments_is_counted(bring):
+    masked = agent(None, tool_calls=[call("find", {"day": "***"})])
+    said = bring(bring.lines(model(1, *STEPS[0]), model(2, [user(ASKED), masked, RESULT], agent(ANSWER))))
+    assert read(bring.runs[0]) == READ and "words differently, which are kept only in the run's details: 1." in said
+
+
 def test_a_failed_call_fails_the_run_unless_it_is_tried_again(bring):
     failures = [model(1, [YES], trace=trace, status=FAILED) for trace in "ab"]
     said = bring(bring.lines(*failures, model(2, [YES], OK, trace="b")))

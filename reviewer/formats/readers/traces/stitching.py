@@ -8,7 +8,7 @@ from reviewer.formats.readers.conversations import langchain_messages
 from reviewer.formats.readers.conversations.digging import unpacked
 from reviewer.formats.readers.conversations.messages import Conversation
 from reviewer.formats.readers.traces.call_ledger import Call, CallLedger
-from reviewer.formats.readers.traces.said import Exchange, Said, marks_of, read_said
+from reviewer.formats.readers.traces.said import Exchange, Said, call_mark, marks_of, read_said
 from reviewer.formats.readers.traces.span import Span
 from reviewer.formats.readers.traces.span_tree import Trace
 from reviewer.model.suite import Message
@@ -116,6 +116,8 @@ class Stitcher:
         for fields, call in zip(said.calls, known, strict=True):
             if call:
                 self._in_view[fields["id"]].append(call)
+                if call_mark(fields) != call_mark(call.fields):
+                    self.rewritten[call_mark(fields)] = said.message
             else:
                 self._append(Said({"role": "assistant", "content": None, "tool_calls": [fields]}, [], []))
 
