@@ -105,7 +105,8 @@ class ImportPlan:
             score=transcript.score,
             details=transcript.details,
         )
-        if self.runs.add(run, transcript.place, bool(transcript.id), _as_first_stored(run, transcript.first_reading)):
+        readings = [transcript.first_reading, *(earlier.reading() for earlier in transcript.earlier_readings())]
+        if self.runs.add(run, transcript.place, bool(transcript.id), (_as_first_stored(run, one) for one in readings)):
             file.runs.append(run.id)
             self.notes.update(transcript.all_notes())
             self.rules.add_case(rule_id, case)
@@ -119,8 +120,12 @@ class ImportPlan:
     def _case_as_stored(self, transcript: Transcript, run_id: str) -> Case | None:
         """The first release made a case of the opening alone. Its runs and their verdicts need that case back."""
         stored = self._store.runs.summaries.get(run_id)
-        case = (transcript.as_first_read or transcript).case(opening_only=True)
-        return case.model_copy(update={"id": stored.case}) if stored and stored.input == case.input else None
+        readings = transcript.earlier_readings() or [transcript]
+        cases = [readings[-1].case(opening_only=True), *(reading.case() for reading in readings)]
+        matching = (
+            case.model_copy(update={"id": stored.case}) for case in cases if stored and stored.input == case.input
+        )
+        return next(matching, None)
 
     def _derived_id(self, transcript: Transcript, rule_id: str, file: _FileSoFar) -> str:
         """Stored runs have these ids, so the recipe must never change."""
@@ -128,7 +133,8 @@ class ImportPlan:
         origin = transcript.origin
         if origin is None:
             origin = [details, score.why if score else None]
-        content = fingerprint(transcript.source, rule_id, case_id, self._agent_name, transcript.model, messages, origin)
+        first = [transcript, *transcript.earlier_readings()][-1]
+        content = fingerprint(first.source, rule_id, case_id, self._agent_name, first.model, messages, origin)
         file.alike[content] += 1
         return "r" + digest(content, file.alike[content])[:14]
 

@@ -3,7 +3,7 @@
 import os
 import pickle
 from collections import Counter
-from collections.abc import Iterator, KeysView
+from collections.abc import Iterable, Iterator, KeysView
 from typing import IO
 
 from reviewer.basics.errors import NotSaved
@@ -44,10 +44,10 @@ class NewRuns:
             return self._load(run_id)[0].address
         return self._store.summaries[run_id].address if run_id in self._store.summaries else None
 
-    def add(self, run: Run, place: Place, with_details: bool = False, first_reading: Run | None = None) -> bool:
+    def add(self, run: Run, place: Place, with_details: bool = False, earlier: Iterable[Run] = ()) -> bool:
         """False if the run is there already. Raises BadRow if its id is, with other content.
 
-        `first_reading` is the same row as the first release would have stored it.
+        `earlier` is the same row as each earlier release would have stored it.
         """
         run = run_without_keys(run)
         if run.id in self._offsets:
@@ -57,7 +57,7 @@ class NewRuns:
             return False
         if run.id in self._store.summaries:
             stored = run_without_keys(self._store.load(run.id))
-            if first_reading is None or _difference(run_without_keys(first_reading), stored, with_details):
+            if all(_difference(run_without_keys(reading), stored, with_details) for reading in earlier):
                 _require_same(run, stored, with_details, "in the suite")
             elif _difference(run, stored, with_details=False):
                 self.stored_with_less.add(run.id)

@@ -2,7 +2,9 @@
 
 import json
 import random
+import shutil
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +16,6 @@ from reviewer.formats.readers.recognising import read_rows
 from tests.imports.log_samples import (
     ANSWER,
     ASKED,
-    BEDROCK,
     LOGS,
     OBSERVATIONS,
     READ,
@@ -55,12 +56,23 @@ def test_a_spoiled_log_is_read_or_refused(name):
     assert whole
 
 
-def test_bedrock_that_was_stored_as_raw_text_gets_no_second_copy(bring):
-    file = bring.file({"modelId": "sparrow", "messages": BEDROCK})
-    bring(file)
-    [run] = bring.runs
-    assert read(run) == READ
-    assert run.id == "redf0825f51093f"  # as the release that read the blocks as text made it
+@pytest.mark.parametrize("rule_was_deleted", [False, True])
+def test_rows_that_were_stored_with_less_get_no_second_copy(bring, rule_was_deleted):
+    """`second_reading/suite` was made of the log when blocks were raw text, and Vercel's words followed its calls."""
+    folder = Path(__file__).parent / "second_reading"
+    shutil.copytree(folder / "suite", bring.folder)
+    cases = bring.cases
+    if rule_was_deleted:
+        next((bring.folder / "rules").glob("*.yaml")).unlink()
+    assert "Left as an earlier release stored them: 3 runs." in bring(folder / "log.jsonl")
+    assert len(bring.runs) == 3 and bring.cases == cases
+
+
+def test_bedrock_and_vercel_4_are_named_and_read_in_order(bring):
+    said = bring(Path(__file__).parent / "second_reading" / "log.jsonl")
+    bedrock, vercel, _ = bring.runs
+    assert " as bedrock-converse" in said and read(bedrock)[:4] == READ
+    assert read(vercel)[:5] == [READ[0], ("agent", "One moment."), *READ[1:]]
 
 
 def test_a_batch_is_joined_in_either_order_and_its_failures_are_failed_runs(bring):

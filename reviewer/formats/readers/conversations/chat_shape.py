@@ -25,7 +25,8 @@ def shape_of(messages: list[Any]) -> str:
     signs = {
         "langchain": any(map(langchain_messages.is_message, messages)),
         "openai-responses": any(map(responses_items.is_item, messages)),
-        "vercel-ai": any(has(part, "type") and "content" not in part for part in parts),
+        "vercel-ai": any(has(part, "type") and "content" not in part for part in parts)
+        or bool(_listed(messages, "toolInvocations")),
         "gemini": any(not has(part, "type") for part in parts),
         "bedrock-converse": any(not has(block, "type") for block in blocks),
     }

@@ -49,7 +49,7 @@ class Transcript:
     model: str = ""
     details: JsonObject = field(default_factory=dict)
     notes: Notes = field(default_factory=Counter)
-    as_first_read: "Transcript | None" = None  # the first release's reading, if this one finds more in the row
+    as_first_read: "Transcript | None" = None  # an earlier release's reading, if this one finds more in the row
 
     def __post_init__(self) -> None:
         if not self.conversation.messages and self.error is None:
@@ -76,6 +76,13 @@ class Transcript:
         self.first_reading: FirstReading = self.as_first_read.first_reading if self.as_first_read else reading
         later = [message["content"] for message in self.messages[self._start :] if message["role"] == "user"]
         self.case_id = self.case_id or (self._id_from_words(later) if later else opening_id)
+
+    def earlier_readings(self) -> "list[Transcript]":
+        """Newest first. A suite may hold the row as any of these."""
+        return [self.as_first_read, *self.as_first_read.earlier_readings()] if self.as_first_read else []
+
+    def reading(self) -> FirstReading:
+        return FirstReading(self.case_id, self.messages, self.details, self.score, bool(self.error))
 
     def all_notes(self) -> Notes:
         """What the summary should say of this run, if it is stored."""

@@ -1,30 +1,16 @@
 """Version 4 of Vercel's AI SDK keeps tool calls and their results inside the message that answers."""
 
-from collections import Counter
 from itertools import groupby
 from typing import Any
 
 from reviewer.basics.records import JsonObject
-from reviewer.formats.readers.conversations.digging import as_list, dig
-from reviewer.formats.readers.conversations.tidy import Notes
 from reviewer.formats.readers.files.rows import has
 from reviewer.model.transcript import text_of
-
-_MOVED = "Answers that said something before a tool call, and are shown with all their words after it"
 
 
 def unfolded(messages: list[Any]) -> list[Any]:
     """With each step's calls, and each result, as a message ahead of the answer. Other messages pass unchanged."""
     return [step for message in messages for step in _steps(message)]
-
-
-def order_notes(messages: list[Any]) -> Notes:
-    """`unfolded` puts all of a message's words after its calls."""
-    notes: Notes = Counter()
-    for message in filter(_invocations, messages):
-        kinds = [dig(part, "type") for part in as_list(message.get("parts"))]
-        notes[_MOVED] += "text" in kinds and "tool-invocation" in kinds[kinds.index("text") :]
-    return notes
 
 
 def _steps(message: Any) -> list[Any]:

@@ -65,9 +65,8 @@ def transcript(place: Place, fields: dict[str, Any], source: str = "chat") -> Tr
     )
     first = _first_reading(make, row)
     unfolded = vercel.unfolded(row.messages)
-    if first and unfolded != row.messages:  # suites hold these rows as `unfolded` reads them
-        notes = vercel.order_notes(row.messages)
-        return make(conversation=_conversation(row.system, unfolded), notes=notes, as_first_read=first)
+    if first and unfolded != row.messages:  # suites hold these rows as `unfolded` reads them too
+        first = make(conversation=_conversation(row.system, unfolded), as_first_read=first)
     return _whole_reading(partial(make, source=shape_of(row.messages)) if source == "chat" else make, row, first)
 
 
@@ -80,7 +79,7 @@ def _whole_reading(make: Callable[..., Transcript], row: _ChatRow, first: Transc
     system = as_blocks(row.system) if isinstance(row.system, list) else row.system
     model = model_call.model_in(dict(row), response) or model_call.model_among(row.messages)
     tools = offered_tools(model_call.tools_in(dict(row)))
-    whole = make(
+    return make(
         conversation=_conversation(system, messages + as_chat(model_call.answered_in(response))),
         error=model_call.error_in(response) or None,
         score=_score(row.score) or suggestion_from(scores_in(row.rest), notes),
@@ -90,9 +89,6 @@ def _whole_reading(make: Callable[..., Transcript], row: _ChatRow, first: Transc
         notes=notes,
         as_first_read=first,
     )
-    if first:  # a run's id is made from these two as well
-        whole.source, whole.model = first.source, first.model
-    return whole
 
 
 def _first_reading(make: Callable[..., Transcript], row: _ChatRow) -> Transcript | None:
