@@ -39,6 +39,10 @@ class Note(NamedTuple):
     text: str
     modes: tuple[str, ...]  # those that it is grouped into
 
+    @property
+    def line(self) -> str:
+        return f"{self.reviewer}, turn {self.turn}: {self.text}" if self.turn else f"{self.reviewer}: {self.text}"
+
 
 @dataclass(frozen=True, slots=True)
 class RunNotes:
@@ -120,11 +124,10 @@ def _tags(events: list[Event], names: ModeNames) -> list[Tag]:
 
 
 def _modes_of(place: Place, tags: list[Tag], noted: set[Place]) -> tuple[str, ...]:
-    """Those given to this very note. Failing that, those that its writer gave to its turn or to the whole run."""
+    """Those given to this very note. Failing that, its writer's tags that are about no note, if they can mean it."""
     exact = [tag.name for tag in tags if tag.about == place]
-    loose = [
-        tag.name
-        for tag in tags
-        if tag.about not in noted and tag.reviewer == place.reviewer and tag.turn in (None, place.turn)
-    ]
+    taken = {tag.name for tag in tags if tag.about in noted}
+    is_only_note = sum(each.reviewer == place.reviewer for each in noted) == 1
+    own = [tag for tag in tags if tag.reviewer == place.reviewer and tag.name not in taken]
+    loose = [tag.name for tag in own if tag.turn == place.turn or (is_only_note and None in (tag.turn, place.turn))]
     return tuple(dict.fromkeys(exact or loose))

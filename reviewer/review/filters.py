@@ -1,4 +1,4 @@
-"""What is typed after `/`: words to find, and terms such as `rule:7` or `verdict:broken,unsure`."""
+"""What is typed after `/`: words to find, and terms such as `rule:7`, `tag:rude` or `verdict:broken,unsure`."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -9,6 +9,7 @@ from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import CaseResult
 from reviewer.model.transcript import entries
 from reviewer.model.verdict import MACHINES
+from reviewer.review.tag_filter import has_tag, take_tags
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.lookup import find_rule
 from reviewer.workspace.workspace import Workspace
@@ -26,7 +27,7 @@ class Filter:
     typed: str = ""
     words: tuple[str, ...] = ()
     terms: dict[str, set[str]] = field(default_factory=dict)
-    blind: bool = False  # other people's comments are not searched
+    blind: bool = False  # other people's notes and tags are not searched
     is_rough: bool = False  # `runs` gives all, and only `rules` tells whether the swept rule applies to one
 
     def __bool__(self) -> bool:
@@ -54,7 +55,7 @@ class Filter:
         if not (self._allows("case", result.address) and self._allows("difficulty", result.case.difficulty)):
             return None
         words = self._words_missing_from(result)
-        asks_of_runs = words or self.terms.keys() & {"verdict", "suggestion"}
+        asks_of_runs = words or self.terms.keys() & {"verdict", "suggestion", "tag"}
         if not asks_of_runs and self._allows("rule", result.rule.id):
             return result.runs  # the case matches by itself, even if it has no runs
         return [run for run in result.runs if self._matches(workspace, run, words)] or None
@@ -74,6 +75,8 @@ class Filter:
         return [word for word in self.words if word not in text]
 
     def _matches(self, workspace: Workspace, run: RunSummary, words: list[str]) -> bool:
+        if "tag" in self.terms and not has_tag(workspace, run, self.terms["tag"], self.blind):
+            return False
         if self.picks_rules and not self.rules(workspace, run):
             return False
         text = _searchable_text(workspace, run, self.blind) if words else ""
@@ -96,20 +99,21 @@ class Filter:
         return "rule" in self.terms and bool(standing.verdict or standing.stale)
 
 
-def parse_filter(contents: Contents, typed: str, blind: bool = False) -> Filter:
+def parse_filter(workspace: Workspace, typed: str, blind: bool = False) -> Filter:
     words: list[str] = []
-    terms: dict[str, set[str]] = {}
-    for quoted, token in re.findall(r'"([^"]*)"|(\S+)', typed):
+    tags, rest = take_tags(workspace, typed, blind)
+    terms: dict[str, set[str]] = {"tag": tags} if tags else {}
+    for quoted, token in re.findall(r'"([^"]*)"|(\S+)', rest):
         name, colon, values = token.partition(":")
         name = name.lower()
-        if token in contents.cases:  # as text, 7/hard would find 17/hard too
+        if token in workspace.cases:  # as text, 7/hard would find 17/hard too
             terms.setdefault("case", set()).add(token)
         elif colon and name in ("rule", *CHOICES):
-            terms.setdefault(name, set()).update(_term_value(contents, name, value) for value in values.split(","))
+            terms.setdefault(name, set()).update(_term_value(workspace, name, value) for value in values.split(","))
         else:
             words.append((quoted or token).casefold())
     only = Filter(typed.strip(), tuple(filter(None, words)), terms, blind)
-    return replace(only, is_rough=_is_long_sweep(contents, only))
+    return replace(only, is_rough=_is_long_sweep(workspace, only))
 
 
 def _is_long_sweep(contents: Contents, only: Filter) -> bool:
@@ -144,9 +148,8 @@ def _suggestion_labels(workspace: Workspace, run: RunSummary, rule_id: str) -> s
 
 
 def _searchable_text(workspace: Workspace, run: RunSummary, blind: bool) -> str:
-    whole, standings = workspace.run(run.id), [workspace.standing(run), *workspace.other_standings(run).values()]
+    whole, said = workspace.run(run.id), workspace.notes(run, workspace.reviewer if blind else None)
     texts = [run.id, *(f"{e.tool} {e.text}" for e in entries(whole.messages, whole.turns) if e.speaker != "system")]
     texts += [as_json(turn.profile) for turn in whole.turns if turn.profile]
-    events = [event for each in standings for event in (*each.opinions.values(), *each.comments.values())]
-    texts += [event.comment for event in events if not blind or event.reviewer == workspace.reviewer]
+    texts += [*said.modes, *(note.text for note in said.notes)]
     return "\n".join(texts).casefold()

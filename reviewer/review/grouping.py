@@ -13,7 +13,7 @@ from reviewer.model.verdict import Event, Via
 from reviewer.review.marking import Mark, mark, mode_name, why_not
 from reviewer.review.suite_editing import add_rule
 from reviewer.workspace.contents import Contents
-from reviewer.workspace.failure_modes import FailureMode, NoteOnRun, Sighting, failure_modes
+from reviewer.workspace.failure_modes import FailureMode, NoteOnRun, Sighting
 from reviewer.workspace.workspace import Workspace
 
 
@@ -24,9 +24,9 @@ class Renaming(NamedTuple):
     runs: int  # that the failure mode now has
 
 
-def find_mode(contents: Contents, typed: str, by: str | None = None) -> FailureMode:
+def find_mode(workspace: Workspace, typed: str, by: str | None = None) -> FailureMode:
     """By today's name, or by one that it had. With `by`, among that person's."""
-    ranked, wanted = failure_modes(contents, by).ranked, name_key(contents.mode_names.today(typed))
+    ranked, wanted = workspace.failure_modes(by).ranked, name_key(workspace.mode_names.today(typed))
     for mode in ranked:
         if name_key(mode.name) == wanted:
             return mode
@@ -43,19 +43,17 @@ def own_tags(workspace: Workspace, runs: Sequence[RunSummary], typed: Iterable[s
     return names
 
 
-def group_notes(workspace: Workspace, groups: Iterable[tuple[str, NoteOnRun]], instead_of: str = "") -> None:
-    """Puts each note, whoever wrote it, into the named failure mode. The tags are the reviewer's own."""
-    marks, untags = [], (instead_of,) if instead_of else ()
-    for name, (run, note) in groups:
-        rule = note.rule if note.rule in workspace.rules else None
-        marks.append(Mark(run, None, rule=rule, turn=note.turn, tags=(name,), untags=untags, note=note.id))
-    mark(workspace, marks)
+def tag_for(contents: Contents, noted: NoteOnRun, name: str) -> Mark:
+    """Puts a note, whoever wrote it, into a failure mode. The tag is the reviewer's own."""
+    run, note = noted
+    rule = note.rule if note.rule in contents.rules else None
+    return Mark(run, None, rule=rule, turn=note.turn, tags=(name,), note=note.id)
 
 
 def rename_mode(workspace: Workspace, old: str, new: str, via: Via = "app") -> Renaming:
     """Onto a name that is in use, it merges the two."""
     old, new = find_mode(workspace, old).name, mode_name(new)
-    others = {name_key(mode.name): mode.name for mode in failure_modes(workspace).ranked if mode.name != old}
+    others = {name_key(mode.name): mode.name for mode in workspace.failure_modes().ranked if mode.name != old}
     if new == old:
         raise UserError(f"It is called {old!r} already.")
     new = others.get(name_key(new), new)

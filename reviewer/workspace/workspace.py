@@ -15,6 +15,7 @@ from reviewer.suites.load import fingerprint, load_suite
 from reviewer.workspace.change_log import ChangeLog, Changes
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.current_agent import CurrentAgent, counting, current_agent
+from reviewer.workspace.failure_modes import FailureModes, failure_modes
 from reviewer.workspace.groups import Groups
 from reviewer.workspace.lookup import find_versions
 from reviewer.workspace.reviewers import reviewer_name
@@ -33,6 +34,7 @@ class Workspace(Contents):
         self.current: CurrentAgent | None = None
         self.suite_problems: list[Problem] = []  # why the files on disk are not the suite in use
         self.revision = 0  # rises with every change to the suite or the store
+        self._modes: tuple[tuple[int, str | None], FailureModes] | None = None
         self._named_reviewer = (reviewer or "").strip()
         self._clock = Clock()  # outlasts a store, as files that git takes away may come back
         self._change_log = ChangeLog()
@@ -57,6 +59,12 @@ class Workspace(Contents):
 
     def is_recorded(self, run_id: str) -> bool:
         return self.store.runs.file_of(run_id).parent == self.folder / "recorded"
+
+    def failure_modes(self, by: str | None = None) -> FailureModes:
+        """With `by`, from that person's notes and tags alone."""
+        if self._modes is None or self._modes[0] != (self.revision, by):
+            self._modes = (self.revision, by), failure_modes(self, by)
+        return self._modes[1]
 
     def changes(self) -> Changes:
         """From now on."""

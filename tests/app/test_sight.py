@@ -54,7 +54,7 @@ async def test_a_reply_that_joined_the_group_since_the_last_frame_is_shown_first
 
 async def test_a_reply_behind_a_dialog_has_not_been_on_screen(suite, workspace):
     add_run(workspace), add_run(workspace)
-    async with opened(suite) as user:
+    async with opened(suite, size=(160, 60)) as user:
         transcript = user.app.screen.conversation.transcript
         await user.press("c")
         add_run(workspace, reply="Go away.")

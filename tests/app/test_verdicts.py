@@ -50,7 +50,7 @@ async def test_a_comment_is_not_taken_for_keys_and_joins_the_verdict(suite, work
         await user.press("c", *"nay", "enter")
         assert stored(first).verdict is None
         await user.press("n", "c", *"ok", "tab", "space", "enter")
-    assert stored(first).opinions["tester"].comment == "ok"
+    assert stored(first).opinions["tester"].comment == "nay\nok"
     assert not stored(second).comments
 
 

@@ -10,7 +10,6 @@ import click
 from reviewer.basics.errors import UserError
 from reviewer.basics.text import count, listed
 from reviewer.cli import options
-from reviewer.model.run import Run
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.verdict import Verdict
 
@@ -156,15 +155,14 @@ def _check_what_is_said(said: _Said, run_ids: tuple[str, ...]) -> None:
 
 def _mark_runs(workspace: "Workspace", run_ids: tuple[str, ...], said: _Said, rule_id: str | None) -> list[str]:
     """Returns what to tell the user."""
+    from reviewer.review.correction_cautions import correction_notes
     from reviewer.review.corrections import with_correction
     from reviewer.review.grouping import own_tags
     from reviewer.review.marking import Mark, mark
     from reviewer.workspace.lookup import find_run
 
     runs = list(dict.fromkeys(find_run(workspace, run_id) for run_id in run_ids))
-    if said.turn:
-        for run in runs:
-            _check_turn(workspace.run(run.id), said.turn)
+    _check_turn(workspace, runs, said.turn)
     untags = own_tags(workspace, runs, said.untags)
     marks = [
         Mark(run, said.verdict, "command", said.comment, rule_id, turn=said.turn, tags=said.tags, untags=untags)
@@ -173,10 +171,13 @@ def _mark_runs(workspace: "Workspace", run_ids: tuple[str, ...], said: _Said, ru
     if said.correction:
         marks = [with_correction(workspace, each, said.correction) for each in marks]
     before = {note.id for run in runs for note in workspace.notes(run).notes}
-    mark(workspace, marks)
+    events = mark(workspace, marks)
     replaced = before - {note.id for run in runs for note in workspace.notes(run).notes}
     of_verdicts = _summary(workspace, runs, said.verdict, rule_id) if said.verdict else []
-    return [*of_verdicts, *_notes_summary(workspace, count(len(runs), "run"), said, len(replaced))]
+    cautions = dict.fromkeys(
+        note for event in events if event.has_correction for note in correction_notes(workspace, event)
+    )
+    return [*of_verdicts, *_notes_summary(workspace, count(len(runs), "run"), said, len(replaced)), *cautions]
 
 
 def _notes_summary(workspace: "Workspace", runs: str, said: _Said, replaced: int) -> Iterator[str]:
@@ -189,9 +190,12 @@ def _notes_summary(workspace: "Workspace", runs: str, said: _Said, replaced: int
             yield f"{heading}: {', '.join(dict.fromkeys(map(workspace.mode_names.today, typed)))}."
 
 
-def _check_turn(run: Run, turn: int) -> None:
-    if turn > run.answers and run.status != "failed":
-        raise UserError(f"Run {run.id} has {count(run.answers, 'turn')}, so turn {turn} cannot be at fault.")
+def _check_turn(workspace: "Workspace", runs: list[RunSummary], turn: int | None) -> None:
+    if turn is None:
+        return
+    for run in (workspace.run(each.id) for each in runs):
+        if turn > run.answers and run.status != "failed":
+            raise UserError(f"Run {run.id} has {count(run.answers, 'turn')}, so turn {turn} cannot be at fault.")
 
 
 def _suite_and_runs(arguments: tuple[str, ...], takes_no_runs: bool) -> tuple[Path | None, tuple[str, ...]]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from reviewer.basics.records import digest
-from reviewer.basics.text import as_json, visible
+from reviewer.basics.text import as_json, count, visible
 from reviewer.formats.sheets import folded, guard
 from reviewer.model.labelled import LabelledRun, LabelledSet
 from reviewer.model.run import Run
@@ -17,7 +17,8 @@ from reviewer.model.transcript import entries
 from reviewer.model.verdict import Suggestion
 
 _COLUMNS = "run,rule,case,transcript,profile,verdict,reviewer,comment,rule_text,expect,exported"
-ALL_COLUMNS = (*_COLUMNS.split(","), "suggestions")
+_NOTE_COLUMNS = ("failure_modes", "all_notes")
+ALL_COLUMNS = (*_COLUMNS.split(","), "suggestions", *_NOTE_COLUMNS)
 CELL_UNITS = 32_000  # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into rows of their own
 _SPEAKERS = {"human": "Human", "agent": "Agent", "reasoning": "Reasoning", "call": "Call", "result": "Result"}
 
@@ -58,7 +59,7 @@ class CellHashes(NamedTuple):
 
 
 def header(suite: Suite) -> str:
-    return (",".join(ALL_COLUMNS) if _shows_suggestions(suite) else _COLUMNS) + "\r\n"
+    return ",".join(ALL_COLUMNS if _shows_suggestions(suite) else (_COLUMNS, *_NOTE_COLUMNS)) + "\r\n"
 
 
 def rows(labelled: LabelledSet) -> Iterator[str]:
@@ -68,11 +69,10 @@ def rows(labelled: LabelledSet) -> Iterator[str]:
         transcript = _fit(_transcript(items[0].run))
         for item in items:
             suggestions = [_fit("\n".join(map(_suggestion, item.suggestions)))] if with_suggestions else []
-            yield _row(_cells(item, transcript) + suggestions)
+            yield _row(_cells(item, transcript) + suggestions + _note_cells(item))
 
 
 def _shows_suggestions(suite: Suite) -> bool:
-    """Any other suite keeps the columns that people's scripts know."""
     return any(rule.applies_to == "all" or rule.when or rule.checks for rule in suite.accepted)
 
 
@@ -83,6 +83,11 @@ def _cells(item: LabelledRun, transcript: str) -> list[str]:
     standard = [item.rule.text if item.rule else "", item.case.expect if item.case and item.under_own_rule else ""]
     hashes = CellHashes.of(run.id, item.rule_id, item.wording, editable)
     return [*map(_fit, about), transcript, _fit(profile), *editable, *map(_fit, standard), "-".join(hashes)]
+
+
+def _note_cells(item: LabelledRun) -> list[str]:
+    modes = [f"{name} ({count(runs, 'run')})" for name, runs in item.ranked_modes]
+    return [_fit("\n".join(modes)), _fit("\n".join(note.line for note in item.noted.notes))]
 
 
 def _suggestion(suggestion: Suggestion) -> str:

@@ -92,6 +92,8 @@ def _as_given(events: Sequence[Event], runs: _RunsById, wordings: _Wordings) -> 
         whose = (event.rule, run.id, event.reviewer)
         if event.type == "comment":
             notes.setdefault(whose, {})[event.turn] = event
+            if whose in breaks and breaks[whose].turn == event.turn:
+                breaks[whose] = replace(breaks[whose], comment=event.comment)
         elif event.verdict is None:
             continue
         elif event.output != run.output:
@@ -107,8 +109,12 @@ def _as_given(events: Sequence[Event], runs: _RunsById, wordings: _Wordings) -> 
 
 
 def _with_earlier_work(event: Event, earlier: Event | None) -> Event:
-    """Saying "broken" again, as after a rewording, does not throw away the correction that came with the first."""
-    if earlier is None or event.has_correction or not earlier.has_correction:
+    """Saying "broken" again, as after a rewording, does not throw away the first one's reason or correction."""
+    if earlier is None:
+        return event
+    if earlier.comment and not event.comment and event.turn in (None, earlier.turn):
+        event = replace(event, comment=earlier.comment)
+    if event.has_correction or not earlier.has_correction:
         return event
     return replace(
         event,

@@ -8,6 +8,7 @@ from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import CaseResult, SuiteResult
 from reviewer.presentation.report.hand_overs import HandOvers
+from reviewer.presentation.report.mode_examples import ShownMode
 from reviewer.presentation.report.rule_ranking import Item, RankedRule, in_turn
 from reviewer.workspace.workspace import Workspace
 
@@ -39,9 +40,13 @@ def cases_to_show(workspace: Workspace, result: SuiteResult) -> list[CaseResult]
 
 
 def page_contents(
-    cases: Sequence[CaseResult], ranking: Sequence[RankedRule], hand_overs: HandOvers, most_runs: float
+    cases: Sequence[CaseResult],
+    ranking: Sequence[RankedRule],
+    hand_overs: HandOvers,
+    modes: list[ShownMode],
+    most_runs: float,
 ) -> PageContents:
-    runs = _first_different(_most_wanted_first(cases, ranking, hand_overs), most_runs)
+    runs = _first_different(_most_wanted_first(cases, ranking, hand_overs, modes), most_runs)
     # What room is left goes to cases that have no run to show.
     addresses = _first_different(chain((run.address for run in runs), (case.address for case in cases)), most_runs)
     return PageContents(
@@ -53,10 +58,11 @@ def page_contents(
 
 
 def _most_wanted_first(
-    cases: Sequence[CaseResult], ranking: Sequence[RankedRule], hand_overs: HandOvers
+    cases: Sequence[CaseResult], ranking: Sequence[RankedRule], hand_overs: HandOvers, modes: list[ShownMode]
 ) -> Iterator[RunSummary]:
     by_address = {case.address: case for case in cases}
     yield from in_turn([fault.run for fault in rule.quotes] for rule in ranking)
+    yield from in_turn([example.sighting.run for example in mode.examples] for mode in modes)
     yield from hand_overs.missed.examples + hand_overs.needless.examples
     for verdicts in (("broken", "disputed"), ("unsure", None)):
         yield from in_turn([_runs_with(verdicts, rule, by_address) for rule in ranking])

@@ -16,12 +16,14 @@ from reviewer.model.verdict import Source
 from reviewer.presentation import gate_text, tally_text
 from reviewer.presentation.report.evidence_gaps import evidence_gaps
 from reviewer.presentation.report.hand_overs import hand_overs
+from reviewer.presentation.report.mode_examples import shown_modes
 from reviewer.presentation.report.page_contents import PageContents, cases_to_show, page_contents
 from reviewer.presentation.report.rule_ranking import ranked_rules
 from reviewer.presentation.report.run_cards import case_runs
 from reviewer.presentation.report.ship_answer import ship_answer
 from reviewer.presentation.report.templating import render
 from reviewer.presentation.report.version_usage import version_usage
+from reviewer.workspace.failure_modes import failure_modes
 from reviewer.workspace.lookup import find_rules
 from reviewer.workspace.workspace import Workspace
 
@@ -37,7 +39,9 @@ def write_report(
     suspects = workspace.suspects.find()
     cases, to_show = cases_drawn_on(workspace, gated.result), cases_to_show(workspace, gated.result)
     ranking, routes = ranked_rules(workspace, gated), hand_overs(cases)
-    contents = page_contents(to_show, ranking, routes, most_runs)
+    noted = failure_modes(workspace, cases={case.address for case in to_show})
+    modes = shown_modes(workspace, noted)
+    contents = page_contents(to_show, ranking, routes, modes, most_runs)
     worst_first = replace(gated, rules=[rule.gate for rule in ranking])
     gaps = evidence_gaps(workspace, worst_first)
     ranked = {rule.rule.id: rule for rule in ranking}
@@ -49,6 +53,8 @@ def write_report(
         ranking=ranking,
         rules=[ranked[rule.rule.id] for rule in gated.result.rules],
         hand_overs=routes,
+        noted=noted,
+        modes=modes,
         versions=version_usage(workspace, cases),
         reviewers=_reviewers(workspace, to_show) if by == "people" else [],
         suspects=suspects,

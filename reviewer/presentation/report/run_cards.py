@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from reviewer.basics.text import one_line
 from reviewer.model.checking.tool_effects import with_tool_effects
+from reviewer.model.notes import Note, RunNotes
 from reviewer.model.run import AgentVersion, Run, Turn
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Rule
@@ -35,6 +36,14 @@ class RunCard:
     agent: AgentVersion
     own: Findings  # under the rule of its case
     others: list[Findings]
+    noted: RunNotes
+
+    @property
+    def other_notes(self) -> list[Note]:
+        """Those that no verdict or comment under a rule shows already."""
+        events = (remark.event for each in (self.own, *self.others) for remark in each.remarks())
+        shown = {(event.reviewer, event.comment) for event in events}
+        return [note for note in self.noted.notes if (note.reviewer, note.text) not in shown]
 
     @property
     def gist(self) -> str | None:
@@ -88,6 +97,7 @@ def _card(workspace: Workspace, result: CaseResult, place: int) -> RunCard:
         agent=workspace.agent(run.agent),
         own=findings(workspace, run, result.rule),
         others=[findings(workspace, run, rule) for rule in _other_rules(workspace, run)],
+        noted=workspace.notes(run),
     )
 
 

@@ -10,6 +10,7 @@ _HOW = "\n".join(
     [
         'Words or "a phrase" to find, and any of these. Empty shows everything.',
         "  rule:7,12",
+        "  tag:a failure mode,another   tag:any   tag:none",
         *(f"  {name}:{','.join(values)}" for name, values in CHOICES.items()),
     ]
 )

@@ -46,6 +46,7 @@ class _ExportLine(ForeignRecord):
     turns: list[JsonObject] = Field(default_factory=list)
     verdict: RunVerdict | None = None
     verdicts: list[JsonObject] = Field(default_factory=list)
+    notes: list[JsonObject] = Field(default_factory=list)
     suggestions: list[_Suggested] = Field(default_factory=list)
     restore: str | None = None
 
@@ -158,11 +159,20 @@ def _inferred(place: Place, line: _ExportLine) -> ExportedRun:
     run = Run(**fields, status=line.status, error=line.error, messages=transcript.messages, turns=turns, score=score)
     wording, events = Wording.of(rule, case), []
     about = {"rule": rule.id, "case": run.address, "run": run.id, "output": summarise(run, 0).output}
-    for verdict_fields in map(filled, line.verdicts):
+    for verdict_fields in [*map(filled, line.verdicts), *_loose_notes(line)]:
         key = digest(run.id, verdict_fields)
         stamp = {"id": key, "action": key, "clock": _clock(verdict_fields.get("at")), "via": "import"}
         events.append(_event(verdict_fields | about | stamp | {"wording": wording.id}))
     return ExportedRun(place, rule.id, run, agent, [rule], case, events, [wording])
+
+
+def _loose_notes(line: _ExportLine) -> Iterator[JsonObject]:
+    """Those that are not a verdict's comment too."""
+    comments = [(each.get("reviewer"), each.get("comment")) for each in line.verdicts]
+    for note in line.notes:
+        reviewer, text = note.get("reviewer"), note.get("text")
+        if (reviewer, text) not in comments:
+            yield {"type": "comment", "reviewer": reviewer, "comment": text, "turn": note.get("turn") or None}
 
 
 def _clock(at: Any) -> int:

@@ -15,6 +15,8 @@ from reviewer.workspace.workspace import Workspace
 def history_page(workspace: Workspace, run: RunSummary, rules: list[str], why_up: list[str]) -> ReadingDialog:
     marks = [each for entry in history(workspace, run) for each in _entry(entry)]
     blocks = [_heading("History"), *(marks or [block(Piece("Nobody has marked this run.", "dim"))])]
+    if modes := workspace.notes(run).modes:
+        blocks += [GAP, _heading("Failure modes"), *map(block, modes)]
     if suggestions := list(_suggestions(workspace, run, rules)):
         blocks += [GAP, _heading("Suggestions"), *suggestions]
     blocks += [GAP, _heading("The run"), *_how_it_was_made(workspace, run, why_up)]
@@ -40,6 +42,12 @@ def _entry(entry: HistoryEntry) -> Iterator[Block]:
     yield block(*joined([what, event.reviewer, *circumstances]))
     if event.comment:
         yield block(f"“{event.comment}”", indent=2)
+    if event.tags and event.type in ("verdict", "comment"):
+        yield block(Piece("Tagged: ", "dim"), ", ".join(event.tags), indent=2)
+    if event.correction:
+        yield block(Piece("Should have said: ", "kept"), event.correction, indent=2)
+    if event.corrected_calls:
+        yield block(Piece("Should have called: ", "kept"), event.corrected_calls, indent=2)
     if judged:
         yield block(Piece(f"The rule then read: {judged.text.strip()}", "dim"), indent=2)
         if judged.expect:

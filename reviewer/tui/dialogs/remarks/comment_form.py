@@ -1,44 +1,69 @@
-"""A comment on the run under the cursor and the rule in focus, or on the one just judged."""
+"""A note on the run under the cursor, or on the one just judged. Each turn can have its own."""
 
-from typing import NamedTuple
-
-from reviewer.model.run_summary import RunSummary
+from reviewer.basics.text import one_line
 from reviewer.review import marking
+from reviewer.review.marking import Mark
 from reviewer.tui.dialogs.common.form import Field, Form, Values
-from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
+from reviewer.tui.dialogs.common.form_fields import TextInput
+from reviewer.tui.dialogs.remarks import note_fields
+from reviewer.tui.dialogs.remarks.note_fields import Subject, Subjects
 from reviewer.tui.state.session import Session
-from reviewer.tui.state.verdict_saving import judgeable_run, run_name
+from reviewer.tui.state.verdict_saving import run_name
 
-
-class _Subject(NamedTuple):
-    run: RunSummary
-    rule_id: str
+_MOST_LISTED = 5
 
 
 def comment_form(session: Session) -> Form:
-    workspace, previous = session.workspace, _just_judged(session)
-    here = previous if previous and session.run is None else _Subject(judgeable_run(session), session.focus.rule_id)
-    standing = workspace.standing(*here)
-    own = standing.opinions.get(workspace.reviewer) or standing.comments.get(workspace.reviewer)
-    fields: dict[str, Field] = {"Comment": TextInput(own.comment if own else "")}
-    if previous and previous != here:
-        this = f"This rule: {here.rule_id}" if previous.run is here.run else "This run"
-        fields["On"] = Choice({"here": this, "previous": f"The one just judged: {_name(session, previous)}"})
+    subjects, workspace = Subjects(session), session.workspace
+    here = subjects.here
+    verdict = workspace.standing(*here).opinions.get(workspace.reviewer)
+    opened_at = session.turn or (verdict.turn if verdict else None)
+    comment = TextInput(_own_note(session, here, opened_at), "What went wrong, in your own words")
+    filled_in = comment.value
+    fields: dict[str, Field] = {
+        "Comment": comment,
+        **subjects.fields(),
+        "Turn": note_fields.turn_input(session, here.run, opened_at),
+        "Failure mode": note_fields.mode_input(session),
+    }
 
     def save(values: Values) -> None:
-        subject = previous if previous and values.get("On") == "previous" else here
-        if values["Comment"].strip() or own:
-            marking.comment(workspace, subject.run, values["Comment"].strip(), rule_id=subject.rule_id)
-            session.say(f"Comment saved on {_name(session, subject)}.")
+        subject, text, tags = subjects.chosen(values), values["Comment"].strip(), note_fields.typed_tags(values)
+        turn = note_fields.typed_turn(session, subject.run, values)
+        is_in_place = (subject, turn) == (here, opened_at)
+        marks = _rewriting(here, turn, filled_in, text) if is_in_place else _elsewhere(subject, turn, text)
+        if tags:
+            marks.append(Mark(subject.run, None, rule=subject.rule_id, turn=turn, tags=tags))
+        if marking.mark(workspace, marks):
+            done = "taken off" if filled_in and is_in_place and not text else "saved on"
+            place = f", turn {turn}" if turn else ""
+            tagged = f", as “{workspace.mode_names.today(tags[0])}”" if tags else ""
+            session.say(f"Comment {done} {run_name(session, *subject)}{place}{tagged}.")
 
-    return Form(f"Comment on {_name(session, here)}", fields, save)
+    def _elsewhere(subject: Subject, turn: int | None, text: str) -> list[Mark]:
+        """What was filled in stays where it is, unless it is all there is: then it moves. Nothing is written over."""
+        moved = _rewriting(here, opened_at, filled_in, "") if (subject, text) == (here, filled_in) else []
+        new = text if moved else text.removeprefix(filled_in).lstrip(" .,;")
+        there = _own_note(session, subject, turn)
+        return moved + _rewriting(subject, turn, there, "\n".join(filter(None, [there, new])))
+
+    return Form(f"Comment on {run_name(session, *here)}", fields, save, _so_far(session, here, bool(filled_in)))
 
 
-def _just_judged(session: Session) -> _Subject | None:
-    run_id, rule_id = session.last_judged or ("", "")
-    run = session.workspace.summaries.get(run_id)
-    return _Subject(run, rule_id) if run else None
+def _rewriting(subject: Subject, turn: int | None, before: str, after: str) -> list[Mark]:
+    return [] if after == before else [Mark(subject.run, None, comment=after, rule=subject.rule_id, turn=turn)]
 
 
-def _name(session: Session, subject: _Subject) -> str:
-    return run_name(session, *subject)
+def _own_note(session: Session, subject: Subject, turn: int | None) -> str:
+    own = session.workspace.notes(subject.run, session.workspace.reviewer).notes
+    return "\n".join(note.text for note in own if (note.rule, note.turn) == (subject.rule_id, turn))
+
+
+def _so_far(session: Session, subject: Subject, is_filled_in: bool) -> str:
+    notes = note_fields.notes_in_view(session, subject.run).notes
+    lines = [one_line(note.line, 70) for note in notes[:_MOST_LISTED]]
+    if len(notes) > _MOST_LISTED:
+        lines.append(f"And {len(notes) - _MOST_LISTED:,} more.")
+    if is_filled_in:
+        lines.append("Change yours, or type on and give another turn to add a second.")
+    return "\n".join(lines)

@@ -1,9 +1,12 @@
 """Marks a run as broken, and names the turn or the field at fault."""
 
+from dataclasses import replace
+
 from reviewer.model.run_summary import RunSummary
 from reviewer.review.marking import Mark
 from reviewer.tui.dialogs.common.form import Field, Form, Values
 from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
+from reviewer.tui.dialogs.remarks.note_fields import mode_input, typed_tags
 from reviewer.tui.dialogs.remarks.verdict_guard import VerdictGuard
 from reviewer.tui.state.session import Session
 from reviewer.tui.state.verdict_saving import run_name, save_marks
@@ -21,6 +24,7 @@ def fault_form(session: Session, run: RunSummary, shown_since: float) -> Form:
         "Comment": TextInput(placeholder="Optional"),
         "Turn": Choice({"": "No one turn"} | turns, str(session.turn or suggested or "")),
         "Field": Choice({"": "No one field"} | {path: path for path in paths}),
+        "Failure mode": mode_input(session),
     }
 
     def save(values: Values) -> None:
@@ -29,6 +33,6 @@ def fault_form(session: Session, run: RunSummary, shown_since: float) -> Form:
         comment, field = values["Comment"].strip(), values["Field"] or None
         sampled = session.queue.is_sample
         mark = Mark(run, "broken", comment=comment, rule=rule_id, turn=turn, field=field, sampled=sampled)
-        save_marks(session, [mark])
+        save_marks(session, [replace(mark, tags=typed_tags(values))])
 
     return Form(f"Broken: where is the fault in {run_name(session, run, rule_id)}?", fields, save)

@@ -18,6 +18,7 @@ from reviewer.tui.state.session import Session
 
 _MEDIUM, _WIDE = 64, 96  # widths of the pane
 _MOST_MARKS = 8  # one for each case
+_MOST_MODES = 5
 
 
 def overview_blocks(session: Session, width: int) -> Iterator[Block]:
@@ -41,6 +42,19 @@ def overview_blocks(session: Session, width: int) -> Iterator[Block]:
         yield block(Piece(suite.note.strip(), "dim"))
     yield GAP
     yield from _rows(session, suite, suspects, width)
+    yield from _failure_modes(session, width)
+
+
+def _failure_modes(session: Session, width: int) -> Iterator[Block]:
+    if session.queue.blind:
+        return
+    modes, opens = session.workspace.failure_modes(), KeyClicked.link("M")
+    if modes.runs:
+        waiting = f"{count(len(modes.ungrouped), 'note')} to group" if modes.ungrouped else ""
+        heading = joined([Piece("Failure modes", "bold"), Piece(waiting, "dim")])
+        yield from (GAP, block(*spread(heading, [key_piece("M"), Piece(" opens")], width), link=opens))
+    for mode in modes.ranked[:_MOST_MODES]:
+        yield block(*spread([Piece(mode.name)], [Piece(count(len(mode.sightings), "run"), "dim")], width), link=opens)
 
 
 def _totals(suite: SuiteResult, suspects: Suspects) -> Iterator[Block]:

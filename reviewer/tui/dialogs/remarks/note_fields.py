@@ -1,0 +1,85 @@
+"""What the forms for a note, a fault and a failure mode have in common."""
+
+from typing import NamedTuple
+
+from textual.suggester import SuggestFromList
+
+from reviewer.basics.errors import UserError
+from reviewer.basics.text import count
+from reviewer.model.notes import RunNotes
+from reviewer.model.run_summary import RunSummary
+from reviewer.tui.dialogs.common.form import Field, Values
+from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
+from reviewer.tui.drawing.pieces import safe
+from reviewer.tui.state.session import Session
+from reviewer.tui.state.verdict_saving import judgeable_run, run_name
+from reviewer.workspace.failure_modes import FailureModes
+
+
+class Subject(NamedTuple):
+    run: RunSummary
+    rule_id: str
+
+
+class Subjects:
+    """The run under the cursor with the rule in focus, or the one just judged, which the cursor has left."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        run_id, rule_id = session.last_judged or ("", "")
+        run = session.workspace.summaries.get(run_id)
+        self.previous = Subject(run, rule_id) if run else None
+        if self.previous and session.run is None:
+            self.here = self.previous
+        else:
+            self.here = Subject(judgeable_run(session), session.focus.rule_id)
+
+    def fields(self) -> dict[str, Field]:
+        if self.previous is None or self.previous == self.here:
+            return {}
+        this = f"This rule: {self.here.rule_id}" if self.previous.run is self.here.run else "This run"
+        just_judged = f"The one just judged: {run_name(self._session, *self.previous)}"
+        return {"On": Choice({"here": this, "previous": just_judged})}
+
+    def chosen(self, values: Values) -> Subject:
+        return self.previous if self.previous and values.get("On") == "previous" else self.here
+
+
+def whose_notes(session: Session) -> str | None:
+    """Blind mode shows the reviewer's own alone. None is everyone's."""
+    return session.workspace.reviewer if session.queue.blind else None
+
+
+def notes_in_view(session: Session, run: RunSummary) -> RunNotes:
+    return session.workspace.notes(run, whose_notes(session))
+
+
+def modes_in_view(session: Session) -> FailureModes:
+    return session.workspace.failure_modes(whose_notes(session))
+
+
+def mode_input(session: Session) -> TextInput:
+    names = [safe(mode.name) for mode in modes_in_view(session).ranked]
+    field = TextInput(placeholder="Optional: a name for this kind of mistake" + (". → completes it" if names else ""))
+    field.suggester = SuggestFromList(names, case_sensitive=False)
+    return field
+
+
+def typed_tags(values: Values) -> tuple[str, ...]:
+    return (values["Failure mode"],) if values["Failure mode"].strip() else ()
+
+
+def turn_input(session: Session, run: RunSummary, turn: int | None) -> TextInput:
+    last = session.workspace.run(run.id).answers
+    field = TextInput(str(turn or ""), f"Optional: a number up to {last}")
+    field.select_on_focus = True  # so that a digit replaces it
+    return field
+
+
+def typed_turn(session: Session, run: RunSummary, values: Values) -> int | None:
+    if run.id not in session.workspace.summaries:
+        raise UserError("Not saved: this run is no longer on disk.")
+    typed, last = values["Turn"].strip(), session.workspace.run(run.id).answers
+    if typed and typed not in map(str, range(1, last + 1)):
+        raise UserError(f"This run has {count(last, 'turn')}. Give a turn's number, or leave Turn empty.")
+    return int(typed) if typed else None

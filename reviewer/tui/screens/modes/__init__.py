@@ -1,0 +1,1 @@
+"""The screen where notes are grouped into failure modes, and these become rules."""
