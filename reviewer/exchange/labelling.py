@@ -105,8 +105,6 @@ class CaseLabels:
         wording = workspace.wording_id(self.address, rule_id)
         history = self._history.get((run.id, rule_id), [])
         noting = noting_of(run.id, self._noting, self.judged_under(run).values())
-        elsewhere = [event for event in noting if event.run == run.id and event.rule != rule_id and not event.verdict]
-        renames = self._names.renames_of(name for event in noting for name in event.tags)
         return LabelledRun(
             suite=workspace.suite,
             run=checks.run,
@@ -120,7 +118,7 @@ class CaseLabels:
             breaks_another=any(other != rule_id for other in self._broken_under.get(run.id, ())),
             flag=self._flag,
             noted=run_notes(noting, self._names),
-            noting=[*elsewhere, *renames],
+            noting=self._beyond_history(run, rule_id, noting),
             mode_runs=self._mode_runs,
             history=history,
             old_wordings=self._stored_wordings({event.wording for event in history if event.wording != wording}),
@@ -131,6 +129,10 @@ class CaseLabels:
 
     def _under_every_rule(self, run: RunSummary) -> list[LabelledRun]:
         return [self.labelled(run, rule_id, standing) for rule_id, standing in self.held_to(run).items()]
+
+    def _beyond_history(self, run: RunSummary, rule_id: str, noting: list[Event]) -> list[Event]:
+        elsewhere = [event for event in noting if event.run == run.id and event.rule != rule_id and not event.verdict]
+        return elsewhere + self._names.renames_of(name for event in noting for name in event.tags)
 
     def _can_be_judged(self, run: RunSummary) -> bool:
         return run.status != "failed" and self._workspace.is_of_case(run)

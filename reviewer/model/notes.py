@@ -124,10 +124,14 @@ def _tags(events: list[Event], names: ModeNames) -> list[Tag]:
 
 
 def _modes_of(place: Place, tags: list[Tag], noted: set[Place]) -> tuple[str, ...]:
-    """Those given to this very note. Failing that, its writer's tags that are about no note, if they can mean it."""
+    """Those given to this very note. Failing that, those that are about no note and can mean this one."""
     exact = [tag.name for tag in tags if tag.about == place]
     taken = {tag.name for tag in tags if tag.about in noted}
-    is_only_note = sum(each.reviewer == place.reviewer for each in noted) == 1
-    own = [tag for tag in tags if tag.reviewer == place.reviewer and tag.name not in taken]
-    loose = [tag.name for tag in own if tag.turn == place.turn or (is_only_note and None in (tag.turn, place.turn))]
+    loose = [tag.name for tag in tags if tag.name not in taken and _can_mean(tag, place, noted)]
     return tuple(dict.fromkeys(exact or loose))
+
+
+def _can_mean(tag: Tag, place: Place, noted: set[Place]) -> bool:
+    is_only_note = sum(each.reviewer == place.reviewer for each in noted) == 1
+    fits_turn = tag.turn == place.turn or (is_only_note and None in (tag.turn, place.turn))
+    return tag.reviewer == place.reviewer and fits_turn

@@ -70,5 +70,5 @@ def _noted_runs(
 def _sighting(run: RunSummary, said: RunNotes, name: str) -> Sighting:
     tags = [tag for tag in said.tags if tag.name == name]
     notes = [note for note in said.notes if name in note.modes]
-    turns = [tag.turn for tag in tags if tag.turn] or [note.turn for note in notes if note.turn]
+    turns = filter(None, [*(tag.turn for tag in tags), *(note.turn for note in notes)])
     return Sighting(run, min(turns, default=None), notes, list(dict.fromkeys(tag.reviewer for tag in tags)))

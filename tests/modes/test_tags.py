@@ -49,8 +49,9 @@ def test_tags_are_ranked_by_runs_whatever_their_case_and_spacing(reviewer, suite
 
 def test_a_plain_verdict_stays_in_format_1(reviewer, suite, runs, lines):
     reviewer("mark", suite, runs[0], "--as", "broken", "--comment", "Wrong.")
+    reviewer("mark", suite, runs[0], "--as", "broken")
     [line] = lines()
-    assert line["format"] == 1
+    assert (line["format"], line["verdicts"][0]["comment"]) == (1, "Wrong.")
     assert [line["verdicts"][0][key] for key in ("tags", "correction", "corrected_calls", "in_view")] == [
         [],
         "",

@@ -170,14 +170,17 @@ def _mark_runs(workspace: "Workspace", run_ids: tuple[str, ...], said: _Said, ru
     ]
     if said.correction:
         marks = [with_correction(workspace, each, said.correction) for each in marks]
-    before = {note.id for run in runs for note in workspace.notes(run).notes}
+    before = _note_ids(workspace, runs)
     events = mark(workspace, marks)
-    replaced = before - {note.id for run in runs for note in workspace.notes(run).notes}
+    replaced = len(before - _note_ids(workspace, runs))
     of_verdicts = _summary(workspace, runs, said.verdict, rule_id) if said.verdict else []
-    cautions = dict.fromkeys(
-        note for event in events if event.has_correction for note in correction_notes(workspace, event)
-    )
-    return [*of_verdicts, *_notes_summary(workspace, count(len(runs), "run"), said, len(replaced)), *cautions]
+    of_notes = _notes_summary(workspace, count(len(runs), "run"), said, replaced)
+    cautions = (note for event in events if event.has_correction for note in correction_notes(workspace, event))
+    return [*of_verdicts, *of_notes, *dict.fromkeys(cautions)]
+
+
+def _note_ids(workspace: "Workspace", runs: list[RunSummary]) -> set[str]:
+    return {note.id for run in runs for note in workspace.notes(run).notes}
 
 
 def _notes_summary(workspace: "Workspace", runs: str, said: _Said, replaced: int) -> Iterator[str]:

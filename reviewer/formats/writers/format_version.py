@@ -10,18 +10,21 @@ _FORMAT_1_CHECK_FIELDS = {"path", "turn", "is_", "is_not", "has", "lacks", "empt
 
 
 def format_of(item: LabelledRun) -> int:
-    standing = item.standing
-    events = [*item.history, *standing.opinions.values(), *standing.settlements.values()]
     suggestions = [judgement.suggestion for judgement in item.judgements] + ([item.run.score] if item.run.score else [])
     fits = (
         _rule_fits(item.rule)
         and _rule_fits(item.own_rule)
         and case_fits_format_1(item.case)
-        and not (item.noting or item.noted.tags)
-        and all(event.fits_format_1 for event in events)
+        and _what_people_said_fits(item)
         and all(suggestion.fits_format_1 for suggestion in suggestions)
     )
     return FORMAT if fits else NEWEST_FORMAT
+
+
+def _what_people_said_fits(item: LabelledRun) -> bool:
+    standing = item.standing
+    events = [*item.history, *item.noting, *standing.opinions.values(), *standing.settlements.values()]
+    return not item.noted.tags and all(event.fits_format_1 for event in events)
 
 
 def case_fits_format_1(case: Case | None) -> bool:

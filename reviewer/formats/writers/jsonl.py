@@ -85,10 +85,14 @@ def _restore(item: LabelledRun, of_suite: JsonObject) -> JsonObject:
         "turns": [turn.model_dump(exclude=set(_TURN)) for turn in run.turns],
         "history": [_event(event) | _staleness(item, event) for event in item.history],
         "carried": _carried(item),
-        **({"noting": [_event(event) | {"rule": event.rule} for event in item.noting]} if item.noting else {}),
+        **_noting(item),
         "flag": _event(item.flag) if item.flag else None,
         "judgements": [judgement.model_dump() for judgement in item.judgements],
     }
+
+
+def _noting(item: LabelledRun) -> JsonObject:
+    return {"noting": [_event(event) | {"rule": event.rule} for event in item.noting]} if item.noting else {}
 
 
 def _carried(item: LabelledRun) -> list[JsonObject]:

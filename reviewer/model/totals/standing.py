@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
 from reviewer.model.run_summary import RunSummary
+from reviewer.model.totals.reasons import can_be_reason, latest_written, with_earlier_work, with_reason
 from reviewer.model.verdict import Event, RunVerdict, Verdict
 
 
@@ -35,7 +36,6 @@ _OUTWEIGHING: tuple[Verdict, ...] = ("kept", "na", "unsure")  # each outweighs t
 UNREVIEWED = Standing()
 BY_CLOCK = attrgetter("clock", "id")  # oldest first, of runs and of events
 Standings = dict[str, dict[str, Standing]]  # by rule, then by run
-_Whose = tuple[str, str, str]  # a rule, a run and a reviewer
 _RunsById = dict[str, RunSummary]
 _Wordings = dict[str, str | None]  # by rule: the id of today's wording, if the rule is still there
 
@@ -80,49 +80,25 @@ def _as_given(events: Sequence[Event], runs: _RunsById, wordings: _Wordings) -> 
     """What was said of each run itself, and the verdicts among it that are about the run's true output."""
     by_rule: Standings = {}
     judged = []
-    notes: dict[_Whose, dict[int | None, Event]] = {}  # the latest on each turn
-    breaks: dict[_Whose, Event] = {}
-    for event in events:
+    notes: dict[tuple[str, str, str], dict[int | None, Event]] = {}  # by rule, run and reviewer, then by turn
+    for event in with_earlier_work(events):
         run = runs.get(event.run)
         if run is None or run.status == "failed":  # a flag is on a case, and has no run
             continue
         by_run = by_rule.setdefault(event.rule, {})
         standing = by_run.get(run.id) or by_run.setdefault(run.id, Standing())
-        standing.is_noted |= event.type in ("comment", "tag")
-        whose = (event.rule, run.id, event.reviewer)
         if event.type == "comment":
-            notes.setdefault(whose, {})[event.turn] = event
-            if whose in breaks and breaks[whose].turn == event.turn:
-                breaks[whose] = replace(breaks[whose], comment=event.comment)
-        elif event.verdict is None:
-            continue
+            notes.setdefault((event.rule, run.id, event.reviewer), {})[event.turn] = event
+        if event.verdict is None:
+            standing.is_noted = True
         elif event.output != run.output:
             standing.stale = True
         else:
-            if event.verdict == "broken" and event.type == "verdict":
-                event = breaks[whose] = _with_earlier_work(event, breaks.get(whose))
             _apply(standing, event, wordings[event.rule])
             judged.append(event)
     for (rule, run_id, _), by_turn in notes.items():
         _attach_notes(by_rule[rule][run_id], sorted(by_turn.values(), key=BY_CLOCK))
     return by_rule, judged
-
-
-def _with_earlier_work(event: Event, earlier: Event | None) -> Event:
-    """Saying "broken" again, as after a rewording, does not throw away the first one's reason or correction."""
-    if earlier is None:
-        return event
-    if earlier.comment and not event.comment and event.turn in (None, earlier.turn):
-        event = replace(event, comment=earlier.comment)
-    if event.has_correction or not earlier.has_correction:
-        return event
-    return replace(
-        event,
-        turn=earlier.turn,
-        correction=earlier.correction,
-        corrected_calls=earlier.corrected_calls,
-        corrected_message=earlier.corrected_message,
-    )
 
 
 def _has_shared_output(judged: list[Event], runs: Sequence[RunSummary]) -> bool:
@@ -144,25 +120,13 @@ def _apply(standing: Standing, event: Event, wording: str | None) -> None:
 
 
 def _attach_notes(standing: Standing, notes: list[Event]) -> None:
-    """`notes` are one person's, oldest first. One about another turn than their verdict's is not its reason."""
+    """`notes` are one person's, oldest first."""
     reviewer = notes[0].reviewer
-    standing.comments[reviewer] = _latest_written(notes)
+    standing.comments[reviewer] = latest_written(notes)
     opinion = standing.opinions.get(reviewer)
-    if opinion is None:
-        return
-    fitting = [note for note in notes if opinion.turn is None or note.turn in (None, opinion.turn)]
-    fitting = [note for note in fitting if not opinion.comment or note.clock > opinion.clock]
-    if fitting:
-        note = _latest_written(fitting)
-        opinion = standing.opinions[reviewer] = replace(opinion, comment=note.comment)
-        names_one_place = len({each.turn for each in fitting if each.comment and each.turn}) <= 1
-        if opinion.verdict == "broken" and note.comment and names_one_place:
-            opinion.turn, opinion.field = note.turn or opinion.turn, note.field or opinion.field
-
-
-def _latest_written(notes: list[Event]) -> Event:
-    """An empty note takes away the one on its own turn alone."""
-    return next((note for note in reversed(notes) if note.comment), notes[-1])
+    reasons = [note for note in notes if opinion and can_be_reason(note, opinion)]
+    if opinion and reasons:
+        standing.opinions[reviewer] = with_reason(opinion, reasons)
 
 
 def _carry(

@@ -1,5 +1,6 @@
 """The rows of the screen, and where the reviewer is among them. This outlasts a visit to a run."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from reviewer.assist.proposing_modes import Proposals
@@ -44,14 +45,8 @@ class ModeList:
     def rebuild(self, modes: FailureModes) -> None:
         """The cursor stays on its row. If that has gone, it goes to what came after it."""
         onwards = [row.key for row in self.rows[self.place :]]
-        self.modes, self.rows = modes, []
-        for name, notes in self.proposals.groups(modes.ungrouped).items():
-            self.rows += [Row("proposed", name, tuple(notes)), *(Row("proposed", name, (n,), n.run) for n in notes)]
-        for mode in modes.ranked:
-            self.rows.append(Row("named", mode.name, mode=mode))
-            self.rows += [_run_row(mode, each) for each in mode.sightings if mode.name in self.opened]
-        if rest := [each for each in modes.ungrouped if each.note.id not in self.proposals.names]:
-            self.rows += [Row("ungrouped", "", tuple(rest)), *(Row("ungrouped", "", (n,), n.run) for n in rest)]
+        self.modes = modes
+        self.rows = list(self._rows())
         places = {row.key: place for place, row in enumerate(self.rows)}
         self.ticked &= places.keys()
         self.place = next((places[key] for key in onwards if key in places), len(self.rows) - 1 if onwards else 0)
@@ -63,6 +58,18 @@ class ModeList:
     def go_to(self, name: str) -> None:
         headings = (place for place, row in enumerate(self.rows) if row.mode and row.name == name)
         self.place = next(headings, self.place)
+
+    def _rows(self) -> Iterator[Row]:
+        for name, notes in self.proposals.groups(self.modes.ungrouped).items():
+            yield Row("proposed", name, tuple(notes))
+            yield from (Row("proposed", name, (each,), each.run) for each in notes)
+        for mode in self.modes.ranked:
+            yield Row("named", mode.name, mode=mode)
+            if mode.name in self.opened:
+                yield from (_run_row(mode, each) for each in mode.sightings)
+        if rest := [each for each in self.modes.ungrouped if each.note.id not in self.proposals.names]:
+            yield Row("ungrouped", "", tuple(rest))
+            yield from (Row("ungrouped", "", (each,), each.run) for each in rest)
 
 
 def _run_row(mode: FailureMode, sighting: Sighting) -> Row:
