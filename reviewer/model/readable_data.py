@@ -26,7 +26,7 @@ class Number(str):
     """A number of JSON, digit for digit."""
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def readable(text: str) -> str:
     """Indented, and with letters in place of their escapes. Text that is not JSON stays as it is."""
     if parsed(text) is None:

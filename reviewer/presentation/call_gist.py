@@ -22,7 +22,7 @@ class Gist(NamedTuple):
     is_error: bool = False
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def arguments_gist(arguments: str, fault: str = "") -> str:
     """The arguments that the words of a fault name come first, with their names."""
     data = parsed(arguments)
@@ -34,7 +34,7 @@ def arguments_gist(arguments: str, fault: str = "") -> str:
     return one_line(", ".join([*first, *rest]), _LONGEST)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def result_gist(result: str, arguments: str) -> Gist:
     """What went wrong, if anything did. Otherwise it leaves out the fields that only repeat an argument."""
     data, asked = parsed(result), parsed(arguments)

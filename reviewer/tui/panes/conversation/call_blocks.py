@@ -22,7 +22,7 @@ def call_blocks(view: ConversationView, place: int) -> list[Block]:
     pieces = _heading(view, place, "▸")
     found = hidden_matches(view, *places)
     if found.text:
-        pieces += [Piece(" "), found, Piece(" ")]
+        pieces[-1:-1] = [found, Piece(" in ", "dim")]
     if call is not None:
         reasons = " ".join(fault.why for fault in view.faults) if fault_mark(view, call) else ""
         pieces.append(Piece(f"({arguments_gist(view.entries[call].text, reasons)})"))

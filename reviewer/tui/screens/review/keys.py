@@ -43,7 +43,7 @@ KEY_GROUPS = {
     "Read": [
         _key("space,pagedown", "turn_page(1)", "Scroll down", "the panes or the page"),
         _key("pageup", "turn_page(-1)", "Scroll up", "the panes or the page"),
-        _key("]", "move_turn(1)", "Next turn", "▎ marks the turn that notes and corrections go to"),
+        _key("]", "move_turn(1)", "Next turn", "▎ marks the one that you are on"),
         _key("[", "move_turn(-1)", "Previous turn", "with the profile as it then was"),
         _key(">", "move_to_fault(1)", "Next fault", "that a machine suspects, and its rule"),
         _key("<", "move_to_fault(-1)", "Previous fault", "the same, backwards"),
