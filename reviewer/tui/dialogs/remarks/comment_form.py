@@ -1,5 +1,7 @@
 """A note on the run under the cursor, or on the one just judged. Each turn can have its own."""
 
+from dataclasses import replace
+
 from reviewer.basics.text import one_line
 from reviewer.review import marking
 from reviewer.review.marking import Mark
@@ -33,7 +35,9 @@ def comment_form(session: Session) -> Form:
         is_in_place = (subject, turn) == (here, opened_at)
         marks = _rewriting(here, turn, filled_in, text) if is_in_place else _elsewhere(subject, turn, text)
         if tags:
-            marks.append(Mark(subject.run, None, rule=subject.rule_id, turn=turn, tags=tags))
+            has_note = marks and marks[-1].comment
+            tagging = marks.pop() if has_note else Mark(subject.run, None, rule=subject.rule_id, turn=turn)
+            marks.append(replace(tagging, tags=tags))
         if marking.mark(workspace, marks):
             done = "taken off" if filled_in and is_in_place and not text else "saved on"
             place = f", turn {turn}" if turn else ""
