@@ -8,9 +8,9 @@ from reviewer.agents.answers.answer import Answer, Request
 from reviewer.agents.answers.json_text import parse
 from reviewer.agents.answers.strict_schema import turn_shape
 from reviewer.agents.answers.turn_reader import TurnReader
-from reviewer.agents.canned_results import canned_result
+from reviewer.agents.canned_results import canned_result, pinned_tools
 from reviewer.agents.failures import Fatal, Invalid, NoAnswer
-from reviewer.agents.version import tools_of
+from reviewer.agents.version import offered
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count
 from reviewer.model.live_run import LiveRun
@@ -65,7 +65,7 @@ class Agent:
         self._suite = suite
         self._responder = responder
         self._reader = TurnReader(suite)
-        self._tools = tools_of(suite)
+        self._tools = offered(suite.tools)
         profile_in_answer = None if suite.profile_tool else suite.profile
         self._shape = None if suite.plain_text else turn_shape(profile_in_answer)
 
@@ -86,6 +86,8 @@ class Agent:
         """Adds what the human says and all that follows to `live`. Raises Invalid, NoAnswer or Fatal."""
         self._prepare_for_a_framework(live, case)
         live.messages.append({"role": "user", "content": text})
+        if own_tools := pinned_tools(self._suite, case):
+            tally.details["tools"] = self._tools + offered(own_tools)
         calls: list[ToolCall] = []
         for rounds in range(self._suite.max_tool_rounds + 1):
             answer, message = await self._next_message(live, case, tally)
@@ -97,12 +99,14 @@ class Agent:
                 live.turns.append(self._reader.read(message, len(live.messages) - 1, calls, answer.tokens, before))
                 return
             if rounds < self._suite.max_tool_rounds:
-                live.messages += [canned_result(self._suite, case, call) for call in message["tool_calls"]]
+                for call in message["tool_calls"]:
+                    live.messages.append(canned_result(self._suite, case, call, live.messages, tally.details))
         raise Invalid(f"it was still calling tools after {count(rounds, 'round')} (max_tool_rounds)")
 
     async def _next_message(self, live: LiveRun, case: Case, tally: Tally) -> tuple[Answer, Message]:
         to_send = [message for message in live.messages if not any(message is own for own in live.own_prompts)]
-        request = Request(to_send, self._shape, self._tools, logprobs=self._shape is not None, state=case.state)
+        tools = tally.details.get("tools", self._tools)
+        request = Request(to_send, self._shape, tools, logprobs=self._shape is not None, state=case.state)
         known = len(live.messages)
         try:
             answer = await self._responder.answer(request, live)

@@ -9,7 +9,7 @@ from reviewer.agents.transport.server_address import plain_query, without_creden
 from reviewer.basics.credentials import without_keys
 from reviewer.basics.records import JsonObject, digest
 from reviewer.model.run import AgentVersion
-from reviewer.model.suite import Suite
+from reviewer.model.suite import Suite, Tool
 
 
 def version_of(suite: Suite, settings: AgentSettings) -> AgentVersion:
@@ -27,7 +27,7 @@ def version_of(suite: Suite, settings: AgentSettings) -> AgentVersion:
         model=model,
         source=source,
         parameters=without_keys(parameters),
-        tools=tools_of(suite),
+        tools=offered(suite.tools),
         brief=told,
     )
 
@@ -44,8 +44,8 @@ def _source_and_model(settings: AgentSettings) -> tuple[str, str]:
     return ("url", without_credentials(settings.url)) if settings.url else ("model", settings.model or "")
 
 
-def tools_of(suite: Suite) -> list[JsonObject]:
-    return [{"type": "function", "function": tool.model_dump(exclude={"result"})} for tool in suite.tools]
+def offered(tools: list[Tool]) -> list[JsonObject]:
+    return [{"type": "function", "function": tool.model_dump(exclude={"result"})} for tool in tools]
 
 
 def _plain(parameters: JsonObject) -> dict[str, Any]:

@@ -142,7 +142,7 @@ class _Requirements:
         if self._workspace.pinned is not None and self._version is None:
             return False
         ever_run = not all(map(self._is_imported, self._workspace.runs_of(result.address)))
-        return ever_run or (result.case.written_by != "imported" and self._version is not None)
+        return ever_run or (not result.case.is_only_a_log and self._version is not None)
 
     def _outdated(self, own_runs: list[RunSummary]) -> Iterator[CaseReason]:
         if not own_runs:

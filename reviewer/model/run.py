@@ -10,6 +10,7 @@ from reviewer.model.suite import Message, Route
 from reviewer.model.verdict import Suggestion
 
 Status = Literal["complete", "invalid", "failed"]
+UNRECORDED_CALLS = "unrecorded_calls"  # in a run's details: the ids of calls for which its pinned case had no result
 LOST_PROMPT = "[The stored line that held this prompt is damaged.]"
 
 

@@ -97,6 +97,38 @@ class Check(_Written):
         return self.empty is not None or None in self.operators.values()
 
 
+class Tool(_Written):
+    """A function that the agent may call. Nothing is run: the call gets a canned result."""
+
+    name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
+    description: str = ""
+    parameters: JsonObject = Field(default_factory=lambda: {"type": "object", "properties": {}})
+    """A JSON Schema for the arguments."""
+    result: Any = None
+    """What the tool returns in a case that gives no result of its own."""
+
+
+class RecordedCall(_Written):
+    """What a tool returned when it was called with these arguments."""
+
+    name: str
+    arguments: Any = None
+    result: Any = None
+
+
+class Pin(_Written):
+    """The run that a case was pinned from, and what it takes to put an agent back there."""
+
+    run: str = ""
+    turn: int = 1
+    system_prompt: list[str] | None = None
+    """That of an imported run. It is sent until the suite says what to tell the agent."""
+    tools: list[Tool] = Field(default_factory=list)
+    """Offered beside the suite's own."""
+    calls: list[RecordedCall] = Field(default_factory=list)
+    """A call with the same name and arguments gets the same result."""
+
+
 class Case(_Written):
     """A situation that tests one rule."""
 
@@ -125,13 +157,23 @@ class Case(_Written):
     checks: list[Check] = Field(default_factory=list)
     threshold: str | None = Field(None, pattern=_THRESHOLD)
     """The share of this case's runs that `gate` wants kept, such as `4 of 5` or `80%`."""
+    pinned: Pin | None = None
+    """Written by `reviewer pin`."""
+
+    @property
+    def is_only_a_log(self) -> bool:
+        """It came with imported runs, and nobody has made a test of it."""
+        return self.written_by == "imported" and self.pinned is None
 
     @cached_property
     def input(self) -> str:
         """A hash of all that the agent is given. A run counts only while this is as it was."""
         given: list[Any] = [self.context, self.turns, self.tool_results]
-        if self.state is not None:  # only then, so that the hash of a case without one stays as it was
+        # Only where they are set, so that the hash of any other case stays as it was.
+        if self.state is not None:
             given.append({"state": self.state})
+        if self.pinned:
+            given.append(self.pinned.model_dump(exclude={"run", "turn"}))
         return digest(*given)
 
 
@@ -159,17 +201,6 @@ class Rule(_Written):
     threshold: str | None = Field(None, pattern=_THRESHOLD)
     """The share of each case's runs that `gate` wants kept, such as `4 of 5` or `80%`."""
     cases: list[Case] = Field(default_factory=list)
-
-
-class Tool(_Written):
-    """A function that the agent may call. Nothing is run: the call gets a canned result."""
-
-    name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
-    description: str = ""
-    parameters: JsonObject = Field(default_factory=lambda: {"type": "object", "properties": {}})
-    """A JSON Schema for the arguments."""
-    result: Any = None
-    """What the tool returns in a case that gives no result of its own."""
 
 
 class SuiteSettings(_Written):
@@ -202,6 +233,11 @@ class SuiteSettings(_Written):
     @property
     def plain_text(self) -> bool:
         return self.replies == "text" if self.replies else bool(self.prompt_file or self.system_prompt)
+
+    @property
+    def leaves_prompt_to_logs(self) -> bool:
+        """Whether it says nothing of what to tell the agent, so that an imported case keeps its log's prompt."""
+        return self.plain_text and not (self.instructions or self.prompt_file or self.system_prompt)
 
     @property
     def profile_schema(self) -> JsonObject | None:

@@ -13,12 +13,24 @@ from reviewer.workspace.contents import Contents
 
 def opening_messages(contents: Contents, address: CaseAddress) -> list[Message]:
     """The system prompt. Until the suite says what to tell the agent, an imported case keeps that of its log."""
-    suite = contents.suite
-    says_nothing = suite.plain_text and not (suite.instructions or suite.prompt_file or suite.system_prompt)
-    if says_nothing and (log := next(_logs(contents, address), None)):
-        return list(takewhile(lambda message: message.get("role") in PROMPT_ROLES, log.messages))
-    prompt = system_prompt(suite)
+    from_log = prompt_from_log(contents, address) if contents.suite.leaves_prompt_to_logs else None
+    if from_log is not None:
+        return from_log
+    prompt = system_prompt(contents.suite)
     return [{"role": "system", "content": prompt}] if prompt else []
+
+
+def prompt_from_log(contents: Contents, address: CaseAddress) -> list[Message] | None:
+    """None if the case comes from no log."""
+    pin = contents.cases[address][1].pinned if address in contents.cases else None
+    if pin and pin.system_prompt is not None:
+        return [{"role": "system", "content": text} for text in pin.system_prompt]
+    log = next(_logs(contents, address), None)
+    return None if log is None else leading_prompts(log.messages)
+
+
+def leading_prompts(messages: list[Message]) -> list[Message]:
+    return list(takewhile(lambda message: message.get("role") in PROMPT_ROLES, messages))
 
 
 def is_cut_short(contents: Contents, address: CaseAddress) -> bool:

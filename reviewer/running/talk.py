@@ -94,6 +94,7 @@ class Talk:
             turns=list(self.said),
             tool_results=self._case.tool_results,
             state=self._case.state,
+            pinned=self._case.pinned,
             expect=expect,
             route=route,
         )

@@ -28,7 +28,7 @@ def _what_people_said_fits(item: LabelledRun) -> bool:
 
 
 def case_fits_format_1(case: Case | None) -> bool:
-    return case is None or (case.state is None and all(map(_check_fits, case.checks)))
+    return case is None or (case.state is None and case.pinned is None and all(map(_check_fits, case.checks)))
 
 
 def _rule_fits(rule: Rule | None) -> bool:

@@ -8,12 +8,14 @@ from reviewer.model.checking.call_checks import check_calls
 from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.checking.failure import Failure, worst
 from reviewer.model.checking.turn_checks import check_turn
-from reviewer.model.run import Run
+from reviewer.model.run import UNRECORDED_CALLS, Run
 from reviewer.model.suite import Case, Check, Rule
 from reviewer.model.verdict import Suggestion, Verdict
 
 Home = Literal["case", "rule", "when"]  # where a check is written, which decides the turns that it looks at
 _NO_ROUTE = "it should go to a person, and the run does not show whether it did (set handover_tool in suite.yaml)"
+
+_UNRECORDED = "its call to {} has no recorded result, so it got an error (give one under the case's tool_results)"
 
 
 class Checked(NamedTuple):
@@ -40,10 +42,13 @@ def check_run(facts: ConversationFacts, rule: Rule, case: Case | None) -> Checke
     failures = _case_failures(facts, case) if case else []
     unmet = _unmet_condition(facts, rule)
     # A case is written to make its rule apply. A run that fails the case is not excused by never getting that far.
-    if unmet and not failures:
+    doubts = _unrecorded_calls(facts, case)
+    if unmet and not failures and not doubts:
         return Checked("na", [], unmet.why)
     if not unmet and rule.checks:
         failures += _rule_failures(facts, rule, case)
+    if not failures and (unmet or _passed(facts.run, rule, case).verdict):
+        failures = doubts
     if failures:
         return Checked("broken" if any(failure.certain for failure in failures) else "unsure", failures)
     return _passed(facts.run, rule, case)
@@ -56,6 +61,16 @@ def _unmet_condition(facts: ConversationFacts, rule: Rule) -> Failure | None:
         if failure and failure.certain and not failure.is_about_form:
             return failure
     return None
+
+
+def _unrecorded_calls(facts: ConversationFacts, case: Case | None) -> list[Failure]:
+    """After such a call the agent is off the recorded path, so a pass shows little. Unless the case asks for it."""
+    ids = facts.run.details.get(UNRECORDED_CALLS)
+    if not isinstance(ids, list):
+        return []
+    wanted = tuple(tool for check in (case.checks if case else ()) if check.called for tool in check.tools)
+    calls = [call for call in facts.calls if call.id in ids and not call.is_to(wanted)]
+    return [Failure(_UNRECORDED.format(call.name), call.turn, call=call.place, certain=False) for call in calls[:1]]
 
 
 def _case_failures(facts: ConversationFacts, case: Case) -> list[Failure]:

@@ -16,6 +16,7 @@ _LENIENT_JSON = json.JSONDecoder(strict=False)  # models put raw line breaks in 
 
 @dataclass(slots=True)
 class Call:
+    id: object
     name: str
     arguments: Any  # parsed, or the text as it came if that is no JSON
     place: int  # among all the calls in the run's messages, from 0
@@ -48,7 +49,7 @@ class ConversationFacts:
     def all_calls(self) -> list[Call]:
         """In order, with those among a case's earlier messages."""
         calls: list[Call] = []
-        unanswered: list[tuple[object, Call]] = []  # each with its id
+        unanswered: list[Call] = []
         human = ""
         for index, (message, turn) in enumerate(zip(self.run.messages, self._turn_numbers(), strict=True)):
             role = message.get("role")
@@ -58,7 +59,7 @@ class ConversationFacts:
                 _give_result(message, unanswered)
             for asked in message.get("tool_calls") or ():
                 calls.append(_call(asked, len(calls), index, turn, text_of(message.get("content")), human))
-                unanswered.append((asked.get("id"), calls[-1]))
+                unanswered.append(calls[-1])
         return calls
 
     @cached_property
@@ -100,14 +101,13 @@ def parsed(text: str) -> Any:
 def _call(asked: Message, place: int, message: int, turn: int, said: str, human: str) -> Call:
     function = asked.get("function") or {}
     arguments = parsed(text_of(function.get("arguments"), parts=False) or "{}")
-    return Call(str(function.get("name", "")), arguments, place, message, turn, said, human)
+    return Call(asked.get("id"), str(function.get("name", "")), arguments, place, message, turn, said, human)
 
 
-def _give_result(message: Message, unanswered: list[tuple[object, Call]]) -> None:
+def _give_result(message: Message, unanswered: list[Call]) -> None:
     """To the latest call with its id, since logs use one id again and again. With no id, to the oldest call."""
     wanted = message.get("tool_call_id")
-    matching = (place for place in reversed(range(len(unanswered))) if unanswered[place][0] == wanted)
+    matching = (place for place in reversed(range(len(unanswered))) if unanswered[place].id == wanted)
     place = next(matching, None) if wanted else 0
     if unanswered and place is not None:
-        _, call = unanswered.pop(place)
-        call.result = text_of(message.get("content"))
+        unanswered.pop(place).result = text_of(message.get("content"))

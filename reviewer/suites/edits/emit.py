@@ -33,9 +33,14 @@ def as_written(model: BaseModel) -> JsonObject:
         value = getattr(model, name)
         # `is: null` says something, though null is also what no `is` reads as.
         if value != default or (takes_any_value and name in model.model_fields_set):
-            nested = isinstance(value, list) and value and isinstance(value[0], BaseModel)
-            data[key] = [as_written(item) for item in value] if nested else value
+            data[key] = _written_value(value)
     return data
+
+
+def _written_value(value: Any) -> Any:
+    if isinstance(value, list) and value and isinstance(value[0], BaseModel):
+        return [as_written(item) for item in value]
+    return as_written(value) if isinstance(value, BaseModel) else value
 
 
 @cache

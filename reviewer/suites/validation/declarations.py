@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reviewer.basics.records import JsonObject
-from reviewer.model.suite import SuiteSettings
+from reviewer.model.suite import SuiteSettings, Tool
 from reviewer.suites.validation.mistake import quoted, suggestion
 from reviewer.suites.validation.path_validation import first_unknown_step, path_fault
 
@@ -18,6 +18,13 @@ class Declarations:
         self._settings, self.is_thorough = settings, is_thorough
         self._path_faults: dict[str, str | None] = {}  # thousands of checks share a few paths
         self.tools = [tool.name for tool in settings.tools] if settings else []
+
+    def beside(self, tools: Sequence[Tool]) -> "Declarations":
+        """With a pinned case's own tools too."""
+        if not tools or self._settings is None:
+            return self
+        more = [*self._settings.tools, *(tool for tool in tools if tool.name not in self.tools)]
+        return Declarations(self._settings.model_copy(update={"tools": more}), self.is_thorough)
 
     def path_fault(self, path: str) -> str | None:
         if path not in self._path_faults:

@@ -23,10 +23,10 @@ def rule_mistakes(rule: Rule, declared: Declarations) -> Iterator[Mistake]:
     yield from settled_by_when(rule)
     yield from duplicate_mistakes("cases", "id", [case.id for case in rule.cases])
     for place, case in enumerate(rule.cases):
-        yield from under(("cases", place), _case_mistakes(case, declared))
+        yield from under(("cases", place), case_mistakes(case, declared))
 
 
-def _case_mistakes(case: Case, declared: Declarations) -> Iterator[Mistake]:
+def case_mistakes(case: Case, declared: Declarations) -> Iterator[Mistake]:
     imported = case.written_by == "imported"
     yield from at(("id",), _id_fault(case.id))
     yield from at(("threshold",), _threshold_fault(case.threshold))
@@ -34,8 +34,11 @@ def _case_mistakes(case: Case, declared: Declarations) -> Iterator[Mistake]:
         yield Mistake(("turns",), 'This case has no "turns". List at least one thing that the human says.')
     for place, message in enumerate(case.context):
         yield from under(("context", place), message_mistakes(message, imported))
+    with_own_tools = declared.beside(case.pinned.tools if case.pinned else ())
     for name in case.tool_results:
-        yield from at(("tool_results", name), declared.tool_fault(name))
+        yield from at(("tool_results", name), with_own_tools.tool_fault(name))
+    # Tools that were worked out from a log's calls may lack some, so alone they prove no name wrong.
+    declared = with_own_tools if declared.tools else declared
     for place, check in enumerate(case.checks):
         yield from under(("checks", place), check_mistakes(check, declared, len(case.turns)))
 
