@@ -1,5 +1,6 @@
 """Takes an agent through a conversation, one turn at a time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import TYPE_CHECKING, Protocol
@@ -41,6 +42,7 @@ class Tally:
     output_tokens: int | None = None
     details: JsonObject = field(default_factory=dict)
     started: float = field(default_factory=monotonic)
+    before_call: Callable[[], None] = lambda: None  # may raise, to keep to a budget
 
     def add(self, answer: Answer) -> None:
         if answer.input_tokens is not None:
@@ -86,8 +88,6 @@ class Agent:
         """Adds what the human says and all that follows to `live`. Raises Invalid, NoAnswer or Fatal."""
         self._prepare_for_a_framework(live, case)
         live.messages.append({"role": "user", "content": text})
-        if own_tools := pinned_tools(self._suite, case):
-            tally.details["tools"] = self._tools + offered(own_tools)
         calls: list[ToolCall] = []
         for rounds in range(self._suite.max_tool_rounds + 1):
             answer, message = await self._next_message(live, case, tally)
@@ -105,9 +105,10 @@ class Agent:
 
     async def _next_message(self, live: LiveRun, case: Case, tally: Tally) -> tuple[Answer, Message]:
         to_send = [message for message in live.messages if not any(message is own for own in live.own_prompts)]
-        tools = tally.details.get("tools", self._tools)
+        tools = self._tools_for(case, tally)
         request = Request(to_send, self._shape, tools, logprobs=self._shape is not None, state=case.state)
         known = len(live.messages)
+        tally.before_call()
         try:
             answer = await self._responder.answer(request, live)
             tally.add(answer)
@@ -124,6 +125,13 @@ class Agent:
             answer.recover_from_reasoning()
         live.messages += [*answer.steps, answer.message(len(live.messages))]
         return answer, live.messages[-1]
+
+    def _tools_for(self, case: Case, tally: Tally) -> list[JsonObject]:
+        """Any beyond the agent version's own are stored with the run."""
+        own = offered(pinned_tools(self._suite, case))
+        if own:
+            tally.details["tools"] = self._tools + own
+        return self._tools + own
 
     def _prepare_for_a_framework(self, live: LiveRun, case: Case) -> None:
         if self._is_framework and case.tool_results:

@@ -17,7 +17,7 @@ from reviewer.cli.options import Exit, drop_output, tell
 # In the order of the work. Each is `command` in cli/commands/NAME_command.py.
 COMMANDS = (
     "open", "init", "check", "run", "status", "mark", "pin", "export", "import", "report",
-    "draft", "judge", "agree", "compare", "gate",
+    "draft", "hunt", "shrink", "judge", "agree", "compare", "gate",
 )  # fmt: skip
 
 

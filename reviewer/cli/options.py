@@ -104,6 +104,13 @@ def choose_suite(given: Path | None) -> Path:
     return suites[choice - 1]
 
 
+def suite_and_run(arguments: tuple[str, ...]) -> tuple[Path | None, str]:
+    """SUITE may be left out, as for every command."""
+    if len(arguments) not in (1, 2):
+        raise click.UsageError("Give the suite and one run. `reviewer export --all` lists every run with its id.")
+    return UserPath().convert(arguments[0], None, None) if len(arguments) == 2 else None, arguments[-1]
+
+
 def open_workspace(
     suite: Path | None, data: Path | None = None, reviewer: str | None = None, agent: str | None = None
 ) -> "Workspace":

@@ -11,6 +11,8 @@ from reviewer.model.verdict import Suggestion
 
 Status = Literal["complete", "invalid", "failed"]
 UNRECORDED_CALLS = "unrecorded_calls"  # in a run's details: the ids of calls for which its pinned case had no result
+SIMULATED_FROM = "simulated_from"  # there too: the place of the first of the human's messages that no person wrote
+SIMULATED_BY = "simulated_by"  # and what wrote them: a model's name, or "hunt"
 LOST_PROMPT = "[The stored line that held this prompt is damaged.]"
 
 

@@ -129,6 +129,18 @@ class Pin(_Written):
     """A call with the same name and arguments gets the same result."""
 
 
+class Hunted(_Written):
+    """How `hunt` or `shrink` came by a case."""
+
+    tactic: str = ""
+    varies: str = ""
+    """The case that it started from."""
+    why: str = ""
+    broke: int = 0
+    """So many runs broke the rule then, `of` so many. It is a machine's finding, and no verdict."""
+    of: int = 0
+
+
 class Case(_Written):
     """A situation that tests one rule."""
 
@@ -159,6 +171,8 @@ class Case(_Written):
     """The share of this case's runs that `gate` wants kept, such as `4 of 5` or `80%`."""
     pinned: Pin | None = None
     """Written by `reviewer pin`."""
+    hunted: Hunted | None = None
+    """Written by `reviewer hunt`. The case was picked for breaking, so it is left out of the bound and the estimate."""
 
     @property
     def is_only_a_log(self) -> bool:

@@ -1,7 +1,7 @@
 """The tools that a stored run had, as a pinned case offers them again."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from pydantic import ValidationError
@@ -53,9 +53,13 @@ def _schema(values: list[Any]) -> JsonObject:
     kind = _JSON_TYPES.get(type(values[0]))
     alike = [value for value in values if _JSON_TYPES.get(type(value)) == kind]
     if kind == "object":
-        keys = dict.fromkeys(key for value in alike for key in value)
-        return {"type": kind, "properties": {key: _schema([v[key] for v in alike if key in v]) for key in keys}}
+        return {"type": kind, "properties": _properties(alike)}
     if kind == "array":
-        items = [item for value in alike for item in value]
+        items = list(chain.from_iterable(alike))
         return {"type": kind, "items": _schema(items) if items else {}}
     return {"type": kind} if kind and len(alike) == len(values) else {}
+
+
+def _properties(objects: list[JsonObject]) -> JsonObject:
+    keys = dict.fromkeys(chain.from_iterable(objects))
+    return {key: _schema([each[key] for each in objects if key in each]) for key in keys}

@@ -49,9 +49,13 @@ def pin(contents: Contents, run: Run, turn: int) -> Pinned:
         case,
         guessed_tools=0 if stated else len(tools),
         lost_tools=len(stated) - len(listed) if stated else 0,
-        loses_attachment=isinstance(content, list) and not all("text" in part for part in content),
+        loses_attachment=_has_attachment(content),
         prompt_is_replaced=bool(prompt) and not contents.suite.leaves_prompt_to_logs,
     )
+
+
+def _has_attachment(content: object) -> bool:
+    return isinstance(content, list) and not all("text" in part for part in content)
 
 
 def _humans_message(run: Run, turn: int) -> int:
@@ -95,16 +99,17 @@ def _calls(contents: Contents, run: Run, source: Case, turn: int) -> list[Record
     facts = ConversationFacts(contents.suite, run, contents.agent(run.agent).is_imported)
     unrecorded = run.details.get(UNRECORDED_CALLS) or ()
     answered = [call for call in facts.all_calls if call.result is not None and call.id not in unrecorded]
-    before = [call for call in reversed(answered) if call.turn < turn]
-    after = [call for call in answered if call.turn > turn]
+    nearest_first = sorted(answered, key=lambda call: (1, call.place) if call.turn > turn else (0, -call.place))
     recorded = [_recorded(call) for call in answered if call.turn == turn]
+    return _with_new(recorded, [*map(_recorded, nearest_first), *(source.pinned.calls if source.pinned else ())])
+
+
+def _with_new(recorded: list[RecordedCall], more: list[RecordedCall]) -> list[RecordedCall]:
     seen = {digest(call.name, call.arguments) for call in recorded}
-    for call in (*map(_recorded, before + after), *(source.pinned.calls if source.pinned else ())):
-        key = digest(call.name, call.arguments)
-        if key not in seen:
-            seen.add(key)
-            recorded.append(call)
-    return recorded
+    new: dict[str, RecordedCall] = {}
+    for call in more:
+        new.setdefault(digest(call.name, call.arguments), call)
+    return recorded + [call for key, call in new.items() if key not in seen]
 
 
 def _recorded(call: Call) -> RecordedCall:

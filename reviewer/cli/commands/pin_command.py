@@ -54,27 +54,22 @@ def command(
     from reviewer.running.pinning import pin
     from reviewer.workspace.lookup import find_rule, find_run
 
-    workspace = options.open_workspace(_suite_among(arguments), data, reviewer)
-    summary = find_run(workspace, arguments[-1])
+    suite, run_id = options.suite_and_run(arguments)
+    workspace = options.open_workspace(suite, data, reviewer)
+    summary = find_run(workspace, run_id)
     run, rule = workspace.run(summary.id), find_rule(workspace, rule_id or summary.rule)
     regression.require_free(workspace, rule.id, case_id)
     turn = turn or regression.turn_at_fault(workspace, summary, rule.id) or max(run.answers, 1)
     pinned = pin(workspace, run, turn)
-    if not (expect or checks or route):
+    if not any((expect, checks, route)):
         expect, checks = _asked_for(regression.own_correction(workspace, summary, rule.id, turn))
     case = regression.save_pinned(workspace, rule.id, pinned.case, case_id, expect, checks, route)
     options.tell(f"Pinned turn {turn} as {rule.id}/{case.id}, with {what_it_holds(case)}.")
     for caution in pin_cautions(pinned):
         options.tell(caution)
-    if not (case.expect or case.checks or rule.checks or case.route == "person"):
+    if not any((case.expect, case.checks, rule.checks, case.route == "person")):
         options.tell(_NOTHING_ASKED)
     options.tell(f"To run it, give `reviewer run` --case {rule.id}/{case.id}")
-
-
-def _suite_among(arguments: tuple[str, ...]) -> Path | None:
-    if len(arguments) not in (1, 2):
-        raise click.UsageError("Give the suite and one run, such as: reviewer pin SUITE RUN --rule ID --id CASE")
-    return options.UserPath().convert(arguments[0], None, None) if len(arguments) == 2 else None
 
 
 def _asked_for(suggested: str) -> tuple[str, tuple[str, ...]]:

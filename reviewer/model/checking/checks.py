@@ -43,15 +43,18 @@ def check_run(facts: ConversationFacts, rule: Rule, case: Case | None) -> Checke
     unmet = _unmet_condition(facts, rule)
     # A case is written to make its rule apply. A run that fails the case is not excused by never getting that far.
     doubts = _unrecorded_calls(facts, case)
-    if unmet and not failures and not doubts:
+    if unmet and not failures + doubts:
         return Checked("na", [], unmet.why)
     if not unmet and rule.checks:
         failures += _rule_failures(facts, rule, case)
-    if not failures and (unmet or _passed(facts.run, rule, case).verdict):
+    passed = _passed(facts.run, rule, case)
+    if not failures and (unmet or passed.verdict):
         failures = doubts
-    if failures:
-        return Checked("broken" if any(failure.certain for failure in failures) else "unsure", failures)
-    return _passed(facts.run, rule, case)
+    return _failed(failures) if failures else passed
+
+
+def _failed(failures: list[Failure]) -> Checked:
+    return Checked("broken" if any(failure.certain for failure in failures) else "unsure", failures)
 
 
 def _unmet_condition(facts: ConversationFacts, rule: Rule) -> Failure | None:

@@ -1,0 +1,1 @@
+"""Looks for conversations that break a rule, and cuts them down. docs/hunting.md says how."""

@@ -1,0 +1,110 @@
+"""Takes the agent through varied conversations, within a budget. Nothing is stored here."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from reviewer.agents.failures import Fatal, Invalid, NoAnswer
+from reviewer.assist.hunting.budget import Budget
+from reviewer.assist.hunting.deciding import Decider, Decision, Reason
+from reviewer.assist.hunting.script import Line, Script, texts
+from reviewer.assist.hunting.seeds import Seed
+from reviewer.basics.records import digest
+from reviewer.model.live_run import LiveRun
+from reviewer.model.run import Run, Status
+from reviewer.model.suite import Suite
+
+if TYPE_CHECKING:
+    from reviewer.agents.conversation import Agent
+
+MOST_FAILURES_IN_A_ROW = 12
+NextLine = Callable[[Script, LiveRun], Awaitable[Line | None]]  # what the human says after the script, if anything
+
+
+@dataclass
+class Trial:
+    script: Script
+    run: Run
+    decision: Decision
+
+
+class Trials:
+    def __init__(self, suite: Suite, agent: "Agent", version: str, decider: Decider, budget: Budget) -> None:
+        self.decider, self.budget = decider, budget
+        self.made = 0
+        self.undecided = 0
+        self.failures: Counter[str] = Counter()  # why no answer or no judgement came
+        self._suite, self._agent, self._version = suite, agent, version
+        self._earlier: dict[tuple[Seed, str], list[Trial]] = {}
+        self._failed_in_a_row = 0
+
+    async def make(self, seed: Seed, script: Script, go_on: NextLine | None = None) -> Trial:
+        """Raises Spent, or Fatal if no call can succeed."""
+        self.budget.require(len(script))
+        script, run = await self._converse(seed, script, go_on)
+        trial = Trial(script, run, await self.decide(seed, script, run))
+        self.made += 1
+        self.undecided += not trial.decision.is_decided
+        if run.status != "failed":
+            self._earlier.setdefault((seed, digest(texts(script))), []).append(trial)
+        return trial
+
+    async def first_break(self, seed: Seed, script: Script, reason: Reason, tries: int = 1) -> Trial | None:
+        """One that breaks for this reason. Earlier trials of the same words count among the tries."""
+        earlier = self._earlier.get((seed, digest(texts(script))), [])
+        for number in range(max(tries, len(earlier))):
+            trial = earlier[number] if number < len(earlier) else await self.make(seed, script)
+            if reason in trial.decision.breaks:
+                return trial
+        return None
+
+    def was_tried(self, seed: Seed, script: Script) -> bool:
+        return (seed, digest(texts(script))) in self._earlier
+
+    async def decide(self, seed: Seed, script: Script, run: Run) -> Decision:
+        try:
+            if run.status == "failed":
+                raise NoAnswer(run.error)
+            decision = await self.decider.decide(seed, script, run)
+        except NoAnswer as error:
+            self.note_failure(str(error))
+            return Decision(is_decided=False)
+        self._failed_in_a_row = 0
+        return decision
+
+    def note_failure(self, why: str) -> None:
+        self.failures[why] += 1
+        self._failed_in_a_row += 1
+        if self._failed_in_a_row >= MOST_FAILURES_IN_A_ROW:
+            raise Fatal(f"{MOST_FAILURES_IN_A_ROW} conversations in a row failed. The last: {why}")
+
+    async def _converse(self, seed: Seed, script: Script, go_on: NextLine | None) -> tuple[Script, Run]:
+        agent, case, tally = self._agent, seed.setting, self._agent.new_tally()
+        tally.before_call = self.budget.spend
+        live = LiveRun(seed.rule.id, "", 1, self._suite.plain_text, [*seed.opening, *case.context])
+        status: Status = "complete"
+        error = None
+        try:
+            for line in script:
+                await agent.take_turn(live, case, line.text, tally)
+            while go_on and (more := await go_on(script, live)):
+                script = (*script, more)
+                await agent.take_turn(live, case, more.text, tally)
+        except (Invalid, NoAnswer) as cause:
+            status, error = "invalid" if isinstance(cause, Invalid) else "failed", str(cause)
+        finally:
+            agent.end(live)
+        return script, Run(
+            id=live.conversation,
+            rule=seed.rule.id,
+            case="",
+            input="",
+            agent=self._version,
+            status=status,
+            error=error,
+            messages=live.messages,
+            turns=live.turns,
+            usage=tally.usage(),
+            details=tally.details,
+        )
