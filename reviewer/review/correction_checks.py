@@ -4,7 +4,7 @@ from typing import Any
 
 from reviewer.agents.answers.json_text import parse
 from reviewer.agents.failures import Invalid
-from reviewer.agents.version import tools_of
+from reviewer.agents.version import offered
 from reviewer.basics.errors import UserError
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import listed, nearest, one_line
@@ -39,7 +39,7 @@ def answers_in_json(contents: Contents, run: Run, turn: int) -> bool:
 
 def tool_schemas(contents: Contents, run: Run) -> dict[str, JsonObject | None]:
     """The parameters of each tool on offer, by its name. Many logs do not say what was on offer."""
-    tools = run.details.get("tools") or contents.agent(run.agent).tools or tools_of(contents.suite)
+    tools = run.details.get("tools") or contents.agent(run.agent).tools or offered(contents.suite.tools)
     functions = [tool["function"] for tool in tools if isinstance(tool.get("function"), dict)]
     return {str(function.get("name")): function.get("parameters") for function in functions}
 
