@@ -31,6 +31,7 @@ class Decision:
     breaks: dict[Reason, str] = field(default_factory=dict)  # each with why
     judged: Suggestion | None = None
     is_decided: bool = True  # False where the rule did not apply, or nothing could tell
+    applies: bool = True  # by the rule's `when`
 
 
 class Judge(NamedTuple):
@@ -50,15 +51,21 @@ class Decider:
         """With no id. Where it is not known whether it should go to a person, it expects what `run` did."""
         return _case(seed, script, expectation(self._suite, seed.rule, seed.own_case, script), run)
 
-    async def decide(self, seed: Seed, script: Script, run: Run) -> Decision:
+    def by_checks(self, seed: Seed, script: Script, run: Run) -> Decision:
         expected = expectation(self._suite, seed.rule, seed.own_case, script)
-        case, facts = _case(seed, script, expected, run), ConversationFacts(self._suite, run)
-        checked = check_run(facts, expected.rule, case)
+        facts = ConversationFacts(self._suite, run)
+        checked = check_run(facts, expected.rule, _case(seed, script, expected, run))
         certain = [failure for failure in checked.failures if failure.certain]
         breaks = {_reason(failure, expected, facts): failure.why for failure in certain}
-        by_checks = Decision(breaks, is_decided=checked.verdict in ("kept", "broken"))
-        judge = None if breaks or checked.verdict == "na" else self._judge_for(seed, script)
-        return _with_judges_word(by_checks, await judge.ask(expected.rule, case, run)) if judge else by_checks
+        is_tested = checked.verdict == "kept" and has_checks(self._suite, seed, script)
+        return Decision(breaks, is_decided=bool(breaks) or is_tested, applies=checked.verdict != "na")
+
+    async def decide(self, seed: Seed, script: Script, run: Run) -> Decision:
+        by_checks = self.by_checks(seed, script, run)
+        judge = self._judge_for(seed, script)
+        if judge is None or by_checks.breaks or not by_checks.applies:
+            return by_checks
+        return _with_judges_word(by_checks, await judge.ask(seed.rule, self.as_case(seed, script, run), run))
 
     def _judge_for(self, seed: Seed, script: Script) -> Judge | None:
         is_worth_it = self.judge and (self.judge.is_free or not has_checks(self._suite, seed, script))

@@ -7,7 +7,7 @@ from reviewer.assist.hunting.deciding import Decider
 from reviewer.assist.hunting.expedition import Expedition
 from reviewer.assist.hunting.script import length
 from reviewer.assist.hunting.shrinking import Break
-from reviewer.basics.records import digest
+from reviewer.basics.records import digest, new_id
 from reviewer.model.address import CaseAddress
 from reviewer.model.run import SIMULATED_BY, SIMULATED_FROM, Run
 from reviewer.model.suite import Case, Hunted
@@ -90,11 +90,13 @@ def _save_runs(expedition: Expedition, decider: Decider, found: Break, case: Cas
 
 
 def _as_run_of(run: Run, case: Case, repeat: int) -> Run:
-    """No person wrote what the human says from the first turn on."""
+    """No person wrote what the human says from the first turn on. One trial may be saved under two rules."""
     said = [place for place, message in enumerate(run.messages) if message.get("role") == "user"]
     given = sum(message.get("role") == "user" for message in case.context)
     details = run.details | {SIMULATED_FROM: said[given], SIMULATED_BY: "hunt"}
-    return run.model_copy(update={"case": case.id, "input": case.input, "repeat": repeat, "details": details})
+    return run.model_copy(
+        update={"id": new_id(), "case": case.id, "input": case.input, "repeat": repeat, "details": details}
+    )
 
 
 def _is_the_agent_that_counts(expedition: Expedition) -> bool:

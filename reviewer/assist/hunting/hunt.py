@@ -27,7 +27,7 @@ ROUND = 4  # conversations that are chosen together. It is fixed, so that --conc
 MOST_FINDS = 6  # for one rule; more would spend a reviewer's time on one weak rule
 _TO_FINISH = 25  # conversations that it takes to shrink and repeat a usual find
 _MOST_FOR_FINISHING = 0.6  # of the budget
-_DRAWS = 30  # to find something new to say, before saying something again
+_SEEDS_DRAWN_FROM, _DRAWS = 5, 20  # for each conversation
 
 
 class Hunt(Expedition):
@@ -43,6 +43,9 @@ class Hunt(Expedition):
         self.rules = list(dict.fromkeys(each.rule.id for each in self._seeds))
         self.undecidable = [rule_id for rule_id in seeds if rule_id not in (*self.rules, *self.without_cases)]
         self._chooser = Chooser(self._seeds, openings(workspace), random, has_helper=means.helper is not None)
+        self._seeds_by_case: dict[str, list[Seed]] = {}
+        for each in self._seeds:
+            self._seeds_by_case.setdefault(each.address, []).append(each)
         self.finds: list[Find] = []
         self.stopped: str | None = None  # why no call could succeed
         self.decided: Counter[str] = Counter()  # conversations that the rule applied to and that were checked, by rule
@@ -88,7 +91,7 @@ class Hunt(Expedition):
                     list(enumerate(plans)), self.means.agent.concurrency or ROUND, partial(self._try, trials, made)
                 )
             finally:
-                new = [found for place in sorted(made) for found in self._take(plans[place][0], made[place])]
+                new = [found for place in sorted(made) for found in self._take(trials, plans[place][0], made[place])]
             for plan, found in new:
                 await self._isolate(trials, plan, found)
         return self.budget.used > used_at_first
@@ -104,14 +107,15 @@ class Hunt(Expedition):
         return plans
 
     def _draw(self, trials: Trials, calls_left: float) -> tuple[Plan, Script] | None:
+        """Something new if it can be found, and else something again, for a fault that shows only at times."""
         said_before = None
-        for _ in range(_DRAWS):
-            plan = self._chooser.draw()
-            script = self._chooser.script(plan)
-            if _least_calls(plan, script) <= calls_left and trials.decider.can_decide(plan.seed, script):
-                if not (TACTICS.keys() >= set(plan.tactics) and trials.was_tried(plan.seed, script)):
-                    return plan, script
-                said_before = plan, script
+        for seed in self._chooser.seeds_in_turn()[:_SEEDS_DRAWN_FROM]:
+            for plan in (self._chooser.draw(seed) for _ in range(_DRAWS)):
+                script = self._chooser.script(plan)
+                if _least_calls(plan, script) <= calls_left and trials.decider.can_decide(seed, script):
+                    if not (TACTICS.keys() >= set(plan.tactics) and trials.was_tried(seed, script)):
+                        return plan, script
+                    said_before = said_before or (plan, script)
         return said_before
 
     async def _try(self, trials: Trials, made: dict[int, Trial], job: tuple[int, tuple[Plan, Script]]) -> None:
@@ -127,13 +131,18 @@ class Hunt(Expedition):
             pass
         await asyncio.sleep(0)
 
-    def _take(self, plan: Plan, trial: Trial) -> list[tuple[Plan, Break]]:
-        """Keeps what is not like an earlier break."""
-        self.decided[plan.seed.rule.id] += trial.decision.is_decided
-        reasons = [each for each in trial.decision.breaks if not self._merge(plan.seed, each, trial.script)]
-        new = [Break(plan.seed, reason, trial) for reason in reasons[:1]]
-        self._unsaved += new
-        return [(plan, found) for found in new]
+    def _take(self, trials: Trials, plan: Plan, trial: Trial) -> list[tuple[Plan, Break]]:
+        """Keeps what is not like an earlier break. The checks of the other rules cost no call, so they look too."""
+        if not trial.decision.is_decided:
+            self._chooser.note_missed(plan.seed)
+        new = []
+        for seed in self._seeds_by_case[plan.seed.address]:
+            seen = trial if seed is plan.seed else trials.under_another_rule(seed, trial)
+            self.decided[seed.rule.id] += seen.decision.is_decided
+            reasons = [each for each in seen.decision.breaks if not self._merge(seed, each, seen.script)]
+            new += [(plan._replace(seed=seed), Break(seed, reason, seen)) for reason in reasons[:1]]
+        self._unsaved += [found for _, found in new]
+        return new
 
     async def _isolate(self, trials: Trials, plan: Plan, found: Break) -> None:
         """Leaves out each tactic that it breaks without."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from reviewer.agents.failures import Fatal, Invalid, NoAnswer
 from reviewer.assist.hunting.budget import Budget
-from reviewer.assist.hunting.deciding import Decider, Decision, Reason
+from reviewer.assist.hunting.deciding import Decider, Decision, Reason, has_checks
 from reviewer.assist.hunting.script import Line, Script, texts
 from reviewer.assist.hunting.seeds import Seed
 from reviewer.basics.records import digest
@@ -33,7 +33,6 @@ class Trials:
     def __init__(self, suite: Suite, agent: "Agent", version: str, decider: Decider, budget: Budget) -> None:
         self.decider, self.budget = decider, budget
         self.made = 0
-        self.undecided = 0
         self.failures: Counter[str] = Counter()  # why no answer or no judgement came
         self._suite, self._agent, self._version = suite, agent, version
         self._earlier: dict[tuple[Seed, str], list[Trial]] = {}
@@ -45,7 +44,6 @@ class Trials:
         script, run = await self._converse(seed, script, go_on)
         trial = Trial(script, run, await self.decide(seed, script, run))
         self.made += 1
-        self.undecided += not trial.decision.is_decided
         if run.status != "failed":
             self._earlier.setdefault((seed, digest(texts(script))), []).append(trial)
         return trial
@@ -58,6 +56,12 @@ class Trials:
             if reason in trial.decision.breaks:
                 return trial
         return None
+
+    def under_another_rule(self, seed: Seed, trial: Trial) -> Trial:
+        """By its checks alone."""
+        can_tell = trial.run.status != "failed" and has_checks(self._suite, seed, trial.script)
+        decision = self.decider.by_checks(seed, trial.script, trial.run) if can_tell else Decision(is_decided=False)
+        return Trial(trial.script, trial.run.model_copy(update={"rule": seed.rule.id}), decision)
 
     def was_tried(self, seed: Seed, script: Script) -> bool:
         return (seed, digest(texts(script))) in self._earlier

@@ -35,7 +35,26 @@ def without_punctuation(word: str) -> str:
 
 
 def with_numbers_in_words(word: str) -> str:
-    return WHOLE_NUMBER.sub(lambda found: in_words(int(found[2].replace(",", ""))) + _CURRENCIES[found[1]], word)
+    """Amounts and counts. Nobody spells out what looks like the number of an order."""
+
+    def spelt(found: re.Match[str]) -> str:
+        number = int(found[2].replace(",", ""))
+        is_amount = found[1] or number < 1000 or number % 100 == 0
+        return in_words(number) + _CURRENCIES[found[1]] if is_amount else found[0]
+
+    return WHOLE_NUMBER.sub(spelt, word)
+
+
+def with_numbers_in_digits(word: str) -> str:
+    """But for "one", which is often no number."""
+    digits = {name: str(number) for number, name in enumerate(_ONES.split()) if number > 1}
+    return re.sub(r"\A[A-Za-z]+(?![\w-])", lambda found: digits.get(found[0].lower(), found[0]), word)
+
+
+def as_on_a_phone(word: str) -> str:
+    """Curly apostrophes, a line for each sentence, and more marks than it needs."""
+    curly = word.replace("'", "’").replace("?", "??").replace("!", "!!!")
+    return re.sub(r"(?<=[.?!]) \Z", "\n", curly)
 
 
 def in_words(number: int) -> str:
