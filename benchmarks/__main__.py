@@ -10,6 +10,7 @@ from benchmarks import (
     commands,
     extremes,
     general_rules,
+    hunting,
     key_presses,
     next_run,
     opening,
@@ -34,6 +35,7 @@ PARTS = {
         extremes,
         key_presses,
         reading,
+        hunting,
         peers,
     )
 }

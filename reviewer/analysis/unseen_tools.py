@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from reviewer.basics.text import nearest
+from reviewer.model.check import Check, tool_names
 from reviewer.model.checking.values import steps
-from reviewer.model.suite import Check, Rule, tool_names
+from reviewer.model.suite import Rule
 from reviewer.model.totals.results import SuiteResult
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.tools_in_run import tools_in_run

@@ -4,8 +4,9 @@ from typing import Any
 
 from reviewer.agents.failures import Invalid
 from reviewer.basics.records import JsonObject
+from reviewer.model.check import Check
 from reviewer.model.checking.values import steps
-from reviewer.model.suite import Check, Suite
+from reviewer.model.suite import Suite
 from reviewer.suites.validation.check_validation import check_mistakes
 from reviewer.suites.validation.declarations import Declarations
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from reviewer.basics.text import as_json, one_line
-from reviewer.model.suite import Check, Rule, Suite, Tool, tool_names
+from reviewer.model.check import Check, tool_names
+from reviewer.model.suite import Rule, Suite, Tool
 from reviewer.suites.parsing.yaml_file import read_yaml
 from reviewer.suites.validation.declarations import Declarations
 from reviewer.suites.validation.rule_validation import rule_mistakes

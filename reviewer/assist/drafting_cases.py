@@ -13,8 +13,9 @@ from reviewer.basics.errors import UserError
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count
 from reviewer.model.address import CaseAddress
+from reviewer.model.check import Check
 from reviewer.model.run_summary import RunSummary
-from reviewer.model.suite import Case, Check, Difficulty, Rule
+from reviewer.model.suite import Case, Difficulty, Rule
 from reviewer.model.totals import evidence
 from reviewer.suites.edits import edit
 from reviewer.workspace.contents import Contents

@@ -7,7 +7,8 @@ from reviewer.basics.errors import UserError
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import as_json
 from reviewer.model.address import CaseAddress
-from reviewer.model.suite import Case, Check, Rule
+from reviewer.model.check import Check
+from reviewer.model.suite import Case, Rule
 from reviewer.review import suite_editing
 from reviewer.suites.edits import edit
 from reviewer.workspace.contents import Contents

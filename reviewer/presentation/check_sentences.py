@@ -3,9 +3,10 @@
 from typing import Any
 
 from reviewer.basics.text import as_json, one_line
+from reviewer.model.check import BOUNDS, Check, ToolNames, tool_names
 from reviewer.model.checking.operators import bounds_in_words
 from reviewer.model.checking.values import steps
-from reviewer.model.suite import BOUNDS, Check, Rule, ToolNames, tool_names
+from reviewer.model.suite import Rule
 
 _SUBJECTS = {
     "reply": "the reply",

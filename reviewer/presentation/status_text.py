@@ -64,7 +64,7 @@ def _cases_lines(contents: Contents, suite: SuiteResult, rule: RuleResult) -> It
 
 
 def _is_untouched_import(case: CaseResult) -> bool:
-    return case.case.written_by == "imported" and not (case.reviewed or case.failed or case.flag or case.stale)
+    return case.case.is_only_a_log and not (case.reviewed or case.failed or case.flag or case.stale)
 
 
 def _progress(workspace: Workspace, result: SuiteResult) -> str:

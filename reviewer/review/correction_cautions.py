@@ -1,6 +1,7 @@
 """What a person should know of a correction that was saved: checks that it still fails, and what nothing checked."""
 
 from reviewer.basics.text import listed, one_line
+from reviewer.model.check import Check
 from reviewer.model.checking.checks import check_run
 from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.checking.failure import Failure
@@ -13,7 +14,6 @@ from reviewer.model.corrected_answer import (
     correction_in,
 )
 from reviewer.model.run import Run, ToolCall, Turn
-from reviewer.model.suite import Check
 from reviewer.model.verdict import Event
 from reviewer.review.correction_checks import answers_in_json, tool_schemas
 from reviewer.review.corrections import what_it_does
@@ -22,6 +22,8 @@ from reviewer.workspace.contents import Contents
 
 def correction_notes(contents: Contents, event: Event) -> list[str]:
     """What the verdict's correction replaces, and then each caution. Empty if it has none."""
+    if not event.has_correction:
+        return []
     run = contents.run(event.run)
     correction = correction_in(run, event)
     if correction is None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from reviewer.basics.errors import UserError
 from reviewer.basics.text import as_json
+from reviewer.model.readable_data import readable
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.results import CaseResult
 from reviewer.model.transcript import entries
@@ -149,7 +150,9 @@ def _suggestion_labels(workspace: Workspace, run: RunSummary, rule_id: str) -> s
 
 def _searchable_text(workspace: Workspace, run: RunSummary, blind: bool) -> str:
     whole, said = workspace.run(run.id), workspace.notes(run, workspace.reviewer if blind else None)
-    texts = [run.id, *(f"{e.tool} {e.text}" for e in entries(whole.messages, whole.turns) if e.speaker != "system")]
+    shown = [entry for entry in entries(whole.messages, whole.turns) if entry.speaker != "system"]
+    texts = [run.id, *(f"{entry.tool} {entry.text}" for entry in shown)]
+    texts += [readable(entry.text) for entry in shown if "\\u" in entry.text]  # as the screen spells it
     texts += [as_json(turn.profile) for turn in whole.turns if turn.profile]
     texts += [*said.modes, *(note.text for note in said.notes)]
     return "\n".join(texts).casefold()

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from reviewer.basics.errors import UserError
+from reviewer.model.check import Check
 from reviewer.model.run_summary import RunSummary
-from reviewer.model.suite import Case, Check, Route
+from reviewer.model.suite import Case, Route
 from reviewer.model.verdict import Event
 from reviewer.review.faults import faults
 from reviewer.review.suite_editing import add_case

@@ -109,7 +109,7 @@ class Totals:
         own = by_rule.get(rule.id, {})
         standings = [own.get(run.id, UNREVIEWED) for run in runs]
         verdicts, excused = self._verdicts(runs, standings, rule, by)
-        if by == "judge" and case.written_by != "imported" and set(verdicts) == {"na"}:
+        if by == "judge" and not case.is_only_a_log and set(verdicts) == {"na"}:
             # The case was written to make its rule apply, so a judge's word alone does not take it out of the count.
             verdicts = [self._doubt_unless_excused(run) for run in runs]
         routes = [self._suggestions.route(run) for run in runs]

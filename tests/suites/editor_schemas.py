@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pydantic.json_schema import GenerateJsonSchema
 
-from reviewer.model.suite import CALL_OPERATORS, VALUE_OPERATORS, Rule, SuiteSettings
+from reviewer.model.check import CALL_OPERATORS, VALUE_OPERATORS
+from reviewer.model.suite import Rule, SuiteSettings
 
 FOLDER = Path(__file__).parents[2] / "docs" / "schemas"
 

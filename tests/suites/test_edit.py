@@ -7,7 +7,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from reviewer.basics.errors import BadInput, NotSaved, UserError
-from reviewer.model.suite import Case, Check, Rule
+from reviewer.model.check import Check
+from reviewer.model.suite import Case, Rule
 from reviewer.suites.edits import edit
 from reviewer.suites.edits.edit import REMOVE
 from reviewer.suites.load import load_suite

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from reviewer.assist.hunting.expectation import Expectation, expectation, forbids, is_for_its_cases
 from reviewer.assist.hunting.script import Script, texts
 from reviewer.assist.hunting.seeds import Seed
+from reviewer.model.check import Check
 from reviewer.model.checking.checks import check_run
 from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.checking.failure import Failure
 from reviewer.model.run import Run
-from reviewer.model.suite import Case, Check, Rule, Suite
+from reviewer.model.suite import Case, Rule, Suite
 from reviewer.model.verdict import Suggestion
 
 AskJudge = Callable[[Rule, Case, Run], Awaitable[Suggestion]]  # raises NoAnswer

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from reviewer.assist.hunting.script import Script, tactics_in
 from reviewer.assist.hunting.tactics import Effect, effect_of
 from reviewer.basics.text import as_json
+from reviewer.model.check import Check
 from reviewer.model.checking.matching import has_words
 from reviewer.model.checking.values import steps
-from reviewer.model.suite import Case, Check, Rule, Suite
+from reviewer.model.suite import Case, Rule, Suite
 
 
 class Expectation(NamedTuple):

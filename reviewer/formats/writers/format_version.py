@@ -1,11 +1,13 @@
 """Tells what format 1 can hold from what it cannot. A release that reads only format 1 refuses format 2 by name."""
 
+from reviewer.model.check import Check
 from reviewer.model.labelled import LabelledRun
-from reviewer.model.suite import Case, Check, Rule
+from reviewer.model.suite import Case, Rule
 
 FORMAT = 1
 NEWEST_FORMAT = 2
 _NEWER_RULE_FIELDS = {"applies_to", "when", "checks"}
+_NEWER_CASE_FIELDS = {"state", "pinned", "hunted", "human"}
 _FORMAT_1_CHECK_FIELDS = {"path", "turn", "is_", "is_not", "has", "lacks", "empty", "matches", "called", "fault"}
 
 
@@ -28,7 +30,7 @@ def _what_people_said_fits(item: LabelledRun) -> bool:
 
 
 def case_fits_format_1(case: Case | None) -> bool:
-    return case is None or (case.state is None and case.pinned is None and all(map(_check_fits, case.checks)))
+    return case is None or (case.model_fields_set.isdisjoint(_NEWER_CASE_FIELDS) and all(map(_check_fits, case.checks)))
 
 
 def _rule_fits(rule: Rule | None) -> bool:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from reviewer.basics.text import as_json, count
+from reviewer.model.check import Check, tool_names
 from reviewer.model.checking.conversation_facts import Call, ConversationFacts, parsed
 from reviewer.model.checking.failure import Failure, worst
 from reviewer.model.checking.operators import (
@@ -14,7 +15,6 @@ from reviewer.model.checking.operators import (
 )
 from reviewer.model.checking.turn_checks import in_turn
 from reviewer.model.checking.values import alike, inside, same, steps
-from reviewer.model.suite import Check, tool_names
 
 CALL_PATHS = ("arguments", "result", "said", "human")
 _PATHS_IN_WORDS = {"said": "the text sent with it", "human": "the human's latest message"}

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from reviewer.basics.text import count
+from reviewer.model.check import Check
 from reviewer.model.checking.call_checks import check_calls
 from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.checking.failure import Failure, worst
 from reviewer.model.checking.turn_checks import check_turn
 from reviewer.model.run import UNRECORDED_CALLS, Run
-from reviewer.model.suite import Case, Check, Rule
+from reviewer.model.suite import Case, Rule
 from reviewer.model.verdict import Suggestion, Verdict
 
 Home = Literal["case", "rule", "when"]  # where a check is written, which decides the turns that it looks at

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from reviewer.basics.text import as_json, one_line
+from reviewer.model.check import Check
 from reviewer.model.checking.matching import has_pattern, has_words
 from reviewer.model.checking.values import alike, is_empty, same
-from reviewer.model.suite import Check
 
 TEXT_OPERATORS = frozenset({"has", "lacks", "matches"})  # these get a tool's result as text, and the others as JSON
 _BOUNDS = {

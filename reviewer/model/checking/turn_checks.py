@@ -1,10 +1,10 @@
 """Checks on a `path` in a turn."""
 
+from reviewer.model.check import Check
 from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.checking.failure import Failure
 from reviewer.model.checking.operators import fails_by_form, first_fault
 from reviewer.model.checking.values import inside, steps
-from reviewer.model.suite import Check
 
 
 def check_turn(check: Check, facts: ConversationFacts, number: int) -> Failure | None:

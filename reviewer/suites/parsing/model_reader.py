@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origi
 from pydantic import BaseModel, ValidationError
 
 from reviewer.basics.text import nearest
-from reviewer.model.suite import BOUNDS, ToolNames
+from reviewer.model.check import BOUNDS, ToolNames
 from reviewer.suites.parsing.untyped_values import (
     MESSAGE_TEXT_KEYS,
     SCHEMA_TEXT_KEYS,

@@ -1,7 +1,7 @@
 """Checks that a person types outside a rule's file, as into a flag or a form."""
 
 from reviewer.basics.errors import UserError
-from reviewer.model.suite import Check
+from reviewer.model.check import Check
 from reviewer.suites.parsing.model_reader import ModelReader
 from reviewer.suites.parsing.yaml_errors import BadYaml
 from reviewer.suites.parsing.yaml_tree import parse

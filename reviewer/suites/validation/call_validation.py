@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from reviewer.model.check import CALL_OPERATORS, Check, tool_names
 from reviewer.model.checking.call_checks import CALL_PATHS
 from reviewer.model.checking.values import steps
-from reviewer.model.suite import CALL_OPERATORS, Check, tool_names
 from reviewer.suites.validation.declarations import Declarations
 from reviewer.suites.validation.mistake import Mistake, at, quoted, suggestion
 

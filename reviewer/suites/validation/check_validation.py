@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from reviewer.basics.text import count
-from reviewer.model.suite import BOUNDS, CALL_OPERATORS, OPERATORS, Check
+from reviewer.model.check import BOUNDS, CALL_OPERATORS, OPERATORS, Check
 from reviewer.suites.validation.call_validation import call_mistakes
 from reviewer.suites.validation.declarations import Declarations
 from reviewer.suites.validation.foregone_checks import foregone_fault

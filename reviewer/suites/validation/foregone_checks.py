@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from math import inf
 from typing import Any
 
+from reviewer.model.check import BOUNDS, Check
 from reviewer.model.checking.call_checks import is_often_enough
 from reviewer.model.checking.matching import has_pattern
 from reviewer.model.checking.operators import first_fault
-from reviewer.model.suite import BOUNDS, Check, Rule
+from reviewer.model.suite import Rule
 from reviewer.suites.validation.mistake import Mistake
 
 _TEXT_PATHS = ("reply", "said", "human")

@@ -106,4 +106,4 @@ def _case_heading(result: CaseResult, compact: bool) -> Block:
 
 def _route_matters(result: CaseResult) -> bool:
     """Most imported conversations say nothing of going to a person."""
-    return result.case.written_by != "imported" or result.case.route == "person" or any(result.routes)
+    return not result.case.is_only_a_log or result.case.route == "person" or any(result.routes)

@@ -80,6 +80,9 @@ class TalkScreen(HoldsTyping, Screen[None]):
         self.set_interval(1 / 25, self._frame)
         self._repaint()
 
+    async def on_unmount(self) -> None:
+        await self._talk.close()
+
     def on_screen_resume(self) -> None:
         if self._saved and self.is_current:
             self.dismiss()

@@ -67,7 +67,9 @@ def move_on(session: Session, judged: list[tuple[RunSummary, str]], heading: str
         # Off the run, so that one key too many cannot change its verdict.
         only_rule = first.rule if len(session.outline.cases) == 1 else None
         session.go(Cursor(session.queue.filter.swept(session.workspace) or only_rule))
-        done = "That was the last under this filter." if session.queue.filter else "Nothing is left: x exports."
+        done = f"Nothing is left{session.queue.scope}: x exports."
+        if session.queue.filter:
+            done = f"That was the last{session.queue.scope}."
         session.say(f"{saved} {done} u undoes.")
 
 
@@ -93,10 +95,11 @@ def undo_last(session: Session) -> None:
     if first.rule in session.focus.rules:
         session.focus_on(first.rule)
     session.last_judged, session.last_undone = None, first.run
-    if len({event.rule for event in undone}) > 1:
+    runs = len({event.run for event in undone})
+    if first.verdict and len({event.rule for event in undone}) > 1:
         session.say(f"Undone: {in_words(first.verdict)}, for {len(undone):,} rules.")
     else:
-        how_many = f", for {len(undone):,} runs" if len(undone) > 1 else ""
+        how_many = f", for {runs:,} runs" if runs > 1 else ""
         session.say(f"Undone: {describe(first)}{how_many}.")
 
 

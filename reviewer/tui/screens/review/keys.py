@@ -38,6 +38,7 @@ KEY_GROUPS = {
         _key("c", "comment", "Comment", "on this run, or the one just judged"),
         _key("b", "also_breaks", "Also breaks", "record it as broken under another rule"),
         _key("!", "toggle_wrong_test", "The test is wrong", "take the case out of the totals, or put it back"),
+        _key("I", "toggle_badly_played", "Badly played", "the model that played the human spoilt this run"),
         _key("S", "settle", "Settle", "end a dispute between reviewers"),
     ],
     "Read": [
@@ -87,6 +88,8 @@ KEY_GROUPS = {
         _key("escape", "stop", "Stop", "the runs or the replay; else clear the filter"),
         _key("p", "replay", "Replay", "this run, with no model"),
         _key("t", "talk", "Talk", "from this turn, or afresh from a rule; save it as a case"),
+        _key("U", "hunt", "Hunt", "vary this rule's cases until the agent breaks it"),
+        _key("X", "shrink", "Shrink", "cut this broken run down to the least that breaks it"),
         _key("m", "switch_agent", "Switch agent", "a named one, or another server"),
     ],
     "Write": [

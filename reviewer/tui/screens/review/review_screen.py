@@ -10,11 +10,13 @@ from textual.binding import BindingType
 
 from reviewer.tui.drawing.links import KeyClicked
 from reviewer.tui.screens.review.actions.correction_actions import CorrectionActions
+from reviewer.tui.screens.review.actions.hunt_actions import HuntActions
 from reviewer.tui.screens.review.actions.judge_actions import JudgeActions
 from reviewer.tui.screens.review.actions.look_actions import LookActions
 from reviewer.tui.screens.review.actions.mode_actions import ModeActions
 from reviewer.tui.screens.review.actions.move_actions import MoveActions
 from reviewer.tui.screens.review.actions.pin_actions import PinActions
+from reviewer.tui.screens.review.actions.player_actions import PlayerActions
 from reviewer.tui.screens.review.actions.queue_actions import QueueActions
 from reviewer.tui.screens.review.actions.run_actions import RunActions
 from reviewer.tui.screens.review.actions.team_actions import TeamActions
@@ -31,6 +33,8 @@ class ReviewScreen(
     MoveActions,
     QueueActions,
     RunActions,
+    HuntActions,
+    PlayerActions,
     WriteActions,
     LookActions,
 ):

@@ -159,6 +159,6 @@ class MoveActions(ReviewLayout):
         if run is not None:
             session.queue.pass_over(run)
         if not session.go_to_next(run):
-            raise UserError("No run needs a verdict" + (" under this filter." if session.queue.filter else "."))
+            raise UserError(f"No run needs a verdict{session.queue.scope}.")
         if run is not None and session.run is run:
             raise UserError("This is the only run that needs a verdict.")
