@@ -82,7 +82,7 @@ def test_it_keeps_to_any_budget(shop, budget):
 
 
 def test_a_seed_repeats_it_at_any_concurrency(shop, tmp_path):
-    shop.fault = yields_to_a_manager
+    shop.fault = lambda said: True if said.isupper() else None
     first = shop.hunt("--concurrency", "1", budget=120, seed=5)
     assert shop.hunt(budget=120, seed=5) == first
     assert list(drafts(shop)) == ["hunt-1"]
