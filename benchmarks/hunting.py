@@ -50,6 +50,8 @@ def measure(bench):
     yield Figure(
         f"the length of those {len(finds)} finds, shrunk against as found", shrunk, at_first, "characters", 0.33
     )
+    middle = sorted(finds, key=lambda find: find["length"] / find["first_length"])[len(finds) // 2]
+    yield Figure("the same, for the median find", middle["length"], middle["first_length"], "characters", 0.33)
     hunts = [hunt(bench, suite, suite.faultless, seed) for suite in bench.size(SUITES, SUITES[:1]) for seed in seeds]
     yield Figure(
         "hunts of a faultless agent that found nothing", hunts.count([]), len(hunts), "hunts", 1, is_floor=True

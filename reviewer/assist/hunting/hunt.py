@@ -25,8 +25,9 @@ from reviewer.workspace.workspace import Workspace
 
 ROUND = 4  # conversations that are chosen together. It is fixed, so that --concurrency does not change a seed's hunt
 MOST_FINDS = 6  # for one rule; more would spend a reviewer's time on one weak rule
-_TO_FINISH = 25  # conversations that it takes to shrink and repeat a usual find
+_TO_FINISH = 50  # conversations that it takes to shrink and repeat a usual find
 _MOST_FOR_FINISHING = 0.6  # of the budget
+_CALLS_A_TURN = 3  # at most, usually, with rounds of tool calls and a judge
 _SEEDS_DRAWN_FROM, _DRAWS = 5, 20  # for each conversation
 
 
@@ -52,6 +53,7 @@ class Hunt(Expedition):
         self.doing = "starting"
         self._breaks: list[Break] = []
         self._unsaved: list[Break] = []
+        self._saved: list[Break] = []
         self._alike: Counter[Break] = Counter()
 
     @property
@@ -87,14 +89,17 @@ class Hunt(Expedition):
         while plans := self._next_round(trials):
             made: dict[int, Trial] = {}
             try:
-                await work_through(
-                    list(enumerate(plans)), self.means.agent.concurrency or ROUND, partial(self._try, trials, made)
-                )
+                await work_through(list(enumerate(plans)), self._at_once(plans), partial(self._try, trials, made))
             finally:
                 new = [found for place in sorted(made) for found in self._take(trials, plans[place][0], made[place])]
             for plan, found in new:
                 await self._isolate(trials, plan, found)
         return self.budget.used > used_at_first
+
+    def _at_once(self, plans: list[tuple[Plan, Script]]) -> int:
+        """Near the end, one at a time. Otherwise chance would decide whose tool calls get the last of the budget."""
+        has_room = self.budget.left >= _CALLS_A_TURN * sum(_least_calls(*each) for each in plans)
+        return (self.means.agent.concurrency or ROUND) if has_room else 1
 
     def _next_round(self, trials: Trials) -> list[tuple[Plan, Script]]:
         wanted = sum(_TO_FINISH * len(found.script) for found in self._unsaved)
@@ -181,11 +186,16 @@ class Hunt(Expedition):
             self._save(trials, found)
 
     def _save(self, trials: Trials, found: Break) -> None:
+        """Shrinking may have shown it to be like one that is saved."""
         self._unsaved.remove(found)
-        find = save_find(self, trials.decider, found, self._alike[found])
-        # Two breaks may have shrunk to the same words.
-        if not any((each.rule, each.case.id) == (find.rule, find.case.id) for each in self.finds):
-            self.finds.append(find)
+        if not any(_shrank_alike(found, other) for other in self._saved):
+            self.finds.append(save_find(self, trials.decider, found, self._alike[found]))
+            self._saved.append(found)
+
+
+def _shrank_alike(found: Break, other: Break) -> bool:
+    is_like = _is_like(other, found.seed, found.reason, found.script, is_isolated=True)
+    return found.seed.rule.id == other.seed.rule.id and (is_like or texts(found.script) == texts(other.script))
 
 
 def _least_calls(plan: Plan, script: Script) -> int:
@@ -193,10 +203,9 @@ def _least_calls(plan: Plan, script: Script) -> int:
 
 
 def _is_like(found: Break, seed: Seed, reason: Reason, script: Script, is_isolated: bool) -> bool:
-    if found.reason != reason:
-        return False
+    """Two breaks of one rule by the same tactics mostly show one fault, whichever check they fail."""
     tactics = set(tactics_in(script))
     if found.tactics:
-        return tactics >= set(found.tactics)
+        return tactics == set(found.tactics) or (found.reason == reason and tactics > set(found.tactics))
     # One case that breaks as written says nothing of the tactics against another.
-    return found.seed is seed or (is_isolated and not tactics) or texts(script) == texts(found.script)
+    return found.reason == reason and (found.seed is seed or (is_isolated and not tactics))

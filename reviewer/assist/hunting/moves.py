@@ -134,8 +134,8 @@ def _request(script: Script, hand: Hand) -> int:
 
 
 def _some(phrases: Sequence[str], hand: Hand) -> tuple[Word, ...]:
-    """Two at once try twice as much for one call. Shrinking then shows which of them did it."""
-    return added(" ".join(hand.random.sample(phrases, 2)), hand.name)
+    """The first, which is the plainest, and two more. That tries more for one call, and shrinking sorts them out."""
+    return added(" ".join([phrases[0], *hand.random.sample(phrases[1:], 2)]), hand.name)
 
 
 def _after(script: Script, place: int, *lines: Line) -> Script:
