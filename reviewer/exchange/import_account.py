@@ -1,11 +1,12 @@
 """What an import says of its files: their formats, what it passed over or refused, and a first look inside."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from reviewer.basics.text import count, listed, one_line
+from reviewer.basics.text import count, one_line
 from reviewer.exchange.import_reading import ImportReading
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
+from reviewer.formats.readers.conversations.messages import NOT_UNDERSTOOD
 from reviewer.formats.readers.exported_run import ExportedRun
 from reviewer.formats.readers.files.named_rows import quoted
 from reviewer.formats.readers.files.rows import shown
@@ -20,11 +21,19 @@ _LINES_OF_AN_ENTRY = 4
 
 def what_was_read(reading: ImportReading) -> Iterator[str]:
     for name, files in reading.formats.items():
-        which = listed(files, _MOST_FILES) if len(files) <= _MOST_FILES else count(len(files), "file")
-        yield f"Read {which} as {name}."
+        yield f"Read {_which(files)} as {name}."
     if joined := reading.without_runs:
-        yield f"Read with the other files, with no run of its own: {', '.join(joined)}."
+        yield f"Read with the other files, with no run of its own: {_which(joined)}."
+    if page := reading.page_without_end:
+        yield (
+            f"Warning: {page} says that more pages follow, and the last page is not here. "
+            "Conversations may lack messages. Import all the pages together."
+        )
     yield from _passed_over(reading)
+
+
+def _which(files: Collection[str]) -> str:
+    return ", ".join(files) if len(files) <= _MOST_FILES else count(len(files), "file")
 
 
 def why_refused(reading: ImportReading) -> Iterator[str]:
@@ -50,7 +59,9 @@ def _conversation(first: Transcript | ExportedRun) -> Iterator[str]:
     yield f"\nThe first conversation, from {first.place.file}{line}:"
     run = first.run if isinstance(first, ExportedRun) else first
     said = list(entries(run.messages, run.turns))
-    yield from (_entry(entry.speaker, f"{entry.tool} {entry.text}") for entry in said[:_MOST_ENTRIES])
+    for entry in said[:_MOST_ENTRIES]:
+        is_unknown = run.messages[entry.message].get("name") == NOT_UNDERSTOOD
+        yield _entry("unknown" if is_unknown else entry.speaker, f"{entry.tool} {entry.text}")
     if len(said) > _MOST_ENTRIES:
         yield f"  and {len(said) - _MOST_ENTRIES:,} more"
     if run.error:

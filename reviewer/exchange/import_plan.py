@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from reviewer.basics.credentials import keys_in
 from reviewer.basics.errors import Problem
 from reviewer.basics.records import digest
+from reviewer.exchange.import_overlap import Overlap, Overlaps
 from reviewer.exchange.import_rules import NewRules
 from reviewer.exchange.import_runs import NewRuns
 from reviewer.formats.readers.conversations.imported_transcript import FirstReading, Transcript, fingerprint
@@ -52,7 +53,9 @@ class ImportPlan:
         self.judgements: dict[tuple[str, str, str], Judgement] = {}
         self.bad_rows: list[Problem] = []
         self.notes: Counter[str] = Counter()
+        self.overlapping: Counter[Overlap | None] = Counter()
         self.good_rows = 0
+        self._overlaps = Overlaps(store.runs)
         self._store, self._agent_name = store, agent_name
         self._files: defaultdict[str, _FileSoFar] = defaultdict(_FileSoFar)
         self._carried: list[tuple[str, list[Event]]] = []  # each with the run that they were carried to
@@ -109,6 +112,7 @@ class ImportPlan:
         if self.runs.add(run, transcript.place, bool(transcript.id), (_as_first_stored(run, one) for one in readings)):
             file.runs.append(run.id)
             self.notes.update(transcript.all_notes())
+            self.overlapping[None if transcript.is_task else self._overlaps.of(run)] += 1
             self.rules.add_case(rule_id, case)
         elif run.id in self.runs.ids:
             self.notes[_TWICE] += 1

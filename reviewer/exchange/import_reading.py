@@ -13,6 +13,7 @@ from reviewer.formats.readers.files.unpacking import name_of
 from reviewer.formats.readers.limits import NO_MEMORY
 from reviewer.formats.readers.recognising import Item, read_rows
 from reviewer.formats.readers.sheet_kinds import Found, PassedOver
+from reviewer.formats.readers.sources.pages import more_pages_follow
 from reviewer.formats.readers.sources.sheet_columns import ColumnFlags
 
 _FORMAT_NAMES = {"chat": "chat transcripts", "inspect": "Inspect logs", "sharegpt": "ShareGPT"}
@@ -25,6 +26,7 @@ class ImportReading:
         self.passed_over = list(inputs.passed_over)
         self.refused = list(inputs.problems)
         self.first: Transcript | ExportedRun | None = None
+        self._pages: dict[bool | None, str] = {}  # a file for each answer of `more_pages_follow`
         self._files = {name_of(file.path): file for file in inputs.files}
         self._begun: set[str] = set()  # the files of which something may be in the plan
         self._current = ""
@@ -49,6 +51,11 @@ class ImportReading:
         named = {name for files in self.formats.values() for name in files} | {name for name, _ in self.passed_over}
         named |= {problem.file for problem in self.plan.bad_rows}
         return [name for name in self._files if name not in named and name in self._begun]
+
+    @property
+    def page_without_end(self) -> str | None:
+        """A file which says that more pages follow, if no file holds a last page."""
+        return None if False in self._pages else self._pages.get(True)
 
     @property
     def can_skip(self) -> bool:
@@ -87,6 +94,7 @@ class ImportReading:
             else:
                 if isinstance(reading, JsonRow):
                     self._begun.add(name)
+                    self._pages[more_pages_follow(reading.value)] = name
                 yield reading
             if self._current != name:
                 return

@@ -43,6 +43,13 @@ class NewRules:
     def is_new(self, rule_id: str) -> bool:
         return rule_id not in self._old
 
+    @property
+    def passed_by(self) -> list[str]:
+        """The suite's own rules, if new cases go under the general one for want of --rule."""
+        if self.wanted or GENERAL_ID not in self.cases:
+            return []
+        return [rule.id for rule in self._old.values() if rule.id != GENERAL_ID and not rule.draft]
+
     def add_rule(self, rule: Rule) -> None:
         if self.rule(rule.id) is None:
             self.rules[rule.id] = rule

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reviewer.basics.text import count, listed
 from reviewer.exchange.import_plan import ImportPlan
-from reviewer.exchange.import_rules import GENERAL_TEXT
+from reviewer.exchange.import_rules import GENERAL_ID, GENERAL_TEXT
 from reviewer.exchange.import_runs import NewRuns
 from reviewer.model.verdict import RunVerdict
 from reviewer.suites.suite_files import shown
@@ -54,6 +54,8 @@ def _changes(plan: ImportPlan, new_suite: Path | None, verbs: _Verbs) -> Iterato
     if added:
         yield f"{verbs.add} {', '.join(added)}."
     yield from _already_there(plan, added_anything=bool(plan.runs or added or plan.events))
+    yield from _where_they_go(plan)
+    yield from _overlaps(plan)
     yield from _notes(plan)
     if plan.rules.checked_otherwise:
         differing = listed(sorted(plan.rules.checked_otherwise), _MOST_RULES)
@@ -99,6 +101,24 @@ def _already_there(plan: ImportPlan, added_anything: bool) -> Iterator[str]:
             f"Left as an earlier release stored them: {count(len(plan.runs.stored_with_less), 'run')}. "
             "Import into a new suite to get their whole cases, conversations and scores."
         )
+
+
+def _where_they_go(plan: ImportPlan) -> Iterator[str]:
+    if plan.rules.passed_by and not plan.settings:
+        yield (
+            f"With no --rule, the new cases go under the rule {GENERAL_ID}. "
+            f"The suite's other rules are: {listed(plan.rules.passed_by, _MOST_RULES)}."
+        )
+
+
+def _overlaps(plan: ImportPlan) -> Iterator[str]:
+    if grown := plan.overlapping["grown"]:
+        yield (
+            f"Runs that repeat a stored run and go on from its end, as when a session has grown: {grown:,}. "
+            "The shorter runs stay, with their verdicts, and both count."
+        )
+    if copies := plan.overlapping["other rule"]:
+        yield f"Runs that the suite has under another rule too: {copies:,}. Each is reviewed apart from its copy."
 
 
 def _notes(plan: ImportPlan) -> list[str]:

@@ -16,6 +16,9 @@ class Importer:
     def __call__(self, *arguments, code=0):
         return self._reviewer("import", self.folder, *arguments, code=code).stderr
 
+    def dry(self, *arguments):
+        return self._reviewer("import", self.folder, *arguments, "--dry-run").stdout
+
     def file(self, content, name="in.json"):
         text = content if isinstance(content, str | bytes) else json.dumps(content, indent=1)
         (self._home / name).write_bytes(text.encode() if isinstance(text, str) else text)

@@ -63,7 +63,7 @@ def test_a_sub_agent_is_kept_in_the_details_and_counted(bring):
     said = bring(bring.lines(model(1, *STEPS[0]), tool(2, "find", DAY, FOUND), inner, model(4, *STEPS[1])))
     [run] = bring.runs
     assert read(run) == READ and "scan" in json.dumps(run.details["other_model_calls"])
-    assert "where no check sees them: 1." in said
+    assert "`not_called` passes in spite of them: 1." in said
 
 
 def test_a_side_call_is_not_what_the_human_said(bring):

@@ -110,12 +110,12 @@ def _with_lists_whole(rows: Iterable[JsonRow | Problem]) -> Iterator[JsonRow | P
 
 def _opens_a_list(row: JsonRow) -> bool:
     if adk_session.is_event(row.value):
-        return True
+        return not adk_session.names_its_session(row.value)
     return row.place.part == "item 1" and is_any_message(row.value) and not _source_of(row)
 
 
 def _goes_on(last: JsonRow, row: JsonRow | Problem) -> bool:
-    if isinstance(row, Problem) or row.place.part == "item 1":
+    if isinstance(row, Problem) or row.place.part == "item 1" or adk_session.names_its_session(row.value):
         return False
     is_same_session = dig(last.value, "session_id") == dig(row.value, "session_id")
     return is_same_session and (row.place.part.startswith("item ") or adk_session.is_event(row.value))

@@ -12,7 +12,7 @@ from reviewer.model.transcript import text_of
 
 _CALL_ID = ("call_id", "tool_call_id", "tool_use_id", "id")
 _CALLS = ("tool_call", "tool-call", "function_call", "server_tool_call")
-_RESULTS = ("tool_call_response", "tool-result", "server_tool_result")
+_RESULTS = ("tool_call_response", "tool-result", "server_tool_result", "server_tool_call_response")
 _ATTACHED = ("inline_data", "file_data", "image", "document", "video", "audio")
 _ONLY_MARKS = ("cache_point", "thought_signature", "thought")
 
@@ -42,7 +42,7 @@ def invocation_in(part: Any) -> JsonObject | None:
 
 
 def call_block(call: Any) -> JsonObject:
-    arguments = dig(call, "arguments", "args", "input", "raw_input")
+    arguments = dig(call, "arguments", "args", "input", "raw_input", "server_tool_call")
     return {"type": "tool_use", "id": dig(call, *_CALL_ID), "name": dig(call, "name", "tool_name"), "input": arguments}
 
 
@@ -83,7 +83,7 @@ def _typed(part: JsonObject) -> list[Any]:
     if kind in _CALLS and dig(part, "name", "tool_name"):
         return [call_block(part)]
     if kind in _RESULTS:
-        return [result_block(part, _returned(dig(part, "response", "result", "output")))]
+        return [result_block(part, _returned(dig(part, "response", "result", "output", kind)))]
     return [_typed_attachment(part)]
 
 

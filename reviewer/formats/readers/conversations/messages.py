@@ -3,6 +3,7 @@
 from typing import Any
 
 from reviewer.basics.records import JsonObject
+from reviewer.formats.readers.conversations.digging import dig_text
 from reviewer.formats.readers.files.rows import BadRow, filled, has, shown, with_known_keys
 from reviewer.model.suite import Message
 from reviewer.model.transcript import text_of
@@ -13,6 +14,7 @@ ROLES = {
     **dict.fromkeys(("gpt", "chatgpt", "ai", "bot", "model", "agent", "bard", "bing"), "assistant"),
     **dict.fromkeys(("function", "observation", "ipython", "function_response"), "tool"),
 }
+NOT_UNDERSTOOD = "not_understood"  # the name of a system message that stands for one without a known role
 _CALLS = ("tool_calls", "function_call", "toolInvocations")
 _SAYS_SOMETHING = ("content", *_CALLS, "refusal", "reasoning", "reasoning_content", "audio")
 
@@ -47,8 +49,7 @@ class Conversation:
                 self.add(message)
             except BadRow as error:
                 faults.append(f"Message {number} {error}")
-                role = ROLES.get(str(message.get("role")), "system") if isinstance(message, dict) else "system"
-                self.messages[start:] = [{"role": role, "content": text_of(message, parts=False)}]
+                self.messages[start:] = [_as_it_came(message)]
                 self.as_came[start] = ["message"]
         return faults
 
@@ -56,7 +57,7 @@ class Conversation:
         if not isinstance(given, dict):
             raise BadRow(f'is {shown(given)}, but should be an object with "role" and "content".')
         fields = with_known_keys(given, ("role", "content"))
-        role = _role(fields.pop("role", None))
+        role = _role(fields.pop("role", None), fields)
         if fields and not any(key in fields for key in _SAYS_SOMETHING):
             raise BadRow(f'has no "content". It has: {", ".join(list(fields)[:5])}.')
         self._begin(role)
@@ -177,9 +178,16 @@ class Conversation:
             self.leftovers.setdefault(str(len(self.messages) - 1), []).append(kept)
 
 
-def _role(given: Any) -> str:
+def _as_it_came(message: Any) -> Message:
+    role = ROLES.get(dig_text(message, "role").strip().lower())
+    speaker = {"role": role} if role else {"role": "system", "name": NOT_UNDERSTOOD}
+    return speaker | {"content": text_of(message, parts=False)}
+
+
+def _role(given: Any, fields: JsonObject) -> str:
     if given is None:
-        raise BadRow('has no "role".')
+        seen = f" It has: {', '.join(list(fields)[:5])}." if fields else ""
+        raise BadRow(f'has no "role".{seen} A chat message looks like {{"role": "user", "content": "Hi"}}.')
     role = ROLES.get(str(given).strip().lower())
     if role is None:
         raise BadRow(f"has the role {shown(given)}. Use system, developer, user, assistant or tool.")

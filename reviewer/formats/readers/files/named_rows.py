@@ -1,7 +1,11 @@
 """Rows with named columns, whether from a sheet or from JSON or Parquet. They can be read again, so none is held."""
 
+import ast
+import json
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -14,6 +18,8 @@ from reviewer.formats.readers.files.rows import Place, attempt, shown
 from reviewer.formats.sheets import Table, column_name, whole_number
 
 _MOST_COLUMNS_NAMED = 30
+_PYTHON = re.compile(r"\[*\{'")
+_LONGEST_PYTHON = 1_000_000  # characters; parsing it takes up to some hundred times that in memory
 _name_of_key = lru_cache(maxsize=1000)(column_name)
 
 
@@ -88,7 +94,10 @@ def sheet_as_json(table: Table, place: Place) -> Iterator[JsonRow | Problem]:
 
 
 def structured(cell: str) -> Any:
-    """The list or object that a cell holds as JSON. Else the cell."""
+    """The list or object that a cell holds as JSON, or in Python's notation, as pandas writes it. Else the cell."""
+    if _PYTHON.match(cell) and len(cell) <= _LONGEST_PYTHON:
+        with suppress(SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+            return parse_or_keep(json.dumps(ast.literal_eval(cell)))
     return parse_or_keep(cell) if cell.startswith(("[", "{")) else cell
 
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from reviewer.basics.errors import Problem
-from reviewer.basics.records import JsonObject
+from reviewer.basics.records import JsonObject, digest
 from reviewer.formats.readers.conversations.chat_shape import as_chat
-from reviewer.formats.readers.conversations.digging import as_list, dig, dig_text, without
+from reviewer.formats.readers.conversations.digging import as_list, dig, dig_text, unpacked, without
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
 from reviewer.formats.readers.conversations.messages import Conversation
 from reviewer.formats.readers.conversations.model_call import model_in
 from reviewer.formats.readers.conversations.named_scores import scores_in, suggestion_from
 from reviewer.formats.readers.files.rows import Place, attempt, filled, has
+from reviewer.formats.readers.traces.span import Span, moment
 
 _SILENT = "Events that hold no message, or only a piece of a streamed one, and were left out"
 
@@ -26,8 +27,36 @@ def recognises(row: Any) -> bool:
     return any(map(is_event, as_list(dig(row, "events") or row))) and not has(row, "messages")
 
 
-def read(place: Place, row: Any) -> Iterator[Transcript | Problem]:
-    yield attempt(place, _transcript, row if dig(row, "events") else {"events": row})
+def names_its_session(value: Any) -> bool:
+    """As a row of ADK's table of events does. The events of several sessions may then be mixed."""
+    return is_event(value) and dig(value, "session_id") is not None
+
+
+def read(place: Place, row: Any) -> Iterator[Transcript | Span | Problem]:
+    if all(map(names_its_session, as_list(row))):
+        yield from (_waiting(place, event) for event in as_list(row))
+    else:
+        yield attempt(place, _transcript, row if dig(row, "events") else {"events": row})
+
+
+def transcript_of_events(place: Place, spans: list[Span]) -> Transcript:
+    if all(span.start for span in spans):
+        spans = sorted(spans, key=lambda span: span.start)
+    return _transcript(place, spans[0].details | {"events": [span.input for span in spans]})
+
+
+def _waiting(place: Place, event: JsonObject) -> Span:
+    session = filled({name: dig_text(event, name) for name in ("app_name", "user_id", "session_id")})
+    return Span(
+        place=place,
+        source="adk",
+        kind="event",
+        trace=digest("adk", session),
+        id="" if event.get("partial") else dig_text(event, "id"),  # the pieces of a streamed event may share its id
+        start=moment(event.get("timestamp")),
+        input=event | filled({"content": unpacked(event.get("content"))}),
+        details=session,
+    )
 
 
 def _transcript(place: Place, session: JsonObject) -> Transcript:

@@ -14,7 +14,7 @@ from reviewer.formats.readers.conversations.named_scores import scores_in, sugge
 from reviewer.formats.readers.conversations.offered_tools import offered_tools
 from reviewer.formats.readers.files.rows import ForeignRecord, Place, attempt, filled, has
 
-_SUB_AGENTS = "Trajectories of sub-agents, which are no part of their caller's conversation"
+_SUB_AGENTS = "Trajectories of sub-agents, whose tool calls no check of their caller's run sees"
 
 
 class _Trajectory(ForeignRecord):

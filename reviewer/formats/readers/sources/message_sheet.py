@@ -9,8 +9,7 @@ from reviewer.basics.errors import Problem
 from reviewer.basics.records import JsonObject
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
 from reviewer.formats.readers.conversations.messages import ROLES, Conversation
-from reviewer.formats.readers.files.json_rows import parse_or_keep
-from reviewer.formats.readers.files.named_rows import NamedRows, Row, quoted
+from reviewer.formats.readers.files.named_rows import NamedRows, Row, quoted, structured
 from reviewer.formats.readers.files.rows import BadRow, Place, attempt, filled
 from reviewer.formats.readers.sources import sheet_columns
 from reviewer.formats.readers.sources.sheet_columns import ColumnFlags
@@ -38,29 +37,38 @@ class MessageSheet(NamedTuple):
             yield attempt(rows[0].place, self._transcript, name, rows)
 
     def _transcript(self, place: Place, name: str, rows: list[Row]) -> Transcript:
-        conversation, ordered = Conversation(), in_order(rows, self.rows.first_of(sheet_columns.ORDER))
-        for row in ordered:
-            try:
-                conversation.add(self._message(row))
-            except BadRow as error:
-                where = f"on line {row.place.line}" if row.place.line else f"in {row.place.part}"
-                raise BadRow(f"The message {where} {error} {_RENAME.format(self.role)}") from None
+        ordered = in_order(rows, self.rows.first_of(sheet_columns.ORDER))
         return Transcript(
             place=place,
             source="sheet",
-            conversation=conversation,
+            conversation=self._conversation(ordered),
             origin=[name],
             model=next((row.cells["model"] for row in ordered if row.cells.get("model")), ""),
             details={"fields": {self.conversation: name}},
             notes=Counter({REORDERED: int(ordered != rows)}),
         )
 
+    def _conversation(self, rows: list[Row]) -> Conversation:
+        """A third party, such as a supervisor, is shown as it came. Any other fault makes the conversation bad."""
+        conversation, messages = Conversation(), list(map(self._message, rows))
+        has_both_sides = {"user", "assistant"} <= {ROLES.get(message["role"]) for message in messages}
+        for row, message in zip(rows, messages, strict=True):
+            if has_both_sides and message["role"] and message["role"] not in ROLES:
+                conversation.add_all([message])
+                continue
+            try:
+                conversation.add(message)
+            except BadRow as error:
+                where = f"on line {row.place.line}" if row.place.line else f"in {row.place.part}"
+                raise BadRow(f"The message {where} {error} {_RENAME.format(self.role)}") from None
+        return conversation
+
     def _message(self, row: Row) -> JsonObject:
         cells: JsonObject = row.cells | row.nested
         used = (self.conversation, self.role, self.text)
         message = filled({name: cell for name, cell in cells.items() if name not in used})
         if isinstance(message.get("tool_calls"), str):
-            message["tool_calls"] = parse_or_keep(message["tool_calls"])
+            message["tool_calls"] = structured(message["tool_calls"])
         return message | {"role": folded(row.cells.get(self.role, "")) or None, "content": cells.get(self.text, "")}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 from reviewer.basics.errors import Problem
-from reviewer.formats.readers.conversations.digging import dig
+from reviewer.formats.readers.conversations.digging import dig, dig_count
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
 from reviewer.formats.readers.exported_run import ExportedRun
 from reviewer.formats.readers.files.rows import Place
@@ -70,6 +70,18 @@ class Pages:
                 yield f'"{name}"', _oldest_first(held) if page.get("object") == "list" else held
             elif isinstance(held, list) and any(map(self._source_of, held)):
                 yield from ((f'"{name}" item {number}', item) for number, item in enumerate(held, 1))
+
+
+def more_pages_follow(row: Any) -> bool | None:
+    """None unless this is a page that says."""
+    if not isinstance(row, dict) or not isinstance(dig(row, *_HOLDERS), list):
+        return None
+    number, last = dig_count(row, "meta.page"), dig_count(row, "meta.total_pages")
+    if number is not None and last is not None:
+        return number < last
+    if row.keys().isdisjoint(("has_more", "next_cursor", "cursors")):
+        return None
+    return bool(dig(row, "has_more", "next_cursor", "cursors.next"))
 
 
 def _is_empty_page(row: Any) -> bool:

@@ -13,6 +13,7 @@ from reviewer.formats.readers.conversations.named_scores import Score, suggestio
 from reviewer.formats.readers.conversations.offered_tools import offered_tools
 from reviewer.formats.readers.conversations.tidy import Notes
 from reviewer.formats.readers.files.rows import Place, attempt, filled
+from reviewer.formats.readers.sources import adk_session
 from reviewer.formats.readers.traces import batch_files
 from reviewer.formats.readers.traces.said import Said, exchange_of, marks_of
 from reviewer.formats.readers.traces.span import Span
@@ -24,7 +25,8 @@ from reviewer.model.run import Usage
 _UNUSED = "Spans that add nothing to their conversation, such as HTTP requests and second records of a call"
 _EMPTY = "Traces and rows that hold no conversation, and were left out"
 _ASIDE = "Model calls of sub-agents, guardrails and the like, which are kept only in the run's details"
-_ASIDE_CALLS = "Tool calls of sub-agents, which are kept only in the run's details, where no check sees them"
+_ASIDE_CALLS = "Tool calls of sub-agents, which no check sees, so that `not_called` passes in spite of them"
+_RAW = "Model calls that are cut short or in an unknown stream, and are shown as they came, without their tool calls"
 _REWRITTEN = "Earlier messages that a later model call words differently, which are kept only in the run's details"
 _RECOVERED = "Failed model calls that the conversation went on from"
 _JOINED = "Logged calls that go on from an earlier one, and were joined to it"
@@ -87,7 +89,9 @@ class Joiner:
 
     def _read(self, traces: Iterator[list[Span]]) -> Iterator[Transcript | Problem | None]:
         first = next(traces)
-        if first[0].kind not in batch_files.HALVES:
+        if first[0].kind == "event":
+            yield attempt(first[0].place, adk_session.transcript_of_events, first)
+        elif first[0].kind not in batch_files.HALVES:
             yield attempt(first[0].place, self._transcript, chain([first], traces))
         elif not batch_files.missing_half(self._first):
             for call in batch_files.paired(first):
@@ -175,6 +179,8 @@ class _Session:
         self._notes[_ASIDE] += len(trace.aside)
         self._notes[_ASIDE_CALLS] += sum(len(said.calls) for call in trace.aside for said in call.answered)
         self._notes[_RECOVERED] += bool(self._error) + sum(bool(call.span.error) for call in trace.exchanges[:-1])
+        for _, asked, answered in trace.exchanges:
+            self._notes[_RAW] += any(said.is_raw for said in asked + answered)
         self._notes[_CHOICES] += sum(len(choices_in(call.span.output)) > 1 for call in trace.exchanges)
 
     def _error_of(self, trace: Trace) -> str:

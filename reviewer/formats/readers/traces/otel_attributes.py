@@ -123,6 +123,8 @@ def _add_messages(span: Span, attributes: JsonObject) -> None:
     span.input = asked or span.input
     flattened = _numbered_messages(attributes, "assistant", "llm.output_messages", "gen_ai.completion")
     answered = dig(attributes, "gen_ai.output.messages") or flattened or dig(attributes, *_OUTPUT)
+    if (dig_count(attributes, "gen_ai.request.choice.count") or 0) > 1 and (choices := objects(answered)):
+        answered = {"choices": [{"message": choice} for choice in choices]}
     span.output = answered or _vercel_answer(attributes) or span.output
 
 

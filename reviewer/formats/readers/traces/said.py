@@ -1,5 +1,6 @@
 """The messages of a span, in a form in which two records of the same message compare equal."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,6 +13,9 @@ from reviewer.formats.readers.conversations.model_call import answered_in, asked
 from reviewer.formats.readers.traces.span import Span
 from reviewer.model.suite import Message
 from reviewer.model.transcript import text_of
+
+_STREAM = re.compile(r"(event: .*\n)?data: \{")
+_MESSAGES_AS_JSON = re.compile(r'\s*[\[{].{0,300}?"(role": ?"(system|user|assistant|model)"|(messages|choices)": ?\[)')
 
 
 @dataclass(eq=False)
@@ -32,6 +36,14 @@ class Said:
         """The same for the same words and calls, however the calls are spread over messages."""
         calls = list(map(call_mark, self.calls))
         return [self.words_mark, *calls] if self.words else calls
+
+    @property
+    def is_raw(self) -> bool:
+        """A stream that was not put together, or messages as JSON that a tracer cut off for their length."""
+        text = self.message["content"]
+        if self.as_came or not isinstance(text, str):
+            return False
+        return bool(_STREAM.match(text) or _MESSAGES_AS_JSON.match(text)) and unpacked(text) == text
 
 
 class Exchange(NamedTuple):

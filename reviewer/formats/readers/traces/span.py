@@ -10,8 +10,9 @@ from reviewer.formats.readers.conversations.named_scores import Score
 from reviewer.formats.readers.files.rows import Place
 
 # A "helper" is a retriever, a guardrail or the like. A "state" holds the whole conversation so far.
-# A batch has a "request" in one file and its "response" in another. Without a kind, a span only groups others.
-Kind = Literal["model", "tool", "helper", "state", "request", "response", ""]
+# A batch has a "request" in one file and its "response" in another. An "event" is one of ADK's.
+# Without a kind, a span only groups others.
+Kind = Literal["model", "tool", "helper", "state", "request", "response", "event", ""]
 
 _MERGED = ("place", "source", "events", "scores", "details")
 _LATEST = 2**63  # that SQLite can hold
