@@ -124,6 +124,12 @@ def test_a_third_party_in_a_sheet_is_shown_as_it_came(bring):
     assert [message.get("name") for message in bring.runs[0].messages] == [None, "not_understood", None]
 
 
+def test_parts_as_json_text_in_a_sheet_are_counted(bring):
+    said = [("user", "[1]"), ("assistant", json.dumps([{"type": "tool_use", "name": "find"}]))]
+    sheet = as_pandas_saves(*({"conversation_id": 1, "role": role, "content": text} for role, text in said))
+    assert "without tool calls: 1." in bring(bring.file(sheet, "in.csv"))
+
+
 def test_messages_without_roles_are_refused_with_what_they_have(bring):
     messages = [{"kind": "request", "parts": [{"content": "Hi"}]}]
     assert 'has no "role". It has: kind, content. A chat message looks like' in bring(bring.file(messages), code=2)

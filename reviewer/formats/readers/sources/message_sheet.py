@@ -10,13 +10,14 @@ from reviewer.basics.records import JsonObject
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
 from reviewer.formats.readers.conversations.messages import ROLES, Conversation
 from reviewer.formats.readers.files.named_rows import NamedRows, Row, quoted, structured
-from reviewer.formats.readers.files.rows import BadRow, Place, attempt, filled
+from reviewer.formats.readers.files.rows import BadRow, Place, attempt, filled, has
 from reviewer.formats.readers.sources import sheet_columns
 from reviewer.formats.readers.sources.sheet_columns import ColumnFlags
 from reviewer.formats.sheets import folded
 
 REORDERED = "Conversations whose rows were put in the order of their numbers or times"
 
+_AS_JSON = "Messages whose words are parts as JSON text, which is shown as it came, without tool calls"
 _RENAME = "If the rows are cases, rename the column {!r}."
 
 
@@ -45,7 +46,7 @@ class MessageSheet(NamedTuple):
             origin=[name],
             model=next((row.cells["model"] for row in ordered if row.cells.get("model")), ""),
             details={"fields": {self.conversation: name}},
-            notes=Counter({REORDERED: int(ordered != rows)}),
+            notes=Counter({REORDERED: int(ordered != rows), _AS_JSON: sum(map(self._holds_parts, rows))}),
         )
 
     def _conversation(self, rows: list[Row]) -> Conversation:
@@ -62,6 +63,10 @@ class MessageSheet(NamedTuple):
                 where = f"on line {row.place.line}" if row.place.line else f"in {row.place.part}"
                 raise BadRow(f"The message {where} {error} {_RENAME.format(self.role)}") from None
         return conversation
+
+    def _holds_parts(self, row: Row) -> bool:
+        value = None if self.text in row.nested else structured(row.cells.get(self.text, ""))
+        return has(value, "parts") or (isinstance(value, list) and any(has(part, "type") for part in value))
 
     def _message(self, row: Row) -> JsonObject:
         cells: JsonObject = row.cells | row.nested
