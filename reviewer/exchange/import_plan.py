@@ -111,8 +111,7 @@ class ImportPlan:
         readings = [transcript.first_reading, *(earlier.reading() for earlier in transcript.earlier_readings())]
         if self.runs.add(run, transcript.place, bool(transcript.id), (_as_first_stored(run, one) for one in readings)):
             file.runs.append(run.id)
-            self.notes.update(transcript.all_notes())
-            self.overlapping[None if transcript.is_task else self._overlaps.of(run)] += 1
+            self._take_note(transcript, run)
             self.rules.add_case(rule_id, case)
         elif run.id in self.runs.ids:
             self.notes[_TWICE] += 1
@@ -120,6 +119,11 @@ class ImportPlan:
             self.rules.add_case(rule_id, self._case_as_stored(transcript, run_id) or case)
         file.sources.add(transcript.source)
         file.models.add(transcript.model)
+
+    def _take_note(self, transcript: Transcript, run: Run) -> None:
+        self.notes.update(transcript.all_notes())
+        if not transcript.is_task:
+            self.overlapping[self._overlaps.of(run)] += 1
 
     def _case_as_stored(self, transcript: Transcript, run_id: str) -> Case | None:
         """The first release made a case of the opening alone. Its runs and their verdicts need that case back."""

@@ -123,9 +123,13 @@ def _add_messages(span: Span, attributes: JsonObject) -> None:
     span.input = asked or span.input
     flattened = _numbered_messages(attributes, "assistant", "llm.output_messages", "gen_ai.completion")
     answered = dig(attributes, "gen_ai.output.messages") or flattened or dig(attributes, *_OUTPUT)
-    if (dig_count(attributes, "gen_ai.request.choice.count") or 0) > 1 and (choices := objects(answered)):
-        answered = {"choices": [{"message": choice} for choice in choices]}
-    span.output = answered or _vercel_answer(attributes) or span.output
+    span.output = _as_choices(answered, attributes) or _vercel_answer(attributes) or span.output
+
+
+def _as_choices(answered: Any, attributes: JsonObject) -> Any:
+    """Where several answers were asked for, each message is one of them."""
+    choices = objects(answered) if (dig_count(attributes, "gen_ai.request.choice.count") or 0) > 1 else []
+    return {"choices": [{"message": choice} for choice in choices]} if choices else answered
 
 
 def _numbered(attributes: JsonObject, prefix: str) -> list[JsonObject]:
