@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator
 from reviewer.basics.text import count, one_line
 from reviewer.exchange.import_reading import ImportReading
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
-from reviewer.formats.readers.conversations.messages import NOT_UNDERSTOOD
 from reviewer.formats.readers.exported_run import ExportedRun
 from reviewer.formats.readers.files.named_rows import quoted
 from reviewer.formats.readers.files.rows import shown
 from reviewer.formats.sheets import column_name
+from reviewer.model.run import NOT_UNDERSTOOD
 from reviewer.model.transcript import entries
 
 _MOST_FILES = 3

@@ -13,6 +13,8 @@ Status = Literal["complete", "invalid", "failed"]
 UNRECORDED_CALLS = "unrecorded_calls"  # in a run's details: the ids of calls for which its pinned case had no result
 SIMULATED_FROM = "simulated_from"  # there too: the place of the first of the human's messages that no person wrote
 SIMULATED_BY = "simulated_by"  # and what wrote them: a model's name, or "hunt"
+OTHER_MODEL_CALLS = "other_model_calls"  # there too: what a trace holds beside the conversation, as of a sub-agent
+NOT_UNDERSTOOD = "not_understood"  # the name of a system message that stands for an imported one with no known role
 LOST_PROMPT = "[The stored line that held this prompt is damaged.]"
 
 

@@ -8,6 +8,9 @@ import pytest
 from reviewer.formats.readers.files.json_rows import JsonRow
 from reviewer.formats.readers.files.rows import Place
 from reviewer.formats.readers.recognising import read_rows
+from reviewer.model.checking.checks import check_run
+from reviewer.model.checking.conversation_facts import ConversationFacts
+from reviewer.model.suite import Rule, SuiteSettings
 from tests.imports.log_samples import ANSWER, ASKED, CALLING, DAY, FOUND, READ, RESULT, STEPS, model, read, span, tool
 from tests.imports.samples import SYSTEM, agent, call, user
 
@@ -63,7 +66,14 @@ def test_a_sub_agent_is_kept_in_the_details_and_counted(bring):
     said = bring(bring.lines(model(1, *STEPS[0]), tool(2, "find", DAY, FOUND), inner, model(4, *STEPS[1])))
     [run] = bring.runs
     assert read(run) == READ and "scan" in json.dumps(run.details["other_model_calls"])
-    assert "`not_called` passes in spite of them: 1." in said
+    assert "a check on those tools says unsure: 1." in said
+    for check, verdict in [
+        ({"not_called": "scan"}, "unsure"),
+        ({"called": "scan"}, "unsure"),
+        ({"called": "*"}, "kept"),
+    ]:
+        rule = Rule(id="1", kind="may", text="Any.", checks=[check])
+        assert check_run(ConversationFacts(SuiteSettings(name="Any"), run), rule, None).verdict == verdict
 
 
 def test_a_side_call_is_not_what_the_human_said(bring):

@@ -16,6 +16,7 @@ from reviewer.model.verdict import Suggestion, Verdict
 Home = Literal["case", "rule", "when"]  # where a check is written, which decides the turns that it looks at
 _NO_ROUTE = "it should go to a person, and the run does not show whether it did (set handover_tool in suite.yaml)"
 
+_BY_A_SUB_AGENT = "a sub-agent called {}, and its calls cannot be checked"
 _UNRECORDED = "its call to {} has no recorded result, so it got an error (give one under the case's tool_results)"
 
 
@@ -103,6 +104,14 @@ def _failures(checks: list[Check], facts: ConversationFacts, home: Home, first_p
 
 
 def _apply(check: Check, facts: ConversationFacts, home: Home) -> Failure | None:
+    """A sub-agent's calls are not in the conversation. They leave a check open, unless a call in view settles it."""
+    failure = _on_the_conversation(check, facts, home)
+    unseen = [name for name in facts.sub_agent_tools if name in check.tools or "*" in check.tools]
+    is_settled = failure.call is not None if failure else check.called is not None and check.times is None
+    return failure if is_settled or not unseen else Failure(_BY_A_SUB_AGENT.format(unseen[0]), certain=False)
+
+
+def _on_the_conversation(check: Check, facts: ConversationFacts, home: Home) -> Failure | None:
     which = check.turn or _usual_turns(check, home)
     if which is None:
         return check_calls(check, facts, None)

@@ -1,13 +1,14 @@
 """A run as checks read it. Each fact is worked out once, however many rules ask for it."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
 from reviewer.model.checking.tool_effects import with_tool_effects
-from reviewer.model.run import Run
+from reviewer.model.run import OTHER_MODEL_CALLS, Run
 from reviewer.model.suite import Message, SuiteSettings
 from reviewer.model.transcript import said_in_turn, text_of
 
@@ -67,6 +68,11 @@ class ConversationFacts:
         """Those that the agent made."""
         return [call for call in self.all_calls if call.turn]
 
+    @cached_property
+    def sub_agent_tools(self) -> list[str]:
+        """Those that a trace shows being called outside the conversation."""
+        return list(_tools_called_in(self.run.details.get(OTHER_MODEL_CALLS)))
+
     def calls_to(self, tools: tuple[str, ...]) -> list[Call]:
         if tools not in self._calls_to:
             self._calls_to[tools] = [call for call in self.calls if call.is_to(tools)]
@@ -96,6 +102,17 @@ def parsed(text: str) -> Any:
         return _LENIENT_JSON.decode(text)
     except (ValueError, RecursionError):
         return text
+
+
+def _tools_called_in(value: Any) -> Iterator[str]:
+    match value:
+        case {"function": {"name": str(name)}}:
+            yield name
+        case {"messages": inner} | {"tool_calls": inner}:
+            yield from _tools_called_in(inner)
+        case list():
+            for member in value:
+                yield from _tools_called_in(member)
 
 
 def _call(asked: Message, place: int, message: int, turn: int, said: str, human: str) -> Call:

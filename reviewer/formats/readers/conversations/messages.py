@@ -5,6 +5,7 @@ from typing import Any
 from reviewer.basics.records import JsonObject
 from reviewer.formats.readers.conversations.digging import dig_text
 from reviewer.formats.readers.files.rows import BadRow, filled, has, shown, with_known_keys
+from reviewer.model.run import NOT_UNDERSTOOD
 from reviewer.model.suite import Message
 from reviewer.model.transcript import text_of
 
@@ -14,7 +15,7 @@ ROLES = {
     **dict.fromkeys(("gpt", "chatgpt", "ai", "bot", "model", "agent", "bard", "bing"), "assistant"),
     **dict.fromkeys(("function", "observation", "ipython", "function_response"), "tool"),
 }
-NOT_UNDERSTOOD = "not_understood"  # the name of a system message that stands for one without a known role
+
 _CALLS = ("tool_calls", "function_call", "toolInvocations")
 _SAYS_SOMETHING = ("content", *_CALLS, "refusal", "reasoning", "reasoning_content", "audio")
 

@@ -20,12 +20,12 @@ from reviewer.formats.readers.traces.span import Span
 from reviewer.formats.readers.traces.span_store import SpanStore
 from reviewer.formats.readers.traces.span_tree import Trace, sort_out
 from reviewer.formats.readers.traces.stitching import Stitcher
-from reviewer.model.run import Usage
+from reviewer.model.run import OTHER_MODEL_CALLS, Usage
 
 _UNUSED = "Spans that add nothing to their conversation, such as HTTP requests and second records of a call"
 _EMPTY = "Traces and rows that hold no conversation, and were left out"
 _ASIDE = "Model calls of sub-agents, guardrails and the like, which are kept only in the run's details"
-_ASIDE_CALLS = "Tool calls of sub-agents, which no check sees, so that `not_called` passes in spite of them"
+_ASIDE_CALLS = "Tool calls of sub-agents, which are not in the conversation, so a check on those tools says unsure"
 _RAW = "Model calls that are cut short or in an unknown stream, and are shown as they came, without their tool calls"
 _REWRITTEN = "Earlier messages that a later model call words differently, which are kept only in the run's details"
 _RECOVERED = "Failed model calls that the conversation went on from"
@@ -162,7 +162,7 @@ class _Session:
                 "tools": list(self._tools.values()),
                 "traces": self._traces,
                 "fields": self._fields,
-                "other_model_calls": self._aside,
+                OTHER_MODEL_CALLS: self._aside,
                 "rewritten_messages": rewritten,
             },
             notes=self._notes,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from reviewer.basics.text import count, percent
 from reviewer.model.live_run import Arriving
+from reviewer.model.run import NOT_UNDERSTOOD
 from reviewer.model.transcript import Entry
 from reviewer.presentation.differences import differences
 from reviewer.presentation.hints import Span
@@ -27,6 +28,7 @@ class _Fold(NamedTuple):
 
 
 _FOLDS = {"system": _Fold("System prompt", 100, 0), "reasoning": _Fold("Reasoning", 600, 240)}
+_NOT_UNDERSTOOD = _Fold("Not understood, and shown as it came", 600, 240)
 _CARET = Piece("▌", "live")
 
 
@@ -175,7 +177,8 @@ def _human(view: ConversationView, turn: int, place: int) -> list[Block]:
 def _aside(view: ConversationView, place: int) -> list[Block]:
     """A system prompt or the agent's reasoning."""
     text, link = view.entries[place].text, FoldClicked.link(place)
-    fold = _FOLDS[view.entries[place].speaker]
+    is_unknown = view.messages[view.entries[place].message].get("name") == NOT_UNDERSTOOD
+    fold = _NOT_UNDERSTOOD if is_unknown else _FOLDS[view.entries[place].speaker]
     label = [*fault_mark(view, place), Piece(fold.label, "dim")]
     if len(text) <= fold.above:
         return _speech(view, label, Block(marked_text(view, place, "dim")))
