@@ -17,6 +17,7 @@ from reviewer.model.verdict import Event, Judgement, Suggestion
 from reviewer.model.verdict_identity import Wording
 
 DOES_NOT_APPLY = "where the rule does not apply"
+ONLY_NOTED = "with a note or a failure mode but no verdict"
 
 
 class RunChecks:
@@ -136,4 +137,4 @@ def why_unlabelled(status: Status, standing: Standing) -> str:
         return "failed"
     if standing.stale:
         return "with a stale verdict"
-    return "with a note or a failure mode but no verdict" if standing.is_noted else "with no verdict"
+    return ONLY_NOTED if standing.is_noted else "with no verdict"

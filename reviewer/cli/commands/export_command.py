@@ -8,6 +8,7 @@ import click
 
 from reviewer.cli import options
 from reviewer.exchange.exporting import FORMATS, Export, ExportOptions
+from reviewer.model.labelled import ONLY_NOTED
 from reviewer.model.share import Share
 from reviewer.model.verdict import RunVerdict
 
@@ -70,6 +71,8 @@ def command(
     export = Export(workspace, ExportOptions(format_name, everything, rule_ids, verdicts, split, seed, share, blind))
     report = export.to_file(place) if isinstance(place, Path) else export.to_stream(place)
     options.tell("\n".join(report.lines()))
+    if report.left_out[ONLY_NOTED] and format_name in ("jsonl", "csv"):
+        options.tell("To have every note and failure mode in the file, give --all.")
     ending = FORMATS[format_name].ending
     if output and output.suffix.lower() in _DATA_FILE_ENDINGS - {ending}:
         options.tell(f"Note: the content is {ending}, not {output.suffix}. Rename the file if a tool misreads it.")

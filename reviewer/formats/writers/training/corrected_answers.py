@@ -1,7 +1,7 @@
 """Which of people's corrections may be trained on. Each that may not is counted, with the reason."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from reviewer.basics.records import digest
@@ -73,6 +73,7 @@ def _usable(item: LabelledRun, notes: Counter[str]) -> list[Event]:
     standing, events = item.standing, correcting(item)
     stale = {event.reviewer for event in item.history if event.has_correction and event.wording != item.wording}
     leave_out(notes, "as their verdict is stale", len(stale - standing.opinions.keys()))
+    leave_out(notes, "as their author has since given another verdict or corrected another message", _given_up(item))
     if standing.verdict != "broken":
         reason = "as the run is disputed" if standing.verdict == "disputed" else "as a settlement overruled them"
         leave_out(notes, reason, len(events))
@@ -81,3 +82,13 @@ def _usable(item: LabelledRun, notes: Counter[str]) -> list[Event]:
         leave_out(notes, f"on runs {unfit}", len(events))
         return []
     return events
+
+
+def _given_up(item: LabelledRun) -> int:
+    """A person's verdict holds one correction. To word the same message afresh gives none up."""
+
+    def messages(events: Iterable[Event]) -> set[tuple[object, ...]]:
+        return {(event.reviewer, event.turn, event.corrected_message) for event in events if event.has_correction}
+
+    current = [event for event in item.history if event.reviewer in item.standing.opinions]
+    return len(messages(current) - messages(correcting(item)))

@@ -7,7 +7,13 @@ from typing import NamedTuple
 
 from reviewer.formats.writers.training.corrected_answers import Corrected, corrected_answers, correcting, leave_out
 from reviewer.formats.writers.training.doubts import DoubtfulConversations, outline
-from reviewer.formats.writers.training.fitness import open_rules, why_held_back, why_unfit
+from reviewer.formats.writers.training.fitness import (
+    HAS_FAILURE_MODE,
+    open_rules,
+    turns_found_wanting,
+    why_held_back,
+    why_unfit,
+)
 from reviewer.formats.writers.training.turn_answers import Answer, answers_of
 from reviewer.model.corrected_answer import correction_in
 from reviewer.model.labelled import LabelledRun, LabelledSet
@@ -51,8 +57,14 @@ def _example(items: list[LabelledRun], labels: "_Labels", labelled: LabelledSet)
         return why_unfit(items[0]) or ""
     if fit[0].standing.verdict == "broken":
         return labels.bad_example(fit, is_also_kept=any(item.standing.verdict == "kept" for item in items))
-    unsettled = open_rules(fit[0])
-    example_or_reason = why_held_back(unsettled, labelled) or labels.good_example(fit[0])
+    return _kept_example(fit[0], labels, labelled)
+
+
+def _kept_example(kept: LabelledRun, labels: "_Labels", labelled: LabelledSet) -> Example | str:
+    if kept.noted.tags:
+        return HAS_FAILURE_MODE
+    unsettled = open_rules(kept)
+    example_or_reason = why_held_back(unsettled, labelled) or labels.good_example(kept)
     if unsettled and isinstance(example_or_reason, Example):
         return example_or_reason._replace(is_partly_reviewed=True)
     return example_or_reason
@@ -82,7 +94,7 @@ class _Labels:
                 is_fit = not why_unfit(item)
                 if item.standing.verdict != "kept":
                     doubtful.append((item.rule_id, _possible_faults(item, answers)))
-                    self._note_first_fault(item, doubtful[-1][1])
+                    self._note_first_fault(item, answers, doubtful[-1][1])
                     if is_fit:
                         broken.append(doubtful[-1])
                 elif is_fit:
@@ -96,13 +108,15 @@ class _Labels:
             self._kept_under.add((rule_id, answer.key))
             self._kept_outlines.add((rule_id, answer.outline_key))
 
-    def _note_first_fault(self, item: LabelledRun, suspects: list[Answer]) -> None:
+    def _note_first_fault(self, item: LabelledRun, answers: list[Answer], suspects: list[Answer]) -> None:
         """Only a correction says which message of a turn is the one."""
         if not suspects:
             return
         corrections = [correction_in(item.run, event) for event in correcting(item)]
         corrected = [each.of.place for each in corrections if each and each.of.turn == suspects[0].turn]
         place = min(corrected, default=suspects[0].start)
+        wanting = turns_found_wanting(item)
+        place = min([place, *(each.start for each in answers if each.turn in wanting and each.turn < suspects[0].turn)])
         self._first_faults[item.run.id] = min(place, self._first_faults.get(item.run.id, place))
 
     def corrections(self, items: list[LabelledRun], notes: Counter[str]) -> list[Corrected]:

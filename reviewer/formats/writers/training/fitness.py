@@ -5,6 +5,7 @@ from reviewer.model.run import LOST_PROMPT
 
 BREAKS_ANOTHER = "kept, but broken or disputed under another rule"
 PARTLY_REVIEWED = "Good examples with no person's verdict yet under some rule, where no machine found fault"
+HAS_FAILURE_MODE = "kept, but tagged with a failure mode: mark it broken, or have the tag taken off"
 _SUSPECTED = "kept, but in doubt under another rule, by a check, a judge, a score or an old verdict: review it there"
 _NOT_LOOKED_AT = "kept, but not yet looked at under another rule: review it there, or give --rule for those that matter"
 
@@ -28,6 +29,13 @@ def _why_no_good_example(item: LabelledRun) -> str | None:
     if item.run.status == "invalid":
         return "kept, but with no valid turn"
     return BREAKS_ANOTHER if item.breaks_another else None
+
+
+def turns_found_wanting(item: LabelledRun) -> set[int]:
+    """Those with a failure mode, and those that people last named: a standing names a correction's turn instead."""
+    latest = {event.reviewer: event for event in item.history if event.type == "verdict"}
+    named = [event.turn for event in latest.values() if event.verdict == "broken" and item.standing.verdict != "kept"]
+    return {turn for turn in (*named, *(tag.turn for tag in item.noted.tags)) if turn}
 
 
 def open_rules(kept: LabelledRun) -> list[LabelledRun]:
