@@ -1,14 +1,14 @@
 """Verdicts from a sheet: all of its rows or none."""
 
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.basics.errors import BadInput, Problem, UserError
 from reviewer.basics.garbage_collector import no_collection
 from reviewer.basics.text import count, one_line
-from reviewer.exchange.workbook_rows import ANSWERS, REWORDED, WorkbookRows, is_workbook
+from reviewer.exchange.sheet_report import SheetReport
+from reviewer.exchange.workbook_rows import ANSWERS, REWORDED, WorkbookRows, has_pop_up_notes, is_workbook
 from reviewer.formats.sheets import Sheet, folded, read_sheet, whole_number
 from reviewer.formats.writers.spreadsheet import ALL_COLUMNS, CellHashes, EditableCells
 from reviewer.formats.writers.workbook_stamp import WORKBOOK_COLUMNS
@@ -22,24 +22,6 @@ _VERDICTS: dict[str, Verdict] = {"kept": "kept", "broken": "broken", "unsure": "
 _OTHER_WORDS_FOR_NA = {"n/a", "n.a", "does not apply", "doesn't apply", "doesn\u2019t apply", "not applicable"}
 
 
-@dataclass(frozen=True)
-class SheetReport:
-    verdicts: int
-    not_applying: int  # of those verdicts
-    comments: int
-    skipped: int
-    unread: list[str]  # columns
-    credited: Counter[str]  # rows by reviewer, for a workbook, where one name may stand for all
-
-    def __str__(self) -> str:
-        saved = count(self.verdicts, "verdict") + (f" and {count(self.comments, 'comment')}" if self.comments else "")
-        skipped = f" Skipped {count(self.skipped, 'row')} with nothing new." if self.skipped else ""
-        unread = f" Columns not read: {one_line(', '.join(self.unread), 200)}." if self.unread else ""
-        na = f"\n{_NA_MEANS.format(count(self.not_applying, 'row'))}" if self.not_applying else ""
-        whose = ", ".join(f"{name} ({count(rows, 'row')})" for name, rows in self.credited.items())
-        return f"Saved {saved}{f', by {whose}' if whose else ''}.{skipped}{unread}{na}"
-
-
 def mark_from_sheet(workspace: Workspace, path: Path, rule_id: str | None = None, vouched: bool = False) -> SheetReport:
     """`rule_id` is for rows that name no rule. `vouched`: the workspace's reviewer was named as the sheet's editor."""
     with no_collection():
@@ -47,13 +29,26 @@ def mark_from_sheet(workspace: Workspace, path: Path, rule_id: str | None = None
         workbook = WorkbookRows(workspace, sheet, str(path), vouched) if is_workbook(sheet) else None
         reader = _RowReader(workspace, rule_id, vouched, workbook)
         marks = list(filter(reader.adds_something, _marks_in(sheet, str(path), reader)))
+        report = _report(workspace, path, sheet, marks, workbook is not None)
         mark(workspace, marks)
-    verdicts = sum(new.verdict is not None for new in marks)
-    known = (*ALL_COLUMNS, *WORKBOOK_COLUMNS) if workbook else ALL_COLUMNS
-    unread = [name for name in sheet.columns if name not in known]
-    credited = Counter(str(new.reviewer) for new in marks if workbook)
-    not_applying = sum(new.verdict == "na" for new in marks)
-    return SheetReport(verdicts, not_applying, len(marks) - verdicts, len(sheet.rows) - len(marks), unread, credited)
+    return report
+
+
+def _report(workspace: Workspace, path: Path, sheet: Sheet, marks: list[Mark], from_workbook: bool) -> SheetReport:
+    """Made before the marks are saved, while the verdicts that they replace still stand."""
+    verdicts = Counter(new.verdict for new in marks)
+    known = (*ALL_COLUMNS, *WORKBOOK_COLUMNS) if from_workbook else ALL_COLUMNS
+    return SheetReport(
+        verdicts=len(marks) - verdicts[None],
+        not_applying=verdicts["na"],
+        overturning=sum(_overturns(new, workspace.standing(new.run, new.rule)) for new in marks),
+        comments=verdicts[None],
+        skipped=len(sheet.rows) - len(marks),
+        unanswered=sum(not row.cells["verdict"] for row in sheet.rows) if from_workbook else 0,
+        unread=[name for name in sheet.columns if name not in known],
+        has_pop_up_notes=has_pop_up_notes(path),
+        credited=Counter(str(new.reviewer) for new in marks if from_workbook),
+    )
 
 
 def _marks_in(sheet: Sheet, file: str, reader: "_RowReader") -> list[Mark]:
@@ -216,8 +211,12 @@ def _adds_something(new: Mark, standing: Standing) -> bool:
     return old is None or old.verdict != new.verdict or new.comment.split() not in ([], old.comment.split())
 
 
+def _overturns(new: Mark, standing: Standing) -> bool:
+    old = standing.opinions.get(new.reviewer or "")
+    return old is not None and new.verdict not in (None, old.verdict)
+
+
 _WRITE = "Write kept, broken or unsure, or na if the rule does not apply."
-_NA_MEANS = 'Read as "the rule does not apply", which is neither kept nor broken: {}. Only an empty cell is no verdict.'
 _NA_IS_UNCLEAR = (
     "'NA' is also how R and other tools write an empty cell. "
     "Write na or n/a if the rule does not apply, or empty the cell for no verdict."

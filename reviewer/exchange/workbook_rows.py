@@ -1,7 +1,9 @@
 """What only a row of our own workbook says: who filled it in, what they had in view, and the turn at fault."""
 
 import re
+import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 from reviewer.basics.errors import UserError
 from reviewer.basics.text import count, listed, one_line
@@ -27,6 +29,14 @@ def is_workbook(sheet: Sheet) -> bool:
     """By its cells, as it may have been saved as CSV."""
     has_our_columns = {"conversation", "rule_text", "exported"} <= {*sheet.columns}
     return has_our_columns or any(Stamp.read(row.cells["exported"]) for row in sheet.rows)
+
+
+def has_pop_up_notes(path: Path) -> bool:
+    """What a spreadsheet program calls a comment. It is kept apart from the cells, which are all that is read."""
+    if not (path.is_file() and zipfile.is_zipfile(path)):
+        return False
+    with zipfile.ZipFile(path) as packed:
+        return any(name.startswith(("xl/comments", "xl/threadedComments")) for name in packed.namelist())
 
 
 class WorkbookRows:
@@ -68,7 +78,7 @@ class WorkbookRows:
                 return _said(old) != _said(new)
         return True
 
-    def _in_view(self, new: Mark, cells: dict[str, str]) -> InView:
+    def _in_view(self, new: Mark, cells: dict[str, str]) -> InView | None:
         then, rule_id = Stamp.read(cells["exported"]), new.rule or new.run.rule
         if then is None:
             raise UserError("the `exported` cell was changed. Put it back, or empty it.")
@@ -78,7 +88,18 @@ class WorkbookRows:
             raise UserError(REWORDED)
         if now.row != then.row and cells["conversation"] and cells["rule_text"]:  # a column may have been deleted
             raise UserError(_MIXED_UP)
-        return then.in_view
+        return self._with_earlier_sight(new) if then.in_view == "no suggestion" else then.in_view
+
+    def _with_earlier_sight(self, new: Mark) -> InView | None:
+        """A blind row does not make its reader forget what they saw when they judged the run before."""
+        seen = {
+            old.in_view
+            for old in self._workspace.events_of(new.run.address)
+            if old.verdict and (old.reviewer, old.run, old.rule) == (new.reviewer, new.run.id, new.rule)
+        }
+        if "suggestion" in seen:
+            return "suggestion"
+        return None if None in seen else "no suggestion"
 
     def _turn(self, new: Mark, cell: str) -> int:
         number, turns = whole_number(folded(cell).removeprefix("turn").strip()), self._workspace.run(new.run.id).answers
