@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from reviewer.basics.records import new_id
+from reviewer.basics.records import JsonObject, new_id
 from reviewer.model.run import Turn
 from reviewer.model.suite import Message
 
@@ -30,3 +30,4 @@ class LiveRun:
     own_prompts: list[Message] = field(default_factory=list)  # the messages that the agent gave as its own prompt
     waiting: str = ""  # why nothing is arriving, such as a rate limit
     conversation: str = field(default_factory=new_id)  # what the user's own agent knows it by, and then the run's id
+    details: JsonObject = field(default_factory=dict)  # who plays the human, as in a run's details

@@ -139,3 +139,10 @@ class Run(Model):
                 return turn
         sure = [turn for turn in self.turns if turn.confidence is not None]
         return min(sure, key=lambda turn: turn.confidence or 0.0, default=None)
+
+
+class BadlyPlayedRun(Run):
+    """A stored run as it counts once a person has marked it so: failed, with the mark as its error."""
+
+    stored_status: Status = Field(exclude=True)
+    stored_error: str | None = Field(exclude=True)

@@ -62,6 +62,17 @@ class Hunted(Written):
     of: int = 0
 
 
+class Human(Written):
+    """The human that a helper model plays. It sees only this and the words of the conversation."""
+
+    goal: str
+    facts: list[str] = Field(default_factory=list)
+    """What the human knows, and tells when it is needed."""
+    manner: str = ""
+    max_turns: int = Field(6, ge=1, le=100)
+    """The most messages from the human, those under `turns` included."""
+
+
 class Case(Written):
     """A situation that tests one rule."""
 
@@ -79,6 +90,8 @@ class Case(Written):
     """Earlier chat messages, given to the agent as they are."""
     turns: list[str] = Field(default_factory=list)
     """What the human says. The agent answers each."""
+    human: Human | None = None
+    """A helper model plays the human, after any `turns`."""
     tool_results: JsonObject = Field(default_factory=dict)
     """What each tool returns in this case, by the tool's name."""
     state: Any = None
@@ -100,6 +113,11 @@ class Case(Written):
         """It came with imported runs, and nobody has made a test of it."""
         return self.written_by == "imported" and self.pinned is None
 
+    @property
+    def most_turns(self) -> int:
+        """0 for a case that cannot be run."""
+        return self.human.max_turns if self.human else len(self.turns)
+
     @cached_property
     def input(self) -> str:
         """A hash of all that the agent is given. A run counts only while this is as it was."""
@@ -109,6 +127,8 @@ class Case(Written):
             given.append({"state": self.state})
         if self.pinned:
             given.append(self.pinned.model_dump(exclude={"run", "turn"}))
+        if self.human:
+            given.append({"human": self.human.model_dump()})
         return digest(*given)
 
 

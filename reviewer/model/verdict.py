@@ -14,6 +14,9 @@ Via = Literal["app", "group", "carried", "command", "import"]
 InView = Literal["suggestion", "no suggestion"]  # what the reviewer could see of the machines' opinions
 Machine = Literal["checks", "judge", "imported"]
 Source = Literal["people", "checks", "judge", "imported"]
+EventType = Literal[
+    "verdict", "settle", "comment", "tag", "untag", "rename", "flag", "unflag", "badly_played", "well_played", "undo"
+]
 
 MACHINES: tuple[Machine, ...] = ("checks", "judge", "imported")
 
@@ -50,7 +53,7 @@ class Event:
     Not a pydantic model, because a store holds a hundred thousand of them. The store still validates each.
     """
 
-    type: Literal["verdict", "settle", "comment", "tag", "untag", "rename", "flag", "unflag", "undo"] = "verdict"
+    type: EventType = "verdict"
     id: str = ""
     action: str = ""  # shared by the events of one key press or command, which one undo takes back
     clock: int = 0  # greater than that of every event its writer had seen; orders events where `at` cannot
@@ -75,13 +78,17 @@ class Event:
     tags: tuple[str, ...] = ()  # failure modes, as they were typed. In a rename, the old name and then the new
 
     @property
+    def is_about_play(self) -> bool:
+        return self.type in ("badly_played", "well_played")
+
+    @property
     def has_correction(self) -> bool:
         return bool(self.correction or self.corrected_calls)
 
     @property
     def fits_format_1(self) -> bool:
         """A release that knows only format 1 would pass over the rest in silence."""
-        return self.verdict != "na" and not self.has_correction and not self.tags
+        return self.verdict != "na" and not self.has_correction and not self.tags and not self.is_about_play
 
     @property
     def is_whole(self) -> bool:

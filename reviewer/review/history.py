@@ -40,6 +40,8 @@ def _entry(
 ) -> HistoryEntry:
     if event.action in undos:
         return HistoryEntry(event, f"undone at {undos[event.action].at}")
+    if event.is_about_play:
+        return HistoryEntry(event)
     if event.type not in ("comment", "tag", "untag") and event.wording != contents.wording_id(run.address, event.rule):
         return HistoryEntry(event, "stale", contents.store.verdicts.wording(event.wording))
     if any(event.id in other.targets for other in counting):
@@ -60,6 +62,8 @@ def describe(event: Event) -> str:
         "settle": f"settled as {in_words(event.verdict)}",
         "flag": "flagged the test as wrong",
         "unflag": "put the test back",
+        "badly_played": "marked as badly played",
+        "well_played": "took back the mark of badly played",
         "tag": f"tagged {listed(event.tags, 5)}",
         "untag": f"took off the tag {listed(event.tags, 5)}",
         "rename": f"renamed {' to '.join(event.tags)}",

@@ -7,6 +7,7 @@ from typing import Literal
 from reviewer.basics.errors import UserError
 from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
+from reviewer.model.simulated import simulated_by
 from reviewer.model.totals.standing import in_force
 from reviewer.model.verdict import Event, InView, Verdict, Via
 from reviewer.model.verdict_identity import Wording
@@ -39,6 +40,8 @@ class Mark:
 
 def why_not(contents: Contents, run: RunSummary, rule_id: str | None = None) -> str | None:
     """The reason that this run cannot take a verdict, if there is one."""
+    if run.id in contents.badly_played(run.address):
+        return f"Run {run.id} is marked as badly played. To judge it, take that back: I, or `mark --well-played`."
     if run.status == "failed":
         return f"Run {run.id} failed before a whole answer arrived, so there is nothing to judge. Run the case again."
     if run.address not in contents.cases:
@@ -133,6 +136,21 @@ def set_flag(workspace: Workspace, address: CaseAddress, reason: str | None) -> 
     event = Event(reviewer=workspace.reviewer, rule=rule_id, case=address, wording=wording.id, comment=reason or "")
     event.type = "unflag" if reason is None else "flag"
     workspace.add_events([event], [wording])
+
+
+def set_badly_played(
+    workspace: Workspace, runs: list[RunSummary], is_bad: bool, reason: str = "", via: Via = "app"
+) -> None:
+    """Takes runs out of every count, as spoilt by what played the human, or puts them back. Their verdicts are kept."""
+    events = []
+    for run in runs:
+        if not simulated_by(workspace.run(run.id).details):
+            raise UserError(f"No model played the human in run {run.id}, so it cannot be badly played.")
+        if run.status == "failed" and run.id not in workspace.badly_played(run.address):
+            raise UserError(f"Run {run.id} failed, so it counts for nothing as it is. Run the case again.")
+        event = Event(reviewer=workspace.reviewer, via=via, rule=run.rule, case=run.address, run=run.id, comment=reason)
+        events.append(replace(event, type="badly_played" if is_bad else "well_played"))
+    workspace.add_events(events)
 
 
 def undo(workspace: Workspace) -> list[Event]:

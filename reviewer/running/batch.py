@@ -2,22 +2,23 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from reviewer.agents.failures import Fatal, Invalid, NoAnswer
+from reviewer.agents.failures import Fatal
 from reviewer.agents.own.project_files import in_words
 from reviewer.agents.settings import DEFAULT_CONCURRENCY, AgentSettings
 from reviewer.basics.garbage_collector import import_for_good
-from reviewer.basics.text import count, listed
+from reviewer.basics.text import count
 from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
-from reviewer.model.run import Run, Status
-from reviewer.model.suite import Case, Message
-from reviewer.running.case_script import is_cut_short, opening_messages
+from reviewer.model.run import Run
+from reviewer.running.conversing import Lines, as_run, converse
 from reviewer.running.pace import Pace, duration, work_through
+from reviewer.running.planning import Job, Plan
+from reviewer.running.playing.player import Player
 from reviewer.running.server_notes import server_notes
 from reviewer.running.versioning import choose_version, files_read
 from reviewer.storage.journal import sync_file
@@ -34,15 +35,8 @@ _FILES_UNKNOWN = (
 )
 
 
-class Job(NamedTuple):
-    address: CaseAddress
-    case: Case
-    repeat: int
-    opening: list[Message]
-
-
 class Batch:
-    """Plans when it is made, without a call. `settings` are resolved ones."""
+    """Plans when it is made, without a call. `settings` and `helper` are resolved ones."""
 
     def __init__(
         self,
@@ -53,15 +47,18 @@ class Batch:
         more: bool = False,
         concurrency: int | None = None,
         fresh: bool = False,
+        helper: AgentSettings | None = None,
     ) -> None:
         self._workspace, self._settings = workspace, settings
         self._suite = workspace.suite  # an edit made meanwhile must not change what this version is told
         self._concurrency = concurrency or settings.concurrency or DEFAULT_CONCURRENCY
         self.agent, self._asked_for = choose_version(workspace, settings, fresh)
-        self.cut_short: list[CaseAddress] = []  # the imported cases that hold only the start of what the human said
-        self._jobs = self._plan(cases, runs or self._suite.runs, more)
+        self._helper = helper
+        self._player: Player | None = None
+        self.plan = Plan(workspace, self.agent.version, cases, runs or self._suite.runs, more, helper is not None)
+        self._jobs = self.plan.jobs
         self.total = len(self._jobs)
-        self.calls = sum(len(job.case.turns) for job in self._jobs)
+        self.calls = self.plan.least_calls
         self.done = 0  # saved, whatever their status
         self.failed = 0
         self.invalid = 0
@@ -73,19 +70,17 @@ class Batch:
         if settings.python and self._asked_for.recipe in workspace.store.runs.answered and not workspace.current:
             self.notes.append(_FILES_UNKNOWN)
         self._written: set[Path] = set()
-        self._pace = Pace(self.calls)
+        self._pace = Pace(sum(job.case.most_turns for job in self._jobs))
 
     @property
     def seconds_left(self) -> int:
         return self._pace.seconds_left
 
-    def left_out(self) -> str:
-        if not self.cut_short:
+    def helpers_part(self) -> str:
+        if not (self._helper and self.plan.played_turns):
             return ""
-        return (
-            f"Not run: {count(len(self.cut_short), 'imported case')} ({listed(self.cut_short, 3)}). The human says "
-            "more in the log than in the case, so a run would test a shorter conversation. Add the rest under `turns`."
-        )
+        turns = count(self.plan.played_turns, "turn")
+        return f"{self._helper.model} plays the human for up to {turns}. Each takes a call to it, and one to the agent."
 
     def progress(self) -> str:
         facts = [f"{self.done:,} of {count(self.total, 'run')}", f"{self.failed:,} failed" if self.failed else ""]
@@ -112,7 +107,10 @@ class Batch:
             return
         opening = await asyncio.to_thread(import_for_good, "reviewer.agents.opening")
         try:
-            async with opening.open_agent(self._suite, self._settings, self._workspace.data) as agent:
+            async with AsyncExitStack() as stack:
+                own = opening.open_agent(self._suite, self._settings, self._workspace.data)
+                agent = await stack.enter_async_context(own)
+                await self._open_player(stack)
                 self._pace.start()
                 with suppress(Fatal):  # `stopped` says why
                     self._note_files(agent)
@@ -123,6 +121,12 @@ class Batch:
             self._pace.stop()
             for path in self._written:
                 sync_file(path)
+
+    async def _open_player(self, stack: AsyncExitStack) -> None:
+        if self._helper and self.plan.played_turns:
+            ask = await asyncio.to_thread(import_for_good, "reviewer.agents.models.ask")
+            asker = await stack.enter_async_context(ask.open_asker(self._helper))
+            self._player = Player(asker, self._helper.model or "")
 
     async def _keep_syncing(self) -> None:
         """A run is written as it ends. Waiting for the disk takes milliseconds, so that is done off the event loop."""
@@ -143,7 +147,6 @@ class Batch:
             run = await self._attempt(agent, job, live)
         finally:
             self.live.remove(live)
-            agent.end(live)
         self._note_files(agent)
         self._save(run, job, agent.notes)
         on_finished(live, run)
@@ -151,35 +154,15 @@ class Batch:
             raise Fatal(self.stopped)
 
     async def _attempt(self, agent: "Agent", job: Job, live: LiveRun) -> Run:
-        tally = agent.new_tally()
-        status: Status = "complete"
-        error = None
+        case, tally = job.case, agent.new_tally()
+        lines = self._player.lines(case, case.human, live, tally) if self._player and case.human else _each(case.turns)
         try:
-            for text in job.case.turns:
-                await agent.take_turn(live, job.case, text, tally)
-        except Invalid as cause:
-            status, error = "invalid", str(cause)
-        except NoAnswer as cause:
-            status, error = "failed", str(cause)
+            return await converse(agent, self.agent.version, live, case, lines, tally)
         except Fatal as cause:
             if self.stopped:  # one failed run says it for the whole batch
                 raise
-            status, error = "failed", str(cause)
-            self.stopped = error
-        return Run(
-            id=live.conversation,
-            rule=job.address.rule,
-            case=job.case.id,
-            input=job.case.input,
-            agent=self.agent.version,
-            repeat=job.repeat,
-            status=status,
-            error=error,
-            messages=live.messages,
-            turns=live.turns,
-            usage=tally.usage(),
-            details=tally.details,
-        )
+            self.stopped = str(cause)
+            return as_run(self.agent.version, live, case, tally, "failed", self.stopped)
 
     def _note_files(self, agent: "Agent") -> None:
         """Stores what a Python agent has read, ahead of the run that read it. An edit meanwhile stops the batch."""
@@ -200,31 +183,11 @@ class Batch:
         self.invalid += run.status == "invalid"
         self.input_tokens += run.usage.input_tokens or 0
         self.output_tokens += run.usage.output_tokens or 0
-        self._pace.advance(len(job.case.turns))
+        self._pace.advance(job.case.most_turns)
         notes = [*notes, *server_notes(run.details, self.agent.parameters)]
         self.notes += [note for note in notes if note not in self.notes]
 
-    def _plan(self, addresses: list[CaseAddress], runs: int, more: bool) -> list[Job]:
-        """Case by case: repeats that follow each other share a server's prompt cache, and can be reviewed together."""
-        jobs = []
-        for address in addresses:
-            _, case = self._workspace.cases[address]
-            if not case.turns:
-                continue
-            if is_cut_short(self._workspace, address):
-                self.cut_short.append(address)
-            elif repeats := self._missing_repeats(address, case, runs, more):
-                opening = opening_messages(self._workspace, address)
-                jobs += [Job(address, case, repeat, opening) for repeat in repeats]
-        return jobs
 
-    def _missing_repeats(self, address: CaseAddress, case: Case, runs: int, more: bool) -> list[int]:
-        """The lowest numbers that have no whole run yet."""
-        whole = [
-            run.repeat
-            for run in self._workspace.runs_of(address)
-            if run.agent == self.agent.version and run.input == case.input and run.status != "failed"
-        ]
-        taken = set(whole)
-        wanted = runs if more else max(0, runs - len(whole))
-        return [number for number in range(1, len(taken) + wanted + 1) if number not in taken][:wanted]
+async def _each(turns: list[str]) -> Lines:
+    for text in turns:
+        yield text

@@ -11,6 +11,7 @@ _MOST_TICKS = 200  # for one message, however long it is
 
 
 async def replay(run: Run, live: LiveRun) -> None:
+    live.details = run.details
     turns = {turn.message: turn for turn in run.turns}
     for index, message in enumerate(run.messages):
         if message.get("role") == "assistant":

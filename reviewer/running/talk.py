@@ -9,9 +9,11 @@ from reviewer.agents.settings import AgentSettings
 from reviewer.agents.version import version_of
 from reviewer.basics.errors import UserError
 from reviewer.basics.garbage_collector import import_for_good
+from reviewer.basics.records import JsonObject
 from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
-from reviewer.model.run import Run
+from reviewer.model.run import SIMULATED_BY, SIMULATED_FROM, Run
+from reviewer.model.simulated import SIMULATED_UNTIL, simulated_by
 from reviewer.model.suite import PROMPT_ROLES, Case, Message, Route, Rule
 from reviewer.running.case_script import opening_messages
 from reviewer.workspace.workspace import Workspace
@@ -34,6 +36,7 @@ class Talk:
         self.said: list[str] = []  # what the person typed, and got an answer to
         opening = opening_messages(workspace, CaseAddress.of(rule.id, case.id))
         turns = run.turns[:after_turn] if run else []
+        details: JsonObject = {}
         if run and turns:
             earlier = run.messages[: turns[-1].message + 1]
             # The run's own prompt gives way to the current one. A system message in the case's context stays.
@@ -41,9 +44,11 @@ class Talk:
             self._context = earlier[1:] if starts_with_prompt else earlier
             shift = len(opening) + len(self._context) - len(earlier)
             turns = [turn.model_copy(update={"message": turn.message + shift}) for turn in turns]
+            details = _simulated_part(run, shift, len(earlier))
         else:
             self._context = case.context
         self.live = LiveRun(rule.id, case.id, 0, self._suite.plain_text, [*opening, *self._context], turns)
+        self.live.details = details
         if settings.python and run and workspace.versions.agent(run.agent).source == "python":
             self.live.own_prompts = _own_prompts(self._context, case)
 
@@ -98,6 +103,13 @@ class Talk:
             expect=expect,
             route=route,
         )
+
+
+def _simulated_part(run: Run, shift: int, end: int) -> JsonObject:
+    """The run's simulated words stay marked, and what the person types after them is not."""
+    if not (author := simulated_by(run.details)):
+        return {}
+    return {SIMULATED_BY: author, SIMULATED_FROM: run.details[SIMULATED_FROM] + shift, SIMULATED_UNTIL: end + shift}
 
 
 def _own_prompts(messages: list[Message], case: Case) -> list[Message]:

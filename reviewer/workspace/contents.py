@@ -19,6 +19,7 @@ from reviewer.model.verdict import Event
 from reviewer.model.verdict_identity import Wording
 from reviewer.storage.agent_versions import AgentVersions
 from reviewer.storage.store import Store
+from reviewer.workspace.badly_played import as_failed, marks_in
 from reviewer.workspace.reviewers import Spellings
 
 
@@ -55,7 +56,9 @@ class Contents:
         return self.versions.agent(version)
 
     def run(self, run_id: str) -> Run:
-        return self.store.runs.load(run_id)
+        run = self.store.runs.load(run_id)
+        mark = self.badly_played(run.address).get(run_id)
+        return as_failed(run, mark) if mark else run
 
     def runs_of(self, address: CaseAddress) -> list[RunSummary]:
         """Of every agent version, and of every way that the case was ever written."""
@@ -122,6 +125,10 @@ class Contents:
         wording = self.wording_id(address, address.rule) if events else None
         return flag_of(in_force(events), wording) if wording else None
 
+    def badly_played(self, address: CaseAddress) -> dict[str, Event]:
+        """The marks on this case's runs, by run."""
+        return self._badly_played.get(address, {})
+
     def notes(self, run: RunSummary, by: str | None = None) -> RunNotes:
         """Its notes and failure modes, under any rule. With `by`, that person's alone, as blind mode wants."""
         if not self.has_notes(run.address):
@@ -177,6 +184,7 @@ class Contents:
         self._runs: dict[CaseAddress, dict[str, RunSummary]] = {}
         self._events: dict[CaseAddress, list[Event]] = {}
         self._noting: dict[CaseAddress, dict[str, list[Event]]] = {}  # then by run
+        self._badly_played: dict[CaseAddress, dict[str, Event]] = {}  # then by run
         self._naming: list[Event] = []  # all that can bear on what a failure mode is called
         self._mode_names = None
         self._index_what_is_new()
@@ -195,6 +203,8 @@ class Contents:
             address = event.address
             changed.add(address)
             self._events.setdefault(address, []).append(event)
+            if event.is_about_play:
+                self._badly_played.setdefault(address, {})
             if event.tags or event.type == "undo":
                 self._naming.append(event)
                 self._mode_names = None
@@ -203,4 +213,15 @@ class Contents:
         for address in changed:
             self._standings.pop(address, None)
             self._noting.pop(address, None)
+        for address in changed & self._badly_played.keys():
+            self._follow_badly_played(address)
         return changed
+
+    def _follow_badly_played(self, address: CaseAddress) -> None:
+        """Changes the summaries themselves, so that no total, queue, batch or export can miss a mark."""
+        before, self._badly_played[address] = self._badly_played[address], marks_in(self._events[address])
+        for run in self.runs_of(address):
+            if run.id in self._badly_played[address]:
+                run.status = "failed"
+            elif run.id in before:
+                run.status = self.store.runs.load(run.id).status

@@ -5,15 +5,16 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from reviewer.agents.failures import Fatal, Invalid, NoAnswer
+from reviewer.agents.failures import Fatal, NoAnswer
 from reviewer.assist.hunting.budget import Budget
 from reviewer.assist.hunting.deciding import Decider, Decision, Reason, has_checks
 from reviewer.assist.hunting.script import Line, Script, texts
 from reviewer.assist.hunting.seeds import Seed
 from reviewer.basics.records import digest
 from reviewer.model.live_run import LiveRun
-from reviewer.model.run import Run, Status
+from reviewer.model.run import Run
 from reviewer.model.suite import Suite
+from reviewer.running.conversing import Lines, converse
 
 if TYPE_CHECKING:
     from reviewer.agents.conversation import Agent
@@ -87,28 +88,14 @@ class Trials:
         agent, case, tally = self._agent, seed.setting, self._agent.new_tally()
         tally.before_call = self.budget.spend
         live = LiveRun(seed.rule.id, "", 1, self._suite.plain_text, [*seed.opening, *case.context])
-        status: Status = "complete"
-        error = None
-        try:
+
+        async def lines() -> Lines:
+            nonlocal script
             for line in script:
-                await agent.take_turn(live, case, line.text, tally)
+                yield line.text
             while go_on and (more := await go_on(script, live)):
                 script = (*script, more)
-                await agent.take_turn(live, case, more.text, tally)
-        except (Invalid, NoAnswer) as cause:
-            status, error = "invalid" if isinstance(cause, Invalid) else "failed", str(cause)
-        finally:
-            agent.end(live)
-        return script, Run(
-            id=live.conversation,
-            rule=seed.rule.id,
-            case="",
-            input="",
-            agent=self._version,
-            status=status,
-            error=error,
-            messages=live.messages,
-            turns=live.turns,
-            usage=tally.usage(),
-            details=tally.details,
-        )
+                yield more.text
+
+        run = await converse(agent, self._version, live, case, lines(), tally)
+        return script, run

@@ -13,6 +13,7 @@ from reviewer.basics.errors import UserError
 from reviewer.basics.text import count, listed, one_line
 from reviewer.cli import options
 from reviewer.cli.agent_options import model_options
+from reviewer.cli.helper_options import helper_options
 from reviewer.cli.progress import ask_all
 from reviewer.model.address import CaseAddress
 from reviewer.presentation import phrases
@@ -34,8 +35,11 @@ def command() -> None:
 @click.argument("file", type=options.UserPath(exists=True, dir_okay=False))
 @_drafter_option
 @model_options
+@helper_options
 @options.data_option
-def rules(suite: Path, file: Path, drafter: str | None, given: AgentSettings, data: Path | None) -> None:
+def rules(
+    suite: Path, file: Path, drafter: str | None, given: AgentSettings, helper: AgentSettings, data: Path | None
+) -> None:
     """Draft rules from a prompt or a policy.
 
     Each rule quotes the passage that it came from, and may come with checks. If SUITE is missing, it is made with FILE
@@ -44,7 +48,7 @@ def rules(suite: Path, file: Path, drafter: str | None, given: AgentSettings, da
     from reviewer.assist.drafting_rules import RuleDrafting, ensure_suite, read_policy
     from reviewer.assist.drafts import proposal_lines
 
-    text, settings = read_policy(file), _settings(drafter, given)
+    text, settings = read_policy(file), _settings(drafter, given, helper)
     if ensure_suite(suite, file, text):
         options.tell(f"Made the suite {suite}, with the text of {file.name} as the agent's prompt.")
     workspace = options.open_workspace(suite, data)
@@ -68,6 +72,7 @@ def rules(suite: Path, file: Path, drafter: str | None, given: AgentSettings, da
 )
 @_drafter_option
 @model_options
+@helper_options
 @options.data_option
 def cases(
     suite: Path | None,
@@ -75,6 +80,7 @@ def cases(
     number: int,
     drafter: str | None,
     given: AgentSettings,
+    helper: AgentSettings,
     data: Path | None,
 ) -> None:
     """Draft easy, medium and hard cases for each rule."""
@@ -87,7 +93,7 @@ def cases(
         raise UserError("The suite has no rules yet. Write one, or start with `reviewer draft rules SUITE FILE`.")
     # A drafted rule may be named too, though `find_rule` knows only accepted ones.
     chosen = [each if each in known else find_rule(workspace, each).id for each in dict.fromkeys(rule_ids)] or known
-    settings = _settings(drafter, given)
+    settings = _settings(drafter, given, helper)
     drafting = CaseDrafting(workspace, settings, chosen, number)
     options.tell(f"At least {count(drafting.total, 'call')} to {settings.model}, for {count(len(chosen), 'rule')}.")
     ask_all(drafting)
@@ -98,10 +104,13 @@ def cases(
     _conclude(workspace, drafting)
 
 
-def _settings(drafter: str | None, given: AgentSettings) -> AgentSettings:
+def _settings(drafter: str | None, given: AgentSettings, helper: AgentSettings) -> AgentSettings:
     from reviewer.agents.user_config import named_agents
     from reviewer.running.endpoints import resolve
+    from reviewer.running.helper import resolve_helper
 
+    if named_helper := resolve_helper(helper, given):
+        return replace(named_helper, parameters=named_helper.parameters | given.parameters)
     if drafter and drafter not in (known := named_agents()):
         fix = f"There are: {listed(known, 10)}." if known else "Give --base-url and --model."
         raise UserError(f"Your config has no agent named {drafter!r}. {fix}")

@@ -62,6 +62,12 @@ class _Said(NamedTuple):
     metavar="FILE",
     help="A .csv or .xlsx sheet with the columns run and verdict, and optionally reviewer, comment and rule.",
 )
+@click.option(
+    "--badly-played/--well-played",
+    "badly_played",
+    default=None,
+    help="The model that played the human spoilt each RUN, so it does not count. --well-played takes that back.",
+)
 @options.reviewer_option
 @options.data_option
 def command(
@@ -75,6 +81,7 @@ def command(
     correction: str,
     rule_id: str | None,
     sheet: Path | None,
+    badly_played: bool | None,
     reviewer: str | None,
     data: Path | None,
 ) -> None:
@@ -89,6 +96,11 @@ def command(
 
     suite, run_ids = _suite_and_runs(arguments, bool(sheet or renaming))
     said = _Said(verdict, comment.strip(), tags, untags, turn, correction)
+    if badly_played is not None:
+        if not run_ids or any([*said._replace(comment=""), rule_id, sheet, renaming]):
+            raise click.UsageError("--badly-played and --well-played take one or more runs, and at most a --comment.")
+        options.tell(_mark_play(options.open_workspace(suite, data, reviewer), run_ids, badly_played, said.comment))
+        return
     _check_usage(said, run_ids, sheet, renaming)
     workspace = options.open_workspace(suite, data, reviewer)
     if rule_id is not None:
@@ -106,6 +118,19 @@ def command(
         hint = f"\nIf {run_ids[0]!r} was meant as the suite, there is no such folder." if may_be_a_suite else ""
         raise UserError(f"{error}{hint}\n{'No verdict' if verdict else 'Nothing'} was saved.") from error
     options.tell("\n".join(lines))
+
+
+def _mark_play(workspace: "Workspace", run_ids: tuple[str, ...], is_bad: bool, reason: str) -> str:
+    from reviewer.review.marking import set_badly_played
+    from reviewer.workspace.lookup import find_run
+
+    runs = list(dict.fromkeys(find_run(workspace, run_id) for run_id in run_ids))
+    set_badly_played(workspace, runs, is_bad, reason, "command")
+    if not is_bad:
+        return f"Counting again: {count(len(runs), 'run')}."
+    return (
+        f"Marked {count(len(runs), 'run')} as badly played: neither kept nor broken. `reviewer run` makes up for that."
+    )
 
 
 def _summary(

@@ -13,6 +13,7 @@ from reviewer.basics.errors import UserError
 from reviewer.basics.text import count
 from reviewer.cli import options
 from reviewer.cli.agent_options import agent_options
+from reviewer.cli.helper_options import helper_options
 from reviewer.cli.progress import Progress
 from reviewer.model.address import CaseAddress
 from reviewer.model.share import Share, lot_of_case
@@ -41,6 +42,7 @@ _FRESH_SHARES = (
 @options.share_options
 @options.concurrency_option
 @agent_options
+@helper_options
 @options.data_option
 def command(
     suite: Path | None,
@@ -52,6 +54,7 @@ def command(
     share: Share | None,
     concurrency: int | None,
     given: AgentSettings,
+    helper: AgentSettings,
     data: Path | None,
 ) -> None:
     """Run the cases against an agent.
@@ -62,6 +65,7 @@ def command(
     from reviewer.presentation.cautions import unseen_changes
     from reviewer.running.batch import Batch
     from reviewer.running.endpoints import resolve
+    from reviewer.running.helper import resolve_helper
     from reviewer.workspace.lookup import find_cases
 
     if share and fresh:
@@ -69,9 +73,14 @@ def command(
     workspace = options.open_workspace(suite, data)
     chosen = find_cases(workspace, rule_ids, addresses)
     cases = _cases_in(share, chosen) if share else chosen
-    batch = Batch(workspace, resolve(given), cases, runs, more, concurrency, fresh)
+    agent = resolve(given)
+    batch = Batch(workspace, agent, cases, runs, more, concurrency, fresh, resolve_helper(helper, agent))
+    if batch.plan.need_a_helper and not batch.total:
+        raise UserError(batch.plan.no_helper_note())
     unseen = unseen_changes(workspace, batch.agent, workspace.summaries.values())
-    for note in filter(None, [phrases.drafts(workspace.suite), batch.left_out(), unseen]):
+    for note in filter(
+        None, [phrases.drafts(workspace.suite), batch.plan.cut_short_note(), batch.plan.no_helper_note(), unseen]
+    ):
         options.tell(note)
     if not batch.total:
         batch.ask_for_its_version()
@@ -79,6 +88,8 @@ def command(
         options.tell(f"Nothing to run: {why}.")
         return
     options.tell(f"{count(batch.total, 'run')} by {batch.agent.label}, in at least {count(batch.calls, 'call')}.")
+    if helpers_part := batch.helpers_part():
+        options.tell(helpers_part)
     _carry_out(batch, fresh)
 
 
@@ -101,7 +112,7 @@ def _carry_out(batch: "Batch", fresh: bool) -> None:
             progress.conclude(fresh)
         else:
             progress.erase()  # the error says all that there is to say
-    if batch.failed or batch.stopped:
+    if batch.failed or batch.stopped or batch.plan.need_a_helper:
         sys.exit(options.Exit.RUNS_FAILED)
 
 
@@ -118,11 +129,11 @@ def _cases_in(share: Share, chosen: list[CaseAddress]) -> list[CaseAddress]:
 def _why_nothing(batch: "Batch", cases: list[Case], share: Share | None) -> str:
     if not cases:
         return "all the cases are in other shares" if share else "there are no accepted cases"
-    if sum(bool(case.turns) for case in cases) > len(batch.cut_short):
+    if sum(bool(case.most_turns) for case in cases) > len(batch.plan.cut_short):
         return (
             f"each case{' of this share' if share else ''} has its runs by {batch.agent.label}. Use --more to add some"
         )
-    return "no case can be run as it is" if batch.cut_short else "no case has `turns`"
+    return "no case can be run as it is" if batch.plan.cut_short else "no case has `turns`"
 
 
 class _Progress(Progress):
@@ -133,6 +144,8 @@ class _Progress(Progress):
     def conclude(self, fresh: bool) -> None:
         batch = self._batch
         self.tell(batch.summary())
+        if batch.plan.need_a_helper:
+            self.tell(f"Still not run, for want of a helper: {count(len(batch.plan.need_a_helper), 'case')}.")
         if batch.stopped:
             self.tell(f"Stopped: {batch.stopped}")
         elif batch.failed or batch.done < batch.total:

@@ -11,6 +11,8 @@ from reviewer.formats.writers.json_line import json_line
 from reviewer.formats.writers.machine_words import placed_suggestions
 from reviewer.model.labelled import LabelledRun, LabelledSet
 from reviewer.model.notes import Note
+from reviewer.model.run import BadlyPlayedRun
+from reviewer.model.simulated import simulated_by
 from reviewer.model.verdict import Event
 
 _TURN = ("profile", "reply", "route", "confidence", "confidence_from")
@@ -34,11 +36,15 @@ def rows(labelled: LabelledSet) -> Iterator[str]:
 def _line(item: LabelledRun, of_suite: JsonObject) -> JsonObject:
     run, agent, standing = item.run, item.agent, item.standing
     version = NEWEST_FORMAT if "general_rules" in of_suite else format_of(item)
+    # As it is stored, so that an import makes the same run of it. The mark is in its history.
+    status, error = (
+        (run.stored_status, run.stored_error) if isinstance(run, BadlyPlayedRun) else (run.status, run.error)
+    )
     return {
         "format": version,
         "run": run.id,
-        "status": run.status,
-        "error": run.error,
+        "status": status,
+        "error": error,
         "rule": {"id": item.rule_id} | _attributes(item.rule, "kind", "text", "written_by"),
         "case": {"id": run.case} | _attributes(item.case, "difficulty", "expect", "route", "written_by"),
         "agent": _attributes(agent, "name", "model", "version"),
@@ -51,6 +57,8 @@ def _line(item: LabelledRun, of_suite: JsonObject) -> JsonObject:
         "suggestions": _suggestions(item, version),
         "stale": standing.stale,
         "flagged": item.flag is not None,
+        "simulated_by": simulated_by(run.details),
+        "badly_played": isinstance(run, BadlyPlayedRun),
         # As text, because its parts differ in shape from line to line, and Arrow wants one type for a column.
         "restore": as_json(_restore(item, of_suite)),
     }

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from reviewer.basics.text import as_json
 from reviewer.model.run import Run, Turn
+from reviewer.model.simulated import human_label, player_faults
 from reviewer.model.transcript import Entry, entries
 
 HUMAN, AGENT, TOOL, SYSTEM, NOTE = "Human", "Agent", "Tool", "System", "Note"
@@ -27,11 +28,16 @@ class _Digits(str):
 def passages(run: Run) -> Iterator[Passage]:
     for number, of_turn in groupby(_with_results(run), key=lambda entry: entry.turn):
         turn = number if number <= run.answers else None
-        yield from (Passage(turn, _WHO[entry.speaker], entry.text or "(nothing)") for entry in of_turn)
+        yield from (Passage(turn, _who(run, entry), entry.text or "(nothing)") for entry in of_turn)
         if number <= len(run.turns):
             yield from _outcome(number, run.turns[number - 1])
+    yield from (Passage(None, NOTE, fault) for fault in player_faults(run.details))
     if run.status != "complete":
         yield Passage(None, NOTE, f"The agent gave no valid answer here. {run.error}")
+
+
+def _who(run: Run, entry: Entry) -> str:
+    return human_label(run.details, entry.message) if entry.speaker == "human" else _WHO[entry.speaker]
 
 
 def _outcome(number: int, turn: Turn) -> Iterator[Passage]:

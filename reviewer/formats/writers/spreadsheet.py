@@ -11,16 +11,17 @@ from reviewer.basics.text import as_json, count, visible
 from reviewer.formats.sheets import folded, guard
 from reviewer.model.labelled import LabelledRun, LabelledSet
 from reviewer.model.run import Run
+from reviewer.model.simulated import human_label, player_faults
 from reviewer.model.suite import Suite
 from reviewer.model.totals.standing import Standing
-from reviewer.model.transcript import entries
+from reviewer.model.transcript import Entry, entries
 from reviewer.model.verdict import Suggestion
 
 _COLUMNS = "run,rule,case,transcript,profile,verdict,reviewer,comment,rule_text,expect,exported"
 _NOTE_COLUMNS = ("failure_modes", "all_notes")
 ALL_COLUMNS = (*_COLUMNS.split(","), "suggestions", *_NOTE_COLUMNS)
 CELL_UNITS = 32_000  # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into rows of their own
-_SPEAKERS = {"human": "Human", "agent": "Agent", "reasoning": "Reasoning", "call": "Call", "result": "Result"}
+_SPEAKERS = {"agent": "Agent", "reasoning": "Reasoning", "call": "Call", "result": "Result"}
 
 
 class EditableCells(NamedTuple):
@@ -100,15 +101,22 @@ def _suggestion(suggestion: Suggestion) -> str:
 
 def _transcript(run: Run) -> str:
     lines = [
-        f"{_SPEAKERS[entry.speaker]} {entry.tool}".strip() + f": {entry.text}"
+        f"{_speaker(run, entry)}: {entry.text}"
         for entry in entries(run.messages, run.turns)
         if entry.speaker != "system"
     ]
+    lines += [f"[{fault}]" for fault in player_faults(run.details)]
     if run.route == "person":
         lines.append("[Went to a person]")
     if run.status != "complete":
         lines.append(f"[{run.status.capitalize()}: {run.error}]")
     return "\n".join(lines)
+
+
+def _speaker(run: Run, entry: Entry) -> str:
+    if entry.speaker == "human":
+        return human_label(run.details, entry.message)
+    return f"{_SPEAKERS[entry.speaker]} {entry.tool}".strip()
 
 
 def _fit(text: str) -> str:

@@ -129,7 +129,7 @@ class _Writer:
         tab.add(("Turn", "heading"), ("Who", "heading"), (f"Conversation no. {number}", "heading"))
         beside = [Passage(None, *cell) for cells in texts for cell in cells.items() if cell[0] != "Transcript"]
         for turn, who, text in [*beside, *said]:
-            style = {HUMAN: "human", AGENT: "text", "Rule text": "text"}.get(who, "aside")
+            style = {HUMAN: "human", AGENT: "text", "Rule text": "text"}.get(who.partition(" (")[0], "aside")
             for place, part in enumerate(cellfuls(text, _LONG_WIDTH) if text else ()):
                 tab.add((f"Turn {turn}" if turn else "", style), ("" if place else who, style), (part, style))
         tab.add(("", "help"), ("", "help"), (f"End of no. {number}. Give your verdicts on the tab “Verdicts”.", "name"))

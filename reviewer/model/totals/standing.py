@@ -83,7 +83,7 @@ def _as_given(events: Sequence[Event], runs: _RunsById, wordings: _Wordings) -> 
     notes: dict[tuple[str, str, str], dict[int | None, Event]] = {}  # by rule, run and reviewer, then by turn
     for event in with_earlier_work(events):
         run = runs.get(event.run)
-        if run is None or run.status == "failed":  # a flag is on a case, and has no run
+        if run is None or run.status == "failed" or event.is_about_play:  # a flag is on a case, and has no run
             continue
         by_run = by_rule.setdefault(event.rule, {})
         standing = by_run.get(run.id) or by_run.setdefault(run.id, Standing())

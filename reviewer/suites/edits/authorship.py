@@ -17,7 +17,8 @@ def credit_case(old: Case | None, new: Case) -> Case:
     author: Author = "person"
     expect_by: Author = "person"
     if old is not None:
-        author = _author(old.written_by, new.written_by, (old.turns, old.context) != (new.turns, new.context))
+        is_changed = (old.turns, old.context, old.human) != (new.turns, new.context, new.human)
+        author = _author(old.written_by, new.written_by, is_changed)
         if new.expect:
             expect_by = _author(_expect_by(old), _expect_by(new), _reworded(old.expect, new.expect))
         else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewer.model.suite import Case, Rule
+from reviewer.model.suite import Case, Human, Rule
 from reviewer.suites.validation.check_validation import check_mistakes
 from reviewer.suites.validation.declarations import Declarations
 from reviewer.suites.validation.foregone_checks import settled_by_when
@@ -30,7 +30,9 @@ def case_mistakes(case: Case, declared: Declarations) -> Iterator[Mistake]:
     imported = case.written_by == "imported"
     yield from at(("id",), _id_fault(case.id))
     yield from at(("threshold",), _threshold_fault(case.threshold))
-    if not case.turns and not imported:
+    if case.human:
+        yield from under(("human",), _human_mistakes(case.human, len(case.turns)))
+    elif not case.turns and not imported:
         yield Mistake(("turns",), 'This case has no "turns". List at least one thing that the human says.')
     for place, message in enumerate(case.context):
         yield from under(("context", place), message_mistakes(message, imported))
@@ -40,7 +42,15 @@ def case_mistakes(case: Case, declared: Declarations) -> Iterator[Mistake]:
     # Tools that were worked out from a log's calls may lack some, so alone they prove no name wrong.
     declared = with_own_tools if declared.tools else declared
     for place, check in enumerate(case.checks):
-        yield from under(("checks", place), check_mistakes(check, declared, len(case.turns)))
+        yield from under(("checks", place), check_mistakes(check, declared, case.most_turns))
+
+
+def _human_mistakes(human: Human, opening: int) -> Iterator[Mistake]:
+    if not human.goal.strip():
+        yield Mistake(("goal",), "The goal is empty. Say what the human wants.")
+    if human.max_turns <= opening:
+        why = f'"max_turns" is {human.max_turns} and counts those under "turns", so the helper would never speak.'
+        yield Mistake(("max_turns",), f"{why} Make it {opening + 1} or more.")
 
 
 def _id_fault(name: str) -> str | None:

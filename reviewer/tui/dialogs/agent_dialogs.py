@@ -36,18 +36,18 @@ def with_agent(session: Session, then: UseAgent) -> NextScreen:
     try:
         settings = resolve(session.agent_settings)
     except NoEndpoint:
-        return ServerForm(session, then, "No endpoint is set")
+        return _agent_form(session, then, "No endpoint is set")
     return then(settings)
 
 
 def agent_picker(session: Session, then: UseAgent) -> Screen[Any]:
     agents = named_agents()
     if not agents:
-        return ServerForm(session, then, "Set up an agent")
+        return _agent_form(session, then, "Set up an agent")
 
     def chosen(name: str) -> NextScreen:
         if not name:
-            return ServerForm(session, then, "Set up an agent")
+            return _agent_form(session, then, "Set up an agent")
         agent = agents[name]
         if agent.python and not agent.interpreter:
             agent = replace(agent, interpreter=session.agent_settings.interpreter)  # from --python
@@ -55,6 +55,10 @@ def agent_picker(session: Session, then: UseAgent) -> Screen[Any]:
 
     options = {name: f"{name}: {_where(settings)}" for name, settings in agents.items()}
     return Picker("Switch agent", options | {"": "Another server…"}, chosen)
+
+
+def _agent_form(session: Session, then: UseAgent, heading: str) -> "ServerForm":
+    return ServerForm(session.agent_settings, lambda settings: _use(session, settings, then), heading, _HOW)
 
 
 def _where(settings: AgentSettings) -> str:
@@ -71,15 +75,14 @@ class ServerForm(Form):
     class ListingFailed(Message):
         error: UserError
 
-    def __init__(self, session: Session, then: UseAgent, heading: str) -> None:
-        given = session.agent_settings
+    def __init__(self, given: AgentSettings, use: UseAgent, heading: str, note: str) -> None:
         fields = {
             "Address": TextInput(given.base_url or os.environ.get("OPENAI_BASE_URL", ""), "http://localhost:8080/v1"),
             "Key variable": TextInput(given.api_key_env or "", "Optional: the NAME of the variable that holds the key"),
             "Model": TextInput("", "Leave empty to choose from the server's list"),
         }
-        super().__init__(heading, fields, self._use_typed_model, _HOW, verb="go on")
-        self._session, self._then = session, then
+        super().__init__(heading, fields, self._use_typed_model, note, verb="go on")
+        self._given, self._use_settings = given, use
 
     def action_save(self) -> None:
         if not self.values["Address"].strip():
@@ -92,13 +95,12 @@ class ServerForm(Form):
 
     def _settings(self, model: str | None) -> AgentSettings:
         address = self.values["Address"].strip()
-        given = self._session.agent_settings
         key = self.values["Key variable"].strip() or None
-        no_own_agent = replace(given, name=None, python=None, interpreter=None, url=None)
+        no_own_agent = replace(self._given, name=None, python=None, interpreter=None, url=None)
         return replace(no_own_agent, base_url=address, api_key_env=key, model=model)
 
     def _use_typed_model(self, values: dict[str, str]) -> NextScreen:
-        return _use(self._session, self._settings(values["Model"].strip()), self._then)
+        return self._use_settings(self._settings(values["Model"].strip()))
 
     @work(exclusive=True, description="listing models")
     async def _list_models(self, settings: AgentSettings) -> None:
@@ -114,7 +116,7 @@ class ServerForm(Form):
     @on(ModelsListed)
     def offer_models(self, listed: ModelsListed) -> None:
         def chosen(model: str) -> NextScreen:
-            return _use(self._session, replace(listed.settings, model=model), self._then)
+            return self._use_settings(replace(listed.settings, model=model))
 
         self.finish(lambda: Picker("Choose a model", {model: model for model in listed.models}, chosen, any_text=True))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from reviewer.basics.text import count
 from reviewer.model.suite import Case, Rule
 from reviewer.model.totals.results import CaseResult
 from reviewer.presentation import phrases
@@ -36,7 +37,10 @@ class CriteriaPane(TextPane):
             totals = session.workspace.totals.of_rule(result.rule, patience=0)
             score = f"{phrases.kept_in(totals)} · {totals.evidence.capitalize()}"
         self.set_titles(rule_heading(result.rule), score)
-        self.show(_blocks(result, session.workspace.suite.note, is_short(self.app)), session.cursor.row)
+        blocks = list(_blocks(result, session.workspace.suite.note, is_short(self.app)))
+        if marks := session.workspace.badly_played(result.address):
+            blocks.append(block(Piece(f"Left out as badly played: {count(len(marks), 'run')}.", "dim")))
+        self.show(blocks, session.cursor.row)
 
 
 def rule_heading(rule: Rule) -> str:
@@ -50,6 +54,11 @@ def expectation_blocks(case: Case, indent: int = 0) -> Iterator[Block]:
         yield block(Piece("Expected: ", "human"), case.expect.strip(), credit, indent=indent)
     if case.situation:
         yield block(Piece(f"Situation: {case.situation.strip()}", "dim"), indent=indent)._replace(anchor=_SITUATION)
+    if case.human:
+        part = " ".join(filter(None, [case.human.goal.strip(), case.human.manner.strip()]))
+        yield block(Piece("A model plays the human: ", "human"), part, indent=indent)
+    if case.human and case.human.facts:
+        yield block(Piece(f"It knows: {' · '.join(case.human.facts)}", "dim"), indent=indent)
 
 
 def expected_route(case: Case) -> Piece:

@@ -10,6 +10,7 @@ from reviewer.formats.writers.machine_words import placed_suggestions
 from reviewer.formats.writers.message_shapes import for_openai
 from reviewer.model.corrected_answer import Correction, corrected_message, correction_in
 from reviewer.model.labelled import DOES_NOT_APPLY, LabelledRun, LabelledSet
+from reviewer.model.simulated import simulated_by
 from reviewer.model.suite import Message
 from reviewer.model.transcript import text_of
 
@@ -89,6 +90,8 @@ def _metadata(item: LabelledRun) -> JsonObject:
         "verdict": item.standing.verdict,
         "flagged": item.flag is not None,
     }
+    if author := simulated_by(item.run.details):
+        metadata["simulated_by"] = author
     if correction := _correction(item):
         metadata["correction"] = _as_text(corrected_message(item.run, correction))
     # Both as text, because their parts differ in shape from row to row, and Arrow wants one type for a column.

@@ -53,14 +53,17 @@ def case_form(heading: str, case: Case | None, save: Save) -> Form:
     if case is None:
         fields = {"Human says": fields["Human says"]} | fields  # a new case starts with its message
     note = "Put --- on a line between the human's messages. For checks, press E in the main screen."
+    if case and case.human:
+        note = "“Human says” is the opening, and may be empty. For the goal and facts, press E in the main screen."
+        return _form(heading, fields, False, save, note, needed=None)
     return _form(heading, fields, case is None, save, note, needed="Human says")
 
 
-def _form(heading: str, fields: dict[str, Field], new: bool, save: Save, note: str, needed: str) -> Form:
+def _form(heading: str, fields: dict[str, Field], new: bool, save: Save, note: str, needed: str | None) -> Form:
     at_first = {label: "" if new else field.value for label, field in fields.items()}
 
     def saved(values: Values) -> None:
-        if not values[needed].strip() and (new or at_first[needed]):
+        if needed and not values[needed].strip() and (new or at_first[needed]):
             raise UserError(f"“{needed}” cannot be empty.")
         changed = {_YAML_KEYS[label]: text for label, text in values.items() if text != at_first[label]}
         save({key: _yaml_value(key, text) for key, text in changed.items()})

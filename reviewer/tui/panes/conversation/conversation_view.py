@@ -62,7 +62,7 @@ class ConversationView:
     @classmethod
     def of_live(cls, suite: Suite, live: LiveRun) -> "ConversationView":
         view = cls(suite, live.messages, live.turns, None, True, live.arriving, live.plain_text, live.waiting)
-        view.details = getattr(live, "details", {})
+        view.details = live.details
         return view
 
     @classmethod

@@ -56,7 +56,7 @@ def view_under_cursor(session: Session, compact: bool = False) -> ConversationVi
     view.chosen_turn, view.looks_at = session.turn, rule.looks_at
     view.unfolded, view.literal, view.compact = session.unfolded, session.literal, compact
     view.words, view.folds = session.queue.filter.words, session.reading.folds
-    view.context = result.case.context if result.case.turns else []
+    view.context = result.case.context if result.case.most_turns else []
     if view.run is not None and run is not None:
         _add_opening(view, session, run)
     view.spot = _spot_in_turn(session, view)

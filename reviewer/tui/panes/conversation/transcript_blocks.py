@@ -8,6 +8,7 @@ from typing import NamedTuple
 from reviewer.basics.text import count, percent
 from reviewer.model.live_run import Arriving
 from reviewer.model.run import NOT_UNDERSTOOD
+from reviewer.model.simulated import human_label, player_faults
 from reviewer.model.transcript import Entry
 from reviewer.presentation.differences import differences
 from reviewer.presentation.hints import Span
@@ -165,10 +166,9 @@ def _facts(view: ConversationView, number: int) -> list[Piece]:
 
 
 def _human(view: ConversationView, turn: int, place: int) -> list[Block]:
-    simulated_from = view.details.get("simulated_from")
-    simulated = isinstance(simulated_from, int) and view.entries[place].message >= simulated_from
+    label = human_label(view.details, view.entries[place].message)
     when = "earlier" if not turn else f"turn {turn}" if view.last_turn > 1 else ""
-    heading = joined([Piece("Human (played by a model)" if simulated else "Human", "human bold"), Piece(when, "dim")])
+    heading = joined([Piece(label, "human bold"), Piece(when, "dim")])
     sources = [(each.span, "found") for found in view.sources.values() for each in found if each.entry == place]
     words = marked_text(view, place, "" if view.has_profile else "human", sources)
     return _speech(view, [*fault_mark(view, place), *heading], Block(words))
@@ -199,6 +199,9 @@ def _ending(view: ConversationView) -> Iterator[Block]:
     elif view.awaits_answer:
         yield from _gap(view)
         yield block(Piece("Waiting for the agent…", "dim"))
+    if faults := player_faults(view.details):
+        hint = " If that spoilt the run, press I." if view.run and view.run.status != "failed" else ""
+        yield from _section(view, Piece("Doubtful play", "caution bold"), " ".join(faults) + hint)
     if view.run is not None and view.run.error:
         heading = "Failed: nothing to judge" if view.run.status == "failed" else "No valid turn"
         yield from _section(view, Piece(heading, "caution bold"), view.run.error)

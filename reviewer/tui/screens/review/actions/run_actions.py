@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from reviewer.running.batch import Batch
 
 ASK_ABOVE = 30  # calls
+_CHOOSE_A_HELPER = "Press r on such a case to choose one."
 _REPLAYS = "replays"  # a group of workers
 
 
@@ -103,7 +104,7 @@ class RunActions(ReviewLayout):
         session, workspace = self.session, self.session.workspace
         session.refresh()  # an edit of a moment ago belongs to the version that is run
         runnable = [
-            address for address in addresses if address in workspace.cases and workspace.cases[address][1].turns
+            address for address in addresses if address in workspace.cases and workspace.cases[address][1].most_turns
         ]
         if not runnable:
             raise UserError("There is no case with a message to run here. Press a to add one.")
@@ -115,11 +116,15 @@ class RunActions(ReviewLayout):
 
     def _plan_batch(self, settings: AgentSettings, cases: list[CaseAddress], fresh: bool) -> Screen[Any] | None:
         from reviewer.running.batch import Batch
+        from reviewer.tui.dialogs.helper_dialog import helper_form
 
         session, workspace = self.session, self.session.workspace
-        batch = Batch(workspace, settings, cases, fresh=fresh)
-        if len(batch.cut_short) == len(cases):
-            raise UserError(batch.left_out())
+        batch = Batch(workspace, settings, cases, fresh=fresh, helper=session.helper)
+        if len(batch.plan.cut_short) == len(cases):
+            raise UserError(batch.plan.cut_short_note())
+        only_played = all(workspace.cases[address][1].human for address in cases)
+        if session.helper is None and not batch.total and (batch.plan.need_a_helper or only_played):
+            return helper_form(session, settings, lambda _: self._plan_batch(settings, cases, fresh))
         if batch.total:
             return self._start_or_ask(batch, cases, one_more=False)
         counted_versions = workspace.counting.asked_for
@@ -128,32 +133,36 @@ class RunActions(ReviewLayout):
             session.jump(session.cursor.row)
             session.say(f"{batch.agent.label} has its runs already, and they count again.")
             return None
-        return self._start_or_ask(Batch(workspace, settings, cases, runs=1, more=True), cases, one_more=True)
+        one_more = Batch(workspace, settings, cases, runs=1, more=True, helper=session.helper)
+        return self._start_or_ask(one_more, cases, one_more=True)
 
     def _start_or_ask(self, batch: "Batch", cases: list[CaseAddress], one_more: bool) -> Screen[Any] | None:
         from reviewer.tui.dialogs.common.form import Form
 
         def start() -> None:
-            self.session.batch_started(batch, cases)
+            self.session.batch_started(batch, [each for each in cases if each not in batch.plan.need_a_helper])
             self.session.say(
-                batch.left_out() or ("This version has all its runs, so here is one more." if one_more else "")
+                _left_out(batch) or ("This version has all its runs, so here is one more." if one_more else "")
             )
             self._run_batch(batch)
 
-        if batch.calls <= ASK_ABOVE:
+        if batch.calls + 2 * batch.plan.played_turns <= ASK_ABOVE:
             start()
             return None
         heading = "Run one more of each?" if one_more else "Start this batch?"
         note = f"{count(batch.total, 'run')} by {batch.agent.name}: at least {count(batch.calls, 'call')} to it."
-        return Form(heading, {}, lambda _: start(), note, verb="start")
+        return Form(
+            heading, {}, lambda _: start(), f"{note} {batch.helpers_part()} {_left_out(batch)}".strip(), verb="start"
+        )
 
     @work(group=MODEL_CALLS, description="a batch")
     async def _run_batch(self, batch: "Batch") -> None:
         session = self.session
         try:
             await batch.run(partial(session.run_finished, batch))
-            style = "caution" if batch.failed or batch.stopped or batch.notes else ""
-            session.say(batch.stopped or " ".join([f"{batch.summary()}.", *batch.notes]), style)
+            notes = [note for note in (batch.plan.no_helper_note(_CHOOSE_A_HELPER), *batch.notes) if note]
+            style = "caution" if batch.failed or batch.stopped or notes else ""
+            session.say(batch.stopped or " ".join([f"{batch.summary()}.", *notes]), style)
         except UserError as error:
             session.complain(error)
         finally:
@@ -169,3 +178,7 @@ class RunActions(ReviewLayout):
             self.session.replay = None
             self.session.say("The replay has ended.")
             self.post_message(SessionChanged())
+
+
+def _left_out(batch: "Batch") -> str:
+    return f"{batch.plan.cut_short_note()} {batch.plan.no_helper_note(_CHOOSE_A_HELPER)}".strip()

@@ -1,0 +1,1 @@
+"""A helper model plays the human."""
