@@ -298,3 +298,11 @@ async def test_a_talk_keeps_its_memory_and_outlives_a_crash_and_an_edit(suite, h
     await talk.close()
     stock, ids, pids = zip(*(json.loads(turn.reply) for turn in talk.live.turns), strict=True)
     assert (stock, len(set(ids)), are_gone(map(str, pids))) == ((4, 3, 4, 0), 1, True)
+
+
+@pytest.mark.parametrize("when_loaded", ["log()", ""])
+def test_what_an_agent_wrote_to_a_file_that_it_keeps_open_is_saved(run, suite, home, when_loaded):
+    suite(**{name: {"turns": [name]} for name in "abc"})
+    source = f"import functools\nlog = functools.cache(lambda: open('calls.log', 'a'))\n{when_loaded}\n"
+    run(source + "def answer(messages):\n    print(messages[-1]['content'], file=log())\n    return 'Hi'")
+    assert sorted((home / "calls.log").read_text().split()) == ["a", "b", "c"]

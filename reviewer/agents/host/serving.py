@@ -62,6 +62,7 @@ def main(spec: str, lifeline: str = "", orders: str = "") -> None:
         with socket.socket(fileno=int(orders)) as orders_for_copies:
             reporter.channel = copy_on_demand(orders_for_copies, channel)
     _serve(agent, reporter)
+    gc.unfreeze()  # or the files that the agent keeps open would never be closed, and so never written
 
 
 def _take_standard_streams() -> tuple[int, int]:
