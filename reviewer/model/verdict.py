@@ -75,6 +75,7 @@ class Event:
     correction: str = ""  # what the agent should have sent in the turn at fault
     corrected_calls: str = ""  # the tool calls that it should have made there, as a JSON list
     corrected_message: int | None = None  # which of the agent's messages in that turn is replaced, from 1
+    drops_correction: bool = False  # its giver takes their earlier correction off
     tags: tuple[str, ...] = ()  # failure modes, as they were typed. In a rename, the old name and then the new
 
     @property
@@ -88,7 +89,8 @@ class Event:
     @property
     def fits_format_1(self) -> bool:
         """A release that knows only format 1 would pass over the rest in silence."""
-        return self.verdict != "na" and not self.has_correction and not self.tags and not self.is_about_play
+        is_newer = self.has_correction or self.drops_correction or self.tags or self.is_about_play
+        return self.verdict != "na" and not is_newer
 
     @property
     def is_whole(self) -> bool:

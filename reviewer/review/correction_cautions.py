@@ -3,7 +3,7 @@
 from reviewer.basics.text import listed, one_line
 from reviewer.model.check import Check
 from reviewer.model.checking.checks import check_run
-from reviewer.model.checking.conversation_facts import ConversationFacts
+from reviewer.model.checking.conversation_facts import ConversationFacts, parsed
 from reviewer.model.checking.failure import Failure
 from reviewer.model.corrected_answer import (
     Correction,
@@ -16,8 +16,10 @@ from reviewer.model.corrected_answer import (
 from reviewer.model.run import Run, ToolCall, Turn
 from reviewer.model.verdict import Event
 from reviewer.review.correction_checks import answers_in_json, tool_schemas
-from reviewer.review.corrections import what_it_does
+from reviewer.review.corrections import present_correction, what_it_does
+from reviewer.review.marking import Mark
 from reviewer.workspace.contents import Contents
+from reviewer.workspace.workspace import Workspace
 
 
 def correction_notes(contents: Contents, event: Event) -> list[str]:
@@ -34,7 +36,26 @@ def correction_notes(contents: Contents, event: Event) -> list[str]:
     schemas = tool_schemas(contents, run)
     if unchecked := [call["name"] for call in correction.calls if schemas.get(call["name"]) is None]:
         notes.append(f"The call to {listed(unchecked, 3)} is not checked: no log or suite.yaml gives its parameters.")
+    if isinstance(parsed(correction.text), dict) and not answers_in_json(contents, run, correction.of.turn):
+        notes.append("That JSON is taken as the words that the human reads, braces and all.")
     return notes
+
+
+def earlier_correction_note(workspace: Workspace, new: Mark) -> str | None:
+    """What this mark, not yet saved, does to the reviewer's correction, where they may not expect it."""
+    earlier = present_correction(workspace, new) if new.verdict else None
+    if earlier is None:
+        return None
+    yours = f"Your correction of turn {earlier.turn}"
+    if new.verdict != "broken":
+        return f"{yours} no longer counts. It comes back if you mark the run broken again."
+    if new.drops_correction:
+        return f"{yours} is taken off."
+    if new.corrected_message:
+        return f"{yours} is replaced: you have one for each run under each rule."
+    if new.turn not in (None, earlier.turn):
+        return f"{yours} stays, and so that is still the turn at fault. To take it off, add --no-correction."
+    return None
 
 
 def _failures(contents: Contents, run: Run, rule_id: str, correction: Correction) -> list[Failure]:

@@ -11,6 +11,7 @@ from reviewer.model.checking.conversation_facts import ConversationFacts, parsed
 from reviewer.model.checking.failure import Failure
 from reviewer.model.corrected_answer import AgentMessage, Correction, agent_messages, calls_in
 from reviewer.model.run import Run
+from reviewer.model.verdict import Event
 from reviewer.review.correction_checks import read_calls, read_json, require_fit
 from reviewer.review.faults import faults
 from reviewer.review.marking import Mark, why_not
@@ -33,6 +34,21 @@ def with_correction(workspace: Workspace, mark: Mark, text: str) -> Mark:
     else:
         raise UserError(f'There is no "message" {number} in that turn. It has:\n{_menu(run, messages)}')
     return corrected(workspace, mark, Correction(message, words, calls))
+
+
+def without_correction(workspace: Workspace, mark: Mark) -> Mark:
+    """The turn at fault stays, unless the mark names another."""
+    earlier = present_correction(workspace, mark)
+    if earlier is None:
+        rule = mark.rule or mark.run.rule
+        raise UserError(f"{workspace.reviewer} has no correction on run {mark.run.id} under rule {rule}.")
+    return replace(mark, turn=mark.turn or earlier.turn, drops_correction=True)
+
+
+def present_correction(workspace: Workspace, mark: Mark) -> Event | None:
+    """The verdict that this mark would replace, if that holds a correction."""
+    own = workspace.standing(mark.run, mark.rule).opinions.get(workspace.reviewer)
+    return own if own and own.has_correction else None
 
 
 def corrected(workspace: Workspace, mark: Mark, correction: Correction) -> Mark:

@@ -33,6 +33,7 @@ class Mark:
     correction: str = ""
     corrected_calls: str = ""
     corrected_message: int | None = None
+    drops_correction: bool = False
     tags: tuple[str, ...] = ()  # failure modes to add to those that the run has
     untags: tuple[str, ...] = ()  # the reviewer's own, to take off it
     note: str = ""  # the id of the note that the tags group, if that is not the reviewer's own on this turn
@@ -79,7 +80,7 @@ def mark(workspace: Workspace, marks: Iterable[Mark]) -> list[Event]:
         event.turn, event.field, event.sampled = given.turn, given.field, given.sampled
         event.in_view, event.correction = given.in_view, given.correction
         event.corrected_calls, event.corrected_message = given.corrected_calls, given.corrected_message
-        event.type = _type_of(given)
+        event.type, event.drops_correction = _type_of(given), given.drops_correction
         events.append(event)
     workspace.add_events(events, wordings)
     return events

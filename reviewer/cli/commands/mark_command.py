@@ -14,6 +14,7 @@ from reviewer.model.run_summary import RunSummary
 from reviewer.model.verdict import Verdict
 
 if TYPE_CHECKING:
+    from reviewer.review.marking import Mark
     from reviewer.workspace.workspace import Workspace
 
 
@@ -25,7 +26,8 @@ class _Said(NamedTuple):
     tags: tuple[str, ...]
     untags: tuple[str, ...]
     turn: int | None
-    correction: str
+    correction: str | None
+    no_correction: bool
 
 
 @click.command("mark")
@@ -53,7 +55,8 @@ class _Said(NamedTuple):
 @click.option(
     "--turn", type=click.IntRange(min=1), metavar="N", help="The turn at fault, or that a note is about, from 1."
 )
-@click.option("--correction", default="", metavar="TEXT", help="What the agent should have said in that turn.")
+@click.option("--correction", metavar="TEXT", help="What the agent should have said in that turn.")
+@click.option("--no-correction", is_flag=True, help="With --as broken: take your earlier correction off.")
 @click.option("--rule", "rule_id", metavar="ID", help="Judge under this rule.  [default: the rule of the run's case]")
 @click.option(
     "--from",
@@ -78,7 +81,8 @@ def command(
     untags: tuple[str, ...],
     renaming: tuple[str, str] | None,
     turn: int | None,
-    correction: str,
+    correction: str | None,
+    no_correction: bool,
     rule_id: str | None,
     sheet: Path | None,
     badly_played: bool | None,
@@ -95,7 +99,7 @@ def command(
     from reviewer.workspace.lookup import find_rule
 
     suite, run_ids = _suite_and_runs(arguments, bool(sheet or renaming))
-    said = _Said(verdict, comment.strip(), tags, untags, turn, correction)
+    said = _Said(verdict, comment.strip(), tags, untags, turn, correction, no_correction)
     if badly_played is not None:
         if not run_ids or any([*said._replace(comment=""), rule_id, sheet, renaming]):
             raise click.UsageError("--badly-played and --well-played take one or more runs, and at most a --comment.")
@@ -168,20 +172,25 @@ def _check_usage(said: _Said, run_ids: tuple[str, ...], sheet: Path | None, rena
 
 
 def _check_what_is_said(said: _Said, run_ids: tuple[str, ...]) -> None:
+    _check_correction(said)
     if not run_ids or not any([said.verdict, said.comment, said.tags, said.untags]):
         raise click.UsageError(
             "Give one or more runs and --as kept|broken|unsure|na, --comment or --tag; or --from FILE."
         )
     if said.turn and said.verdict not in ("broken", None):
         raise click.UsageError("--turn names the turn at fault, so it goes with --as broken.")
-    if said.correction and said.verdict != "broken":
+
+
+def _check_correction(said: _Said) -> None:
+    if said.no_correction and (said.correction is not None or said.verdict != "broken"):
+        raise click.UsageError("--no-correction goes with --as broken, and in place of --correction.")
+    if said.correction is not None and said.verdict != "broken":
         raise click.UsageError("--correction says what the agent should have said, so it goes with --as broken.")
 
 
 def _mark_runs(workspace: "Workspace", run_ids: tuple[str, ...], said: _Said, rule_id: str | None) -> list[str]:
     """Returns what to tell the user."""
-    from reviewer.review.correction_cautions import correction_notes
-    from reviewer.review.corrections import with_correction
+    from reviewer.review.correction_cautions import correction_notes, earlier_correction_note
     from reviewer.review.grouping import own_tags
     from reviewer.review.marking import Mark, mark
     from reviewer.workspace.lookup import find_run
@@ -193,15 +202,23 @@ def _mark_runs(workspace: "Workspace", run_ids: tuple[str, ...], said: _Said, ru
         Mark(run, said.verdict, "command", said.comment, rule_id, turn=said.turn, tags=said.tags, untags=untags)
         for run in runs
     ]
-    if said.correction:
-        marks = [with_correction(workspace, each, said.correction) for each in marks]
+    marks = [_corrected_as_said(workspace, each, said) for each in marks]
+    fates = [earlier_correction_note(workspace, each) for each in marks]
     before = _note_ids(workspace, runs)
     events = mark(workspace, marks)
     replaced = len(before - _note_ids(workspace, runs))
     of_verdicts = _summary(workspace, runs, said.verdict, rule_id) if said.verdict else []
     of_notes = _notes_summary(workspace, count(len(runs), "run"), said, replaced)
-    cautions = (note for event in events if event.has_correction for note in correction_notes(workspace, event))
-    return [*of_verdicts, *of_notes, *dict.fromkeys(cautions)]
+    cautions = (note for event in events for note in correction_notes(workspace, event))
+    return [*of_verdicts, *of_notes, *dict.fromkeys([*cautions, *filter(None, fates)])]
+
+
+def _corrected_as_said(workspace: "Workspace", new: "Mark", said: _Said) -> "Mark":
+    from reviewer.review.corrections import with_correction, without_correction
+
+    if said.no_correction:
+        return without_correction(workspace, new)
+    return new if said.correction is None else with_correction(workspace, new, said.correction)
 
 
 def _note_ids(workspace: "Workspace", runs: list[RunSummary]) -> set[str]:

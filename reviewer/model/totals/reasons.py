@@ -22,7 +22,7 @@ def with_earlier_work(events: Sequence[Event]) -> Iterator[Event]:
 def _building_on(earlier: Event, event: Event) -> Event:
     if not event.comment and event.turn in (None, earlier.turn):
         event = replace(event, comment=earlier.comment)
-    if event.has_correction or not earlier.has_correction or event.output != earlier.output:
+    if event.has_correction or event.drops_correction or not earlier.has_correction or event.output != earlier.output:
         return event
     return replace(
         event,
