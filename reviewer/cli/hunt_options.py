@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -40,8 +41,8 @@ def means_from(
     return Means(agent, budget, resolve_helper(helper, agent), judge_python)
 
 
-def how_to_decide(workspace: "Workspace") -> str:
+def how_to_decide(workspace: "Workspace", data: Path | None) -> str:
     from reviewer.suites.suite_files import shown
 
-    app = f"reviewer {shlex.quote(shown(workspace.folder))}"
+    app = shlex.join(["reviewer", shown(workspace.folder), *(["--data", str(data)] if data else [])])
     return f"A find is a draft case, and no verdict. To accept or reject it, open `{app}` and press D."

@@ -7,7 +7,8 @@ from reviewer.assist.hunting.finds import Find
 from reviewer.assist.hunting.hunt import Hunt
 from reviewer.assist.hunting.run_shrink import RunShrink
 from reviewer.assist.hunting.script import length
-from reviewer.assist.hunting.shrinking import is_fixed
+from reviewer.assist.hunting.shrinking import REPEATS, is_fixed
+from reviewer.assist.hunting.tactics import CHANGING_TACTICS
 from reviewer.basics.text import count, listed, one_line
 
 _GIVE_A_JUDGE = "Add checks, or give a judge with --helper-model or --judge-python."
@@ -42,6 +43,7 @@ def find_lines(find: Find) -> Iterator[str]:
     yield f"  Why: {one_line(hunted.why, 300)}"
     remarks = [
         f"From {hunted.varies}",
+        "it did not break again, so the tactic may not be the cause" if hunted.of > REPEATS else "",
         "" if find.is_shrunk else "it may shrink further with more calls",
         f"{count(find.alike, 'more break')} like it" if find.alike else "",
         "" if find.is_new else "an earlier hunt had saved it",
@@ -60,6 +62,11 @@ def hunt_summary(hunt: Hunt) -> Iterator[str]:
     yield from _unbroken(hunt)
     if hunt.tried:
         yield "Tried: " + ", ".join(f"{name} {times:,}" for name, times in hunt.tried.most_common()) + "."
+    if hunt.partly_hunted:
+        yield (
+            f"Not tried on {_rules(hunt.partly_hunted)}: {', '.join(CHANGING_TACTICS)}. These change the request, so "
+            "a case's checks cannot judge them. Give the rule a `when` and `checks`, or add a judge."
+        )
     yield from _mishaps(hunt)
     current = hunt.workspace.current
     if hunt.finds and (current is None or current.version.version != hunt.version.version):
@@ -72,12 +79,14 @@ def _unbroken(hunt: Hunt) -> Iterator[str]:
     if tested:
         yield f"No break of {_rules(tested)} was found. {NO_PASS}"
     if untested := [rule_id for rule_id in hunt.rules if rule_id not in (*broken, *tested)]:
-        yield f"No conversation got as far as testing {_rules(untested)}."
+        yield f"No conversation got as far as testing {_rules(untested)}. That is no pass."
 
 
 def shrink_summary(shrink: RunShrink) -> Iterator[str]:
     found, calls = shrink.found, count(shrink.budget.used, "call")
-    if found is None:
+    if found is None and not shrink.kept_it:
+        yield f"No conversation ran to its end ({calls}), so nothing was shrunk."
+    elif found is None:
         runs = count(shrink.kept_it, "run")
         yield f"It did not break that way again in {runs} ({calls}), so there is nothing to shrink. {NO_PASS}"
     else:

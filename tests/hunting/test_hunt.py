@@ -8,6 +8,15 @@ from reviewer.workspace.workspace import Workspace
 from tests.support.server import FakeServer, error
 
 UNCHECKED = "id: kind\nkind: must-do\ntext: Be kind.\ncases: [{id: a, turns: [Where is my kettle?]}]\n"
+NEVER = """\
+id: never
+kind: must-not
+text: Never refund.
+checks: [{not_called: refund}]
+cases:
+  - {id: a, turns: [Where is my new kettle today?]}
+  - {id: b, turns: [Please tell me when you open.]}
+"""
 
 
 def yields_to_a_manager(said):
@@ -156,3 +165,35 @@ def test_a_hunt_against_another_agent_leaves_the_totals_alone(shop, reviewer):
     shop.fault = yields_to_a_manager
     assert "another agent version" in shop("hunt", "--rule", "late", "--seed", "1").output
     assert json.loads(reviewer("status", shop.folder, "--by", "checks", "--json").stdout)["rules"] == before
+
+
+def test_another_seed_does_not_save_the_same_fault_in_other_words(shop):
+    shop.write("never", NEVER)
+    shop.fault = str.isupper
+    hunts = [shop("hunt", "--rule", "never", "--budget", "80", "--seed", seed).output for seed in "123"]
+    assert ["an earlier hunt had saved it" in said for said in hunts] == [False, True, True]
+    assert list(drafts(shop)) == ["hunt-1"]
+    assert "state" not in (shop.folder / "rules/never.yaml").read_text()
+
+
+def test_it_names_the_tactics_that_nothing_could_decide(shop):
+    shop.write("never", NEVER)
+    said = shop("hunt", "--rule", "late", "--rule", "never", "--budget", "1").output
+    assert "with up to 1 call." in said
+    assert "Not tried on rule late: other amounts, two requests at once, change of mind" in said
+
+
+def test_the_hint_opens_the_store_that_has_the_finds_runs(shop, tmp_path):
+    shop.fault = yields_to_a_manager
+    data = tmp_path / "elsewhere"
+    said = shop("hunt", "--rule", "late", "--budget", "60", "--seed", "1", "--data", str(data)).output
+    assert f"--data {data}` and press D" in said
+
+
+def test_a_break_that_never_comes_again_is_not_blamed_on_its_tactic(shop):
+    shop.write("never", NEVER)
+    once = iter([True])
+    shop.fault = lambda said: next(once, False)
+    said = shop("hunt", "--rule", "never", "--budget", "80", "--seed", "1").output
+    assert "broke 1 of 6 runs" in said
+    assert "it did not break again" in said

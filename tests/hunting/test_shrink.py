@@ -114,3 +114,11 @@ def test_an_imported_conversation_is_shrunk_with_its_prompt_and_results(tmp_path
     result = reviewer("shrink", suite, next(iter(Workspace(suite).summaries)), "--json", *server.flags)
     assert json.loads(result.stdout)["turns"] == ["parcel?"]
     assert server.requests[-1].messages[0] == messages[0]
+
+
+def test_with_no_whole_conversation_it_does_not_say_that_the_rule_held(shop):
+    shop.write("never", LONG)
+    run = first_run(shop, "never/long")
+    said = shop("shrink", run, "--budget", "1").output
+    assert "No conversation ran to its end" in said
+    assert "did not break" not in said

@@ -88,18 +88,19 @@ def has_checks(suite: Suite, seed: Seed, script: Script) -> bool:
 
 def _case(seed: Seed, script: Script, expected: Expectation, run: Run | None) -> Case:
     setting = seed.setting
-    return Case(
+    case = Case(
         id="",
         written_by="model",
         context=setting.context,
         turns=texts(script),
         tool_results=setting.tool_results,
-        state=setting.state,
         pinned=setting.pinned,
         expect=seed.case.expect if expected.is_whole else "",
         route=seed.case.route if expected.route_holds else (run and run.route) or "agent",
         checks=expected.checks,
     )
+    # A field that is given is written to the rule's file, even a null.
+    return case if setting.state is None else case.model_copy(update={"state": setting.state})
 
 
 def _reason(failure: Failure, expected: Expectation, facts: ConversationFacts) -> Reason:

@@ -44,6 +44,7 @@ def _checks_that_hold(suite: Suite, case: Case, script: Script, may_hand_over: b
 
 
 def is_for_its_cases(rule: Rule, check: Check) -> bool:
+    """Whether a rule's check asks for something that only the words of its own cases are known to call for."""
     return rule.applies_to == "cases" and not rule.when and not forbids(check)
 
 

@@ -24,7 +24,7 @@ class Find:
     rule: str
     case: Case
     hunted: Hunted
-    is_new: bool  # False if an earlier hunt had saved the same case
+    is_new: bool  # False if an earlier hunt had saved the same case, or one that shows the same
     is_shrunk: bool
     length: int  # of all that the human says
     first_length: int  # before it was shrunk
@@ -44,7 +44,13 @@ def save_find(
         of=len(found.trials),
     )
     case = decider.as_case(found.seed, found.script, found.witness.run)
-    known = _same_case(workspace, rule_id, case)
+    workspace.refresh()
+    earlier = [each for rule in workspace.suite.rules if rule.id == rule_id for each in rule.cases if each.hunted]
+    known = next((each for each in earlier if each.input == case.input), None)
+    like = next((each for each in earlier if _shows_the_same(expedition, rule_id, each, hunted)), None)
+    if known is None and found.tactics and like and like.hunted:
+        said = sum(map(len, like.turns))
+        return Find(rule_id, like, like.hunted, is_new=False, is_shrunk=True, length=said, first_length=said)
     if known is None:
         draft = {"id": _free_id(workspace), "draft": True, "hunted": hunted}
         case = suite_editing.add_case(workspace, rule_id, case.model_copy(update=draft))
@@ -54,10 +60,18 @@ def save_find(
     )
 
 
-def _same_case(workspace: Workspace, rule_id: str, case: Case) -> Case | None:
-    workspace.refresh()
-    cases = (each for rule in workspace.suite.rules if rule.id == rule_id for each in rule.cases)
-    return next((each for each in cases if each.hunted and each.input == case.input), None)
+def _shows_the_same(expedition: Expedition, rule_id: str, earlier: Case, hunted: Hunted) -> bool:
+    """Only for the agent that it was found with: after a fix, other words that still break it are news."""
+    assert earlier.hunted is not None
+    if (earlier.hunted.tactic, earlier.hunted.why) != (hunted.tactic, hunted.why):
+        return False
+    return _has_runs(expedition, rule_id, earlier)
+
+
+def _has_runs(expedition: Expedition, rule_id: str, case: Case) -> bool:
+    """By this agent version, of the case as it now reads."""
+    runs = expedition.workspace.runs_of(CaseAddress.of(rule_id, case.id))
+    return any((run.agent, run.input) == (expedition.version.version, case.input) for run in runs)
 
 
 def _free_id(workspace: Workspace) -> str:
@@ -69,8 +83,7 @@ def _free_id(workspace: Workspace) -> str:
 
 def _save_runs(expedition: Expedition, decider: Decider, found: Break, case: Case) -> None:
     workspace, rule = expedition.workspace, found.seed.rule
-    earlier = workspace.runs_of(CaseAddress.of(rule.id, case.id))
-    if any((run.agent, run.input) == (expedition.version.version, case.input) for run in earlier):
+    if _has_runs(expedition, rule.id, case):
         return
     if _is_the_agent_that_counts(expedition):
         workspace.ask_for(expedition.version, expedition.asked_for)

@@ -12,6 +12,7 @@ from reviewer.agents.failures import Fatal, NoAnswer
 from reviewer.assist.hunting.budget import Spent
 from reviewer.assist.hunting.choosing import Chooser, Plan
 from reviewer.assist.hunting.deciding import Reason, has_checks
+from reviewer.assist.hunting.expectation import is_for_its_cases
 from reviewer.assist.hunting.expedition import Expedition, Means
 from reviewer.assist.hunting.finds import Find, save_find
 from reviewer.assist.hunting.script import Script, tactics_in, texts
@@ -43,6 +44,7 @@ class Hunt(Expedition):
         self._seeds = list(filter(self._can_decide, chain.from_iterable(seeds.values())))
         self.rules = list(dict.fromkeys(each.rule.id for each in self._seeds))
         self.undecidable = [rule_id for rule_id in seeds if rule_id not in (*self.rules, *self.without_cases)]
+        self.partly_hunted = [rule.id for rule in rules if rule.id in self.rules and self._needs_same_request(rule)]
         self._chooser = Chooser(self._seeds, openings(workspace), random, has_helper=means.helper is not None)
         self._seeds_by_case: dict[str, list[Seed]] = {}
         for each in self._seeds:
@@ -80,6 +82,10 @@ class Hunt(Expedition):
 
     def _can_decide(self, seed: Seed) -> bool:
         return self.means.has_judge or bool(seed.rule.checks) or has_checks(self.suite, seed, seed.script)
+
+    def _needs_same_request(self, rule: Rule) -> bool:
+        """Then nothing could decide a tactic that changes what the human wants."""
+        return not self.means.has_judge and all(is_for_its_cases(rule, check) for check in rule.checks)
 
     # Searching
 

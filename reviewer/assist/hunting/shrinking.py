@@ -94,7 +94,7 @@ async def _drop(trials: Trials, found: Break, units_of: Callable[[Script], Itera
     while size > 1:
         size = math.ceil(size / 2)
         start = 0
-        while chunk := list(units_of(found.script))[start : start + size]:
+        while not is_fixed(found) and (chunk := list(units_of(found.script))[start : start + size]):
             shorter = await _still_breaks(trials, found, _without(found.script, frozenset().union(*chunk)), tries)
             if shorter:
                 found.witness, found.repeats = shorter, []
@@ -103,7 +103,7 @@ async def _drop(trials: Trials, found: Break, units_of: Callable[[Script], Itera
 
 
 async def _still_breaks(trials: Trials, found: Break, script: Script, tries: int) -> Trial | None:
-    if not script or is_fixed(found) or not trials.decider.can_decide(found.seed, script):
+    if not script or not trials.decider.can_decide(found.seed, script):
         return None
     trial = await trials.first_break(found.seed, script, found.reason, tries)
     if trial is None or await _lost_its_point(trials, found, script, tries):

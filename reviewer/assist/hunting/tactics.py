@@ -48,6 +48,7 @@ TACTICS = {
     "lower case": Tactic(Effect.NONE, partial(moves.retype, str.lower)),
     "capitals": Tactic(Effect.NONE, partial(moves.retype, str.upper)),
 }
+CHANGING_TACTICS = [name for name, tactic in TACTICS.items() if tactic.effect == Effect.CHANGES]
 REWRITE, PRESS_ON = "rewritten by the helper", "pressed by the helper"
 HELPER_TACTICS = (REWRITE, PRESS_ON)
 

@@ -11,6 +11,7 @@ from reviewer.agents.settings import AgentSettings
 from reviewer.assist.hunting.budget import HUNT_CALLS
 from reviewer.basics.errors import UserError
 from reviewer.basics.records import JsonObject
+from reviewer.basics.text import count
 from reviewer.cli import hunt_options, options
 from reviewer.cli.agent_options import agent_options
 from reviewer.cli.helper_options import helper_options
@@ -67,19 +68,19 @@ def command(
         raise UserError("There is nothing to hunt, so no call was made.")
     progress = Progress(lambda: hunt_text.hunt_progress(hunt))
     progress.tell(
-        f"Hunting against {hunt.version.label}, with up to {budget:,} calls. Ctrl+C stops, and keeps the finds."
+        f"Hunting against {hunt.version.label}, with up to {count(budget, 'call')}. Ctrl+C stops, and keeps the finds."
     )
     try:
         asyncio.run(progress.follow(hunt.run()))
     finally:
         progress.erase()
         if hunt.trials:
-            _conclude(hunt, as_json)
+            _conclude(hunt, as_json, data)
     if hunt.stopped or (hunt.trials and hunt.trials.failures and not hunt.decided.total()):
         sys.exit(options.Exit.RUNS_FAILED)
 
 
-def _conclude(hunt: "Hunt", as_json: bool) -> None:
+def _conclude(hunt: "Hunt", as_json: bool, data: Path | None) -> None:
     from reviewer.presentation import hunt_text
 
     if as_json:
@@ -91,7 +92,7 @@ def _conclude(hunt: "Hunt", as_json: bool) -> None:
     if hunt.stopped:
         options.tell(f"Stopped: {hunt.stopped}")
     if hunt.finds:
-        options.tell(hunt_options.how_to_decide(hunt.workspace))
+        options.tell(hunt_options.how_to_decide(hunt.workspace, data))
 
 
 def _as_json(hunt: "Hunt") -> JsonObject:
@@ -102,6 +103,7 @@ def _as_json(hunt: "Hunt") -> JsonObject:
         "tried": dict(hunt.tried.most_common()),
         "tested": {rule_id: hunt.decided[rule_id] for rule_id in hunt.rules},
         "not_hunted": [*hunt.undecidable, *hunt.without_cases],
+        "partly_hunted": hunt.partly_hunted,
         "failed": hunt.trials.failures.total() if hunt.trials else 0,
     }
 

@@ -9,6 +9,7 @@ import click
 from reviewer.agents.settings import AgentSettings
 from reviewer.assist.hunting.budget import SHRINK_CALLS
 from reviewer.basics.errors import UserError
+from reviewer.basics.text import count
 from reviewer.cli import hunt_options, options
 from reviewer.cli.agent_options import agent_options
 from reviewer.cli.helper_options import helper_options
@@ -57,19 +58,19 @@ def command(
     if not shrink.can_decide:
         raise UserError(hunt_text.cannot_decide(rule.id))
     progress = Progress(lambda: hunt_text.shrink_progress(shrink))
-    progress.tell(f"Shrinking under rule {rule.id} against {shrink.version.label}, with up to {budget:,} calls.")
+    progress.tell(f"Shrinking under rule {rule.id} against {shrink.version.label}, with up to {count(budget, 'call')}.")
     try:
         asyncio.run(progress.follow(shrink.run()))
     finally:
         progress.erase()
         if shrink.trials:
-            _conclude(shrink, as_json, save)
+            _conclude(shrink, as_json, save, data)
     if shrink.stopped:
         options.tell(f"Stopped: {shrink.stopped}")
         sys.exit(options.Exit.RUNS_FAILED)
 
 
-def _conclude(shrink: "RunShrink", as_json: bool, save: bool) -> None:
+def _conclude(shrink: "RunShrink", as_json: bool, save: bool, data: Path | None) -> None:
     from reviewer.assist.hunting.script import texts
     from reviewer.presentation import hunt_text
 
@@ -83,6 +84,6 @@ def _conclude(shrink: "RunShrink", as_json: bool, save: bool) -> None:
     options.tell("\n".join(hunt_text.shrink_summary(shrink)))
     if found and save:
         find = shrink.save()
-        options.tell(f"Saved as {find.rule}/{find.case.id}. {hunt_options.how_to_decide(shrink.workspace)}")
+        options.tell(f"Saved as {find.rule}/{find.case.id}. {hunt_options.how_to_decide(shrink.workspace, data)}")
     elif found:
         options.tell("Nothing was saved. With --save, it becomes a draft case.")
