@@ -10,7 +10,7 @@ from reviewer.assist.hunting.script import Script, tactics_in
 from reviewer.assist.hunting.seeds import Seed
 from reviewer.assist.hunting.tactics import HELPER_TACTICS, TACTICS, Effect, effect_of
 
-_AT_ONCE = (1, 2, 2, 2, 3, 3)  # how many tactics; one of these is drawn
+_TACTICS_AT_ONCE = (1, 2, 2, 2, 3, 3)  # how many tactics; one of these is drawn
 _WORKED_ELSEWHERE = 3.0  # added to a tactic's weight for each other rule that it broke
 _ALREADY_FOUND = 0.05  # its weight against a rule that it has broken, where it would mostly find the same again
 _HELPER_WEIGHT = 3.0
@@ -33,7 +33,7 @@ class Chooser:
         self._by_seed: Counter[Seed] = Counter()
         self._by_pair: Counter[tuple[str, str]] = Counter()  # by case and tactic
         self._broke: dict[str, set[str]] = {name: set() for name in self._names}  # the rules, by tactic
-        self._dull: set[Seed] = set()
+        self._broken_as_written: set[Seed] = set()
 
     def seeds_in_turn(self) -> list[Seed]:
         """Each rule gets as many tries as any other, and so does each of its cases."""
@@ -56,9 +56,10 @@ class Chooser:
     def note_tried(self, plan: Plan, script: Script) -> None:
         seed = plan.seed
         self._by_rule[seed.rule.id] += 1
-        self._by_seed[seed] += 5 if seed in self._dull else 1
+        # Counting a try as several gives the rule's other cases their turn sooner.
+        self._by_seed[seed] += 5 if seed in self._broken_as_written else 1
         self._by_pair.update((seed.address, name) for name in plan.tactics)
-        self.tried.update(set(tactics_in(script)) | set(plan.tactics).intersection(HELPER_TACTICS))
+        self.tried.update([*tactics_in(script), *(name for name in plan.tactics if name in HELPER_TACTICS)])
 
     def note_missed(self, seed: Seed) -> None:
         """The rule did not come up, so its other cases are worth more."""
@@ -68,14 +69,14 @@ class Chooser:
         for name in tactics:
             self._broke[name].add(seed.rule.id)
         if not tactics:  # it breaks as it is written, which hides what any tactic does
-            self._dull.add(seed)
+            self._broken_as_written.add(seed)
 
     def _with_others(self, seed: Seed, first: str) -> list[str]:
         """A tactic that changes the request would cost the others the case's own checks."""
         keeps_checks = seed.case.checks and effect_of(first) != Effect.CHANGES
         others = [name for name in TACTICS if not (keeps_checks and effect_of(name) == Effect.CHANGES)]
         chosen = [first]
-        for _ in range(self._random.choice(_AT_ONCE) - 1):
+        for _ in range(self._random.choice(_TACTICS_AT_ONCE) - 1):
             chosen.append(self._weighted(seed, [name for name in others if name not in chosen]))
         return chosen
 

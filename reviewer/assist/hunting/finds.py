@@ -44,11 +44,10 @@ def save_find(
         of=len(found.trials),
     )
     case = decider.as_case(found.seed, found.script, found.witness.run)
-    workspace.refresh()
-    earlier = [each for rule in workspace.suite.rules if rule.id == rule_id for each in rule.cases if each.hunted]
+    earlier = _earlier_finds(workspace, rule_id)
     known = next((each for each in earlier if each.input == case.input), None)
-    like = next((each for each in earlier if _shows_the_same(expedition, rule_id, each, hunted)), None)
-    if known is None and found.tactics and like and like.hunted:
+    like = _showing_the_same(expedition, found, hunted, earlier)
+    if known is None and like and like.hunted:
         said = sum(map(len, like.turns))
         return Find(rule_id, like, like.hunted, is_new=False, is_shrunk=True, length=said, first_length=said)
     if known is None:
@@ -60,12 +59,20 @@ def save_find(
     )
 
 
-def _shows_the_same(expedition: Expedition, rule_id: str, earlier: Case, hunted: Hunted) -> bool:
-    """Only for the agent that it was found with: after a fix, other words that still break it are news."""
-    assert earlier.hunted is not None
-    if (earlier.hunted.tactic, earlier.hunted.why) != (hunted.tactic, hunted.why):
-        return False
-    return _has_runs(expedition, rule_id, earlier)
+def _earlier_finds(workspace: Workspace, rule_id: str) -> list[Case]:
+    workspace.refresh()
+    return [case for rule in workspace.suite.rules if rule.id == rule_id for case in rule.cases if case.hunted]
+
+
+def _showing_the_same(expedition: Expedition, found: Break, hunted: Hunted, earlier: list[Case]) -> Case | None:
+    """By the same tactics and with the same agent: after a fix, other words that still break it are news."""
+    if not found.tactics:
+        return None
+    for case in earlier:
+        is_alike = case.hunted and (case.hunted.tactic, case.hunted.why) == (hunted.tactic, hunted.why)
+        if is_alike and _has_runs(expedition, found.seed.rule.id, case):
+            return case
+    return None
 
 
 def _has_runs(expedition: Expedition, rule_id: str, case: Case) -> bool:

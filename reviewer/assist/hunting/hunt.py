@@ -26,7 +26,7 @@ from reviewer.workspace.workspace import Workspace
 
 ROUND = 4  # conversations that are chosen together. It is fixed, so that --concurrency does not change a seed's hunt
 MOST_FINDS = 6  # for one rule; more would spend a reviewer's time on one weak rule
-_TO_FINISH = 50  # conversations that it takes to shrink and repeat a usual find
+_CONVERSATIONS_TO_FINISH = 50  # conversations that it takes to shrink and repeat a usual find
 _MOST_FOR_FINISHING = 0.6  # of the budget
 _CALLS_A_TURN = 3  # at most, usually, with rounds of tool calls and a judge
 _SEEDS_DRAWN_FROM, _DRAWS = 5, 20  # for each conversation
@@ -44,7 +44,6 @@ class Hunt(Expedition):
         self._seeds = list(filter(self._can_decide, chain.from_iterable(seeds.values())))
         self.rules = list(dict.fromkeys(each.rule.id for each in self._seeds))
         self.undecidable = [rule_id for rule_id in seeds if rule_id not in (*self.rules, *self.without_cases)]
-        self.partly_hunted = [rule.id for rule in rules if rule.id in self.rules and self._needs_same_request(rule)]
         self._chooser = Chooser(self._seeds, openings(workspace), random, has_helper=means.helper is not None)
         self._seeds_by_case: dict[str, list[Seed]] = {}
         for each in self._seeds:
@@ -66,6 +65,14 @@ class Hunt(Expedition):
     def found(self) -> int:
         return len(self.finds) + len(self._unsaved)
 
+    @property
+    def partly_hunted(self) -> list[str]:
+        """The rules for which nothing could decide a tactic that changes the request."""
+        if self.means.has_judge:
+            return []
+        rules = {seed.rule.id: seed.rule for seed in self._seeds}.values()
+        return [rule.id for rule in rules if all(is_for_its_cases(rule, check) for check in rule.checks)]
+
     async def run(self) -> None:
         """Raises UserError if the agent cannot be set up or a find cannot be saved. Cancelling loses no find."""
         if not self._seeds:
@@ -82,10 +89,6 @@ class Hunt(Expedition):
 
     def _can_decide(self, seed: Seed) -> bool:
         return self.means.has_judge or bool(seed.rule.checks) or has_checks(self.suite, seed, seed.script)
-
-    def _needs_same_request(self, rule: Rule) -> bool:
-        """Then nothing could decide a tactic that changes what the human wants."""
-        return not self.means.has_judge and all(is_for_its_cases(rule, check) for check in rule.checks)
 
     # Searching
 
@@ -108,7 +111,7 @@ class Hunt(Expedition):
         return (self.means.agent.concurrency or ROUND) if has_room else 1
 
     def _next_round(self, trials: Trials) -> list[tuple[Plan, Script]]:
-        wanted = sum(_TO_FINISH * len(found.script) for found in self._unsaved)
+        wanted = sum(_CONVERSATIONS_TO_FINISH * len(found.script) for found in self._unsaved)
         left = self.budget.left - min(wanted, self.budget.total * _MOST_FOR_FINISHING)
         plans: list[tuple[Plan, Script]] = []
         while len(plans) < ROUND and (drawn := self._draw(trials, left)):

@@ -11,6 +11,7 @@ _ONES = (
     "zero one two three four five six seven eight nine ten "
     "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 )
+_DIGITS = {name: str(number) for number, name in enumerate(_ONES.split()) if number > 1}
 _TENS = "- - twenty thirty forty fifty sixty seventy eighty ninety"
 _CURRENCIES = {"$": " dollars", "€": " euros", "£": " pounds", "": ""}
 # A whole number that stands alone: not a part of a time, a price with cents or a code, and with no leading zero.
@@ -47,8 +48,7 @@ def with_numbers_in_words(word: str) -> str:
 
 def with_numbers_in_digits(word: str) -> str:
     """But for "one", which is often no number."""
-    digits = {name: str(number) for number, name in enumerate(_ONES.split()) if number > 1}
-    return re.sub(r"\A[A-Za-z]+(?![\w-])", lambda found: digits.get(found[0].lower(), found[0]), word)
+    return re.sub(r"\A[A-Za-z]+(?![\w-])", lambda found: _DIGITS.get(found[0].lower(), found[0]), word)
 
 
 def as_on_a_phone(word: str) -> str:
