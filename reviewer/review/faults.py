@@ -18,7 +18,8 @@ class Spot(NamedTuple):
 
 def faults(workspace: Workspace, run: RunSummary, rule_id: str) -> list[Failure]:
     """The failed checks that name a place, the earliest first, and then the judge's finding."""
-    failures = workspace.suggestions.failures(run, rule_id)
+    firsts = workspace.suggestions.failures(run, rule_id)
+    failures = [each._replace(check=first.check) for first in firsts for each in (first, *first.others)]
     found = sorted((each for each in failures if each.certain and each.turn), key=lambda each: each.turn or 0)
     judged = workspace.suggestions.by("judge", run, rule_id)
     if judged and judged.verdict == "broken" and (judged.turn or judged.quote):

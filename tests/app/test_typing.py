@@ -16,7 +16,7 @@ async def test_keys_that_arrive_together_keep_their_order(suite, workspace, stor
         await user.burst("F", *"bax", "backspace", "d", "tab", "space", "enter", "/", *"soup")
         await user.sees("Show soup")
     verdict = stored(run).opinions["tester"]
-    assert (verdict.comment, verdict.turn) == ("bad", 1)
+    assert (verdict.comment, verdict.turn) == ("bad", 2)
 
 
 async def test_every_line_of_a_paste_is_kept(suite, workspace, stored):

@@ -124,7 +124,7 @@ async def test_a_fault_can_be_named_and_another_rule_blamed(suite, workspace, st
     async with opened(suite) as user:
         await user.press("b", "2", "enter")
         assert (stored(run, "2").verdict, stored(run).verdict) == ("broken", None)
-        await user.press("F", "tab", "space", "tab", "space", "enter", "g", "J", "J")
+        await user.press("F", "tab", "tab", "space", "enter", "g", "J", "J")
         await user.sees("Also broken in 1 run")
     verdict = stored(run).opinions["tester"]
     assert (verdict.verdict, verdict.turn, verdict.field) == ("broken", 1, "profile.guests")

@@ -43,7 +43,8 @@ def _first_of(failures: list[Failure]) -> Failure | None:
     first = worst(failures)
     if first is None or len(failures) == 1:
         return first
-    return first._replace(why=f"{first.why} (and {count(len(failures) - 1, 'more call')})")
+    others = tuple(each for each in failures if each is not first)
+    return first._replace(why=f"{first.why} (and {count(len(others), 'more call')})", others=others)
 
 
 def _called(check: Check, facts: ConversationFacts, calls: list[Call], turn: int | None) -> Failure | None:

@@ -12,6 +12,7 @@ class Failure(NamedTuple):
     certain: bool = True  # False where the run lacks what the check looks at, so that it neither passes nor fails
     is_about_form: bool = False  # it might pass but for how a value is written, such as "500" for 500
     check: int | str = ""  # its place among the case's checks and then the rule's, or "route" or "invalid"
+    others: tuple["Failure", ...] = ()  # the same check's failures on other calls
 
 
 def worst(failures: list[Failure]) -> Failure | None:

@@ -17,6 +17,7 @@ from reviewer.tui.drawing.pieces import Piece
 from reviewer.tui.state.cursor import AnyRun, Cursor, Outline
 from reviewer.tui.state.focus import Focus
 from reviewer.tui.state.reading_place import ReadingPlace
+from reviewer.tui.state.sightings import Sightings
 from reviewer.tui.terminal.presses import Presses, now
 from reviewer.workspace.workspace import Workspace
 
@@ -54,6 +55,10 @@ class Session:
         self._following: _Following | None = None
         self.replay: LiveRun | None = None
         self.last_judged: tuple[str, str] | None = None  # the ids of a run and a rule
+        self.last_turn: int | None = None  # the turn that was marked on screen for that verdict
+        self.break_notice: Piece | None = None  # the latest notice about that verdict, if it was "broken"
+        self.follows_break = False  # that notice still stood when the present key was pressed
+        self.sightings = Sightings()
         self.last_undone: str | None = None  # the id of the run that the last undo went back to
         self._say_what_does_not_count()
         if not self.go_to_next(in_a_hurry=True) and self.workspace.cases and not self.workspace.summaries:
@@ -143,11 +148,18 @@ class Session:
             waiting = (run for run in result.runs if self.queue.agenda.open_rules(run))
             self.cursor = Cursor.on_run(next(waiting, runs[0]))
         self.focus = Focus(self.queue.agenda, self.run)
+        self.turn = self._turn_named_broken()
         self.outline.visit(self.cursor)
 
     def focus_on(self, rule_id: str) -> None:
         if self.focus.move_to(rule_id):
-            self.turn = self.reading.spot = None
+            self.turn, self.reading.spot = self._turn_named_broken(), None
+
+    def _turn_named_broken(self) -> int | None:
+        """A run opens where a person found it broken. The reviewer's own word comes first."""
+        opinions = self.standing(self.run, self.focus.rule_id).opinions.values() if self.run else ()
+        mine_first = sorted(opinions, key=lambda event: event.reviewer != self.workspace.reviewer)
+        return next((event.turn for event in mine_first if event.verdict == "broken" and event.turn), None)
 
     def jump(self, cursor: Cursor) -> None:
         """A move that the reviewer did not just ask for, so their next key may be meant for what was there."""
@@ -204,6 +216,16 @@ class Session:
 
     def say(self, text: str, style: str = "") -> None:
         self.notice = Piece(text, style)
+
+    def clear_notice_for_key(self) -> None:
+        self.follows_break = self.notice is self.break_notice
+        self.say("")
+
+    def say_of(self, run: RunSummary, text: str) -> None:
+        """After one of #, w and P on the run just found broken, the others still mean that run."""
+        self.say(text)
+        if self.follows_break and self.last_judged and self.last_judged[0] == run.id:
+            self.break_notice = self.notice
 
     def within_suite(self, message: object) -> str:
         """The suite's own files go by their short names, since a long path would bury the message."""

@@ -3,33 +3,25 @@
 Where that is in doubt, a suggestion counts as seen: a verdict that is wrongly taken for blind flatters the judge.
 """
 
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING
 
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.verdict import MACHINES, InView
 from reviewer.review.filters import Filter
-from reviewer.tui.drawing.pieces import Piece
-from reviewer.tui.state.session import Session
 from reviewer.workspace.workspace import Workspace
 
-
-class LastBreak(NamedTuple):
-    """What was on screen for the latest verdict, if that was "broken"."""
-
-    turn: int | None
-    notice: Piece
+if TYPE_CHECKING:
+    from reviewer.tui.state.session import Session
 
 
 class Sightings:
     def __init__(self) -> None:
-        self.last_break: LastBreak | None = None
         self.compared_versions = False  # that screen can show any run's suggestions
         self._beside_runs: set[tuple[str, str]] = set()  # by output, which runs share suggestions by, and rule
         self._pages: set[str | None] = set()  # by rule; None is the overview
         self._filters: dict[str, Filter] = {}  # those on suggestions, by what was typed
 
-    def note_screen(self, session: Session) -> None:
+    def note_screen(self, session: "Session") -> None:
         run, only = session.run, session.queue.filter
         if run is not None:
             shown = [rule_id for rule_id in session.focus.rules if not session.hides(run, rule_id)]
@@ -41,7 +33,7 @@ class Sightings:
         if "suggestion" in only.terms:
             self._filters[only.typed] = only
 
-    def in_view(self, session: Session, run: RunSummary, rule_id: str) -> InView:
+    def in_view(self, session: "Session", run: RunSummary, rule_id: str) -> InView:
         """For a verdict that is about to be saved."""
         workspace = session.workspace
         is_seen = (run.output, rule_id) in self._beside_runs or (
@@ -67,18 +59,11 @@ class Sightings:
         return len(rule.cases) == 1 and bool(self._pages & {None, rule_id})
 
 
-_BY_SESSION: WeakKeyDictionary[Session, Sightings] = WeakKeyDictionary()
-
-
-def sightings(session: Session) -> Sightings:
-    return _BY_SESSION.setdefault(session, Sightings())
-
-
 def _is_suggested(workspace: Workspace, run: RunSummary, rule_id: str) -> bool:
     return any(workspace.suggestions.verdict(run, by, rule_id) for by in MACHINES)
 
 
-def _shows_now_or_showed(session: Session, run: RunSummary, rule_id: str) -> bool:
+def _shows_now_or_showed(session: "Session", run: RunSummary, rule_id: str) -> bool:
     """Blind mode lifts with a first verdict, even one since undone. And the tree always shows "does not apply"."""
     workspace = session.workspace
     if not session.hides(run, rule_id) or workspace.suggestions.verdict(run, "checks", rule_id) == "na":

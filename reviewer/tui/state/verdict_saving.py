@@ -9,9 +9,9 @@ from reviewer.model.verdict import Event
 from reviewer.review import marking
 from reviewer.review.history import describe, in_words
 from reviewer.review.marking import Mark
+from reviewer.tui.panes.conversation.marked_turn import marked_turn
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Session
-from reviewer.tui.state.sightings import LastBreak, sightings
 
 
 def judgeable_run(session: Session) -> RunSummary:
@@ -24,7 +24,7 @@ def judgeable_run(session: Session) -> RunSummary:
 
 def record(session: Session, marks: list[Mark]) -> list[Event]:
     """Every verdict from the app is saved here, with whether a suggestion was in view. The cursor stays."""
-    seen = sightings(session)
+    seen = session.sightings
     marks = [replace(mark, in_view=seen.in_view(session, mark.run, mark.rule or mark.run.rule)) for mark in marks]
     return marking.mark(session.workspace, marks)
 
@@ -33,9 +33,10 @@ def save_marks(session: Session, marks: list[Mark]) -> None:
     record(session, marks)
     verdict = marks[0].verdict
     heading = "Saved, the rule does not apply:" if verdict == "na" else f"Saved as {in_words(verdict)}:"
-    turn = marks[0].turn or session.turn
+    session.turn = marks[0].turn or session.turn
+    session.last_turn = marked_turn(session)
     move_on(session, [(mark.run, mark.rule or mark.run.rule) for mark in marks], heading)
-    sightings(session).last_break = LastBreak(turn, session.notice) if verdict == "broken" else None
+    session.break_notice = session.notice if verdict == "broken" else None
 
 
 def save_rest_as_kept(session: Session, run: RunSummary, rules: list[str]) -> None:

@@ -40,7 +40,7 @@ def pin_form(session: Session, run: RunSummary, rule_id: str, turn: int) -> Form
             [values["Check"]],
             "person" if values["Route"] == "person" else "agent",
         )
-        session.say(f"Pinned as case {rule_id}/{case.id}. R runs it, with every other case that lacks runs.")
+        session.say_of(run, f"Pinned as case {rule_id}/{case.id}. R runs it, with every other case that lacks runs.")
 
     note = [
         f"The human says: {one_line(pinned.case.turns[0], 150)}",

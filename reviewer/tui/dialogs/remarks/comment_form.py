@@ -18,8 +18,8 @@ _MOST_LISTED = 5
 def comment_form(session: Session) -> Form:
     subjects, workspace = Subjects(session), session.workspace
     here = subjects.here
-    verdict = workspace.standing(*here).opinions.get(workspace.reviewer)
-    opened_at = session.turn or (verdict.turn if verdict else None)
+    rewrites_whole_run_note = session.turn is None and _own_note(session, here, None)
+    opened_at = None if rewrites_whole_run_note else subjects.marked_turn(here)
     comment = TextInput(_own_note(session, here, opened_at), "What went wrong, in your own words")
     filled_in = comment.value
     fields: dict[str, Field] = {
@@ -31,7 +31,7 @@ def comment_form(session: Session) -> Form:
 
     def save(values: Values) -> None:
         subject, text, tags = subjects.chosen(values), values["Comment"].strip(), note_fields.typed_tags(values)
-        turn = note_fields.typed_turn(session, subject.run, values)
+        turn = subjects.chosen_turn(values, opened_at)
         is_in_place = (subject, turn) == (here, opened_at)
         marks = _rewriting(here, turn, filled_in, text) if is_in_place else _elsewhere(subject, turn, text)
         if tags:

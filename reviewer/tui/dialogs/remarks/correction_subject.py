@@ -8,13 +8,12 @@ from reviewer.review.faults import faults
 from reviewer.review.marking import Mark, why_not
 from reviewer.tui.dialogs.remarks.verdict_guard import VerdictGuard
 from reviewer.tui.state.session import Session
-from reviewer.tui.state.sightings import sightings
 from reviewer.tui.state.verdict_saving import run_name
 
 
 class CorrectionSubject:
     def __init__(self, session: Session, summary: RunSummary, rule_id: str, turn: int | None, since: float) -> None:
-        """`turn` is the one that the reviewer had stepped to, and `since` is when the run came on screen."""
+        """`turn` is the one that the screen marked, and `since` is when the run came on screen."""
         self.summary, self.rule_id, self.name = summary, rule_id, run_name(session, summary, rule_id)
         self._session, self._turn = session, turn
         self._guard = VerdictGuard(session, summary, since, rule_id, save_key="Ctrl+S")
@@ -22,14 +21,10 @@ class CorrectionSubject:
         self.messages = [each for number in range(1, run.answers + 1) for each in agent_messages(run, number)]
 
     def opens_at(self) -> AgentMessage:
-        """In the turn in view, else the turn at fault, else the suspected one, else the last."""
+        """In the marked turn, or the last if the agent sent nothing in that one."""
         session, workspace = self._session, self._session.workspace
-        opinions = session.standing(self.summary, self.rule_id).opinions.values()
-        mine_first = sorted(opinions, key=lambda event: event.reviewer != workspace.reviewer)
-        named = [event.turn for event in mine_first if event.verdict == "broken"]
         suspected = [] if session.hides(self.summary, self.rule_id) else faults(workspace, self.summary, self.rule_id)
-        turns = [self._turn, *named, *(fault.turn for fault in suspected), self.messages[-1].turn]
-        messages = next(filter(None, (agent_messages(self.run, turn or 0) for turn in turns)))
+        messages = agent_messages(self.run, self._turn or 0) or agent_messages(self.run, self.messages[-1].turn)
         mended = next(filter(self.earlier, messages), None)
         return mended or message_at_fault(workspace, self.run, messages, suspected)
 
@@ -66,11 +61,11 @@ class CorrectionSubject:
 def just_judged(session: Session) -> CorrectionSubject | None:
     """None if that is what the cursor is on anyway."""
     run_id, rule_id = session.last_judged or ("", "")
-    run, last = session.workspace.summaries.get(run_id), sightings(session).last_break
+    run = session.workspace.summaries.get(run_id)
     if (
         run is None
         or why_not(session.workspace, run, rule_id)
         or (run, rule_id) == (session.run, session.focus.rule_id)
     ):
         return None
-    return CorrectionSubject(session, run, rule_id, last.turn if last else None, since=0)
+    return CorrectionSubject(session, run, rule_id, session.last_turn, since=0)

@@ -8,6 +8,7 @@ from reviewer.tui.dialogs.common.form import Field, Form, Values
 from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
 from reviewer.tui.dialogs.remarks.note_fields import mode_input, typed_tags
 from reviewer.tui.dialogs.remarks.verdict_guard import VerdictGuard
+from reviewer.tui.panes.conversation.marked_turn import marked_turn
 from reviewer.tui.state.session import Session
 from reviewer.tui.state.verdict_saving import run_name, save_marks
 
@@ -19,10 +20,11 @@ def fault_form(session: Session, run: RunSummary, shown_since: float) -> Form:
     turns = {str(number): f"Turn {number}" for number in range(1, whole.answers + 1)}
     profile_paths = [f"profile.{key}" for turn in whole.turns for key in turn.profile or {}]
     paths = [*session.workspace.rules[rule_id].looks_at, "reply", "route", *profile_paths]
-    suggested = next((fault.turn for fault in session.focus.faults(rule_id) if str(fault.turn) in turns), None)
+    suggested = next((fault.turn for fault in session.focus.faults(rule_id)), None)
+    marked = str(marked_turn(session) or suggested)
     fields: dict[str, Field] = {
         "Comment": TextInput(placeholder="Optional"),
-        "Turn": Choice({"": "No one turn"} | turns, str(session.turn or suggested or "")),
+        "Turn": Choice({"": "No one turn"} | turns, marked if marked in turns else ""),
         "Field": Choice({"": "No one field"} | {path: path for path in paths}),
         "Failure mode": mode_input(session),
     }

@@ -110,23 +110,25 @@ class ModeForm(Dialog):
 
 
 def tag_form(session: Session) -> ModeForm:
-    subjects, workspace = note_fields.Subjects(session), session.workspace
-    here = subjects.here.run
+    subjects, workspace = note_fields.Subjects(session, session.follows_break), session.workspace
+    here = subjects.first.run
     said = note_fields.notes_in_view(session, here)
     waiting = [note.turn for note in said.notes if note.reviewer == workspace.reviewer and not note.modes]
-    likely_turn = session.turn or next(iter(waiting), None)
+    marked = subjects.marked_turn(subjects.first)
+    has_stepped = session.turn is not None and here is session.run
+    likely_turn = waiting[0] if waiting and not has_stepped and marked not in waiting else marked
     fields = {**subjects.fields(), "Turn": note_fields.turn_input(session, here, likely_turn)}
 
     def save(picked: Picked, values: Values) -> None:
         run, rule_id = subjects.chosen(values)
         if picked.takes_off:
-            marking.mark(workspace, [Mark(here, None, rule=subjects.here.rule_id, untags=(picked.name,))])
+            marking.mark(workspace, [Mark(here, None, rule=subjects.first.rule_id, untags=(picked.name,))])
             session.say(f"Took “{picked.name}” off {run_name(session, here)}. u undoes.")
             return
-        turn = note_fields.typed_turn(session, run, values)
+        turn = subjects.chosen_turn(values, likely_turn)
         marking.mark(workspace, [Mark(run, None, rule=rule_id, turn=turn, tags=(picked.name,))])
         name = workspace.mode_names.today(picked.name)
-        session.say(f"Tagged {run_name(session, run)} as “{name}”. M ranks the failure modes. u undoes.")
+        session.say_of(run, f"Tagged {run_name(session, run)} as “{name}”. M ranks the failure modes. u undoes.")
 
     heading, note = (
         f"Failure mode of {run_name(session, here)}",

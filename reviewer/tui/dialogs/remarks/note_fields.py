@@ -11,6 +11,7 @@ from reviewer.model.run_summary import RunSummary
 from reviewer.tui.dialogs.common.form import Field, Values
 from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
 from reviewer.tui.drawing.pieces import safe
+from reviewer.tui.panes.conversation.marked_turn import marked_turn
 from reviewer.tui.state.session import Session
 from reviewer.tui.state.verdict_saving import judgeable_run, run_name
 from reviewer.workspace.failure_modes import FailureModes
@@ -24,25 +25,39 @@ class Subject(NamedTuple):
 class Subjects:
     """The run under the cursor with the rule in focus, or the one just judged, which the cursor has left."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, just_judged_first: bool = False) -> None:
         self._session = session
         run_id, rule_id = session.last_judged or ("", "")
         run = session.workspace.summaries.get(run_id)
         self.previous = Subject(run, rule_id) if run else None
-        if self.previous and session.run is None:
+        if self.previous and (session.run is None or (just_judged_first and session.run.status == "failed")):
             self.here = self.previous
         else:
             self.here = Subject(judgeable_run(session), session.focus.rule_id)
+        self.first = self.previous if self.previous and just_judged_first else self.here
 
     def fields(self) -> dict[str, Field]:
         if self.previous is None or self.previous == self.here:
             return {}
         this = f"This rule: {self.here.rule_id}" if self.previous.run is self.here.run else "This run"
         just_judged = f"The one just judged: {run_name(self._session, *self.previous)}"
-        return {"On": Choice({"here": this, "previous": just_judged})}
+        chosen = "here" if self.first == self.here else "previous"
+        return {"On": Choice({"here": this, "previous": just_judged}, chosen)}
 
     def chosen(self, values: Values) -> Subject:
         return self.previous if self.previous and values.get("On") == "previous" else self.here
+
+    def marked_turn(self, subject: Subject) -> int | None:
+        """The turn that the screen marks, or marked when the verdict was given."""
+        session = self._session
+        return marked_turn(session) if subject == (session.run, session.focus.rule_id) else session.last_turn
+
+    def chosen_turn(self, values: Values, filled_in: int | None) -> int | None:
+        """A turn that was filled in for one run says nothing about the other."""
+        subject = self.chosen(values)
+        if subject != self.first and values["Turn"].strip() == str(filled_in or ""):
+            return self.marked_turn(subject)
+        return typed_turn(self._session, subject.run, values)
 
 
 def whose_notes(session: Session) -> str | None:

@@ -175,7 +175,7 @@ def review_action(
 
     @wraps(method)
     async def action(screen: Layout, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
-        screen.session.say("")
+        screen.session.clear_notice_for_key()
         try:
             opened = method(screen, *args, **kwargs)
         except UserError as error:

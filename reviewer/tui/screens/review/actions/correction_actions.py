@@ -6,8 +6,8 @@ from textual.screen import Screen
 
 from reviewer.basics.errors import UserError
 from reviewer.review.marking import Mark
+from reviewer.tui.panes.conversation.marked_turn import marked_turn
 from reviewer.tui.screens.review.review_layout import ReviewLayout, review_action
-from reviewer.tui.state.sightings import LastBreak, sightings
 from reviewer.tui.state.verdict_saving import judgeable_run, move_on, record
 from reviewer.tui.terminal.presses import now
 
@@ -16,17 +16,12 @@ if TYPE_CHECKING:
 
 
 class CorrectionActions(ReviewLayout):
-    async def action_correct(self) -> None:
-        """Every key clears the notice, so while it still says "saved as broken", that run is the one meant."""
-        last = sightings(self.session).last_break
-        await self._open_correction(straight_after=last is not None and self.session.notice is last.notice)
-
     @review_action
-    def _open_correction(self, straight_after: bool) -> Screen[Any]:
+    def action_correct(self) -> Screen[Any]:
         from reviewer.tui.dialogs.remarks.correction_form import CorrectionForm
 
         subjects = self._subjects()
-        if straight_after:
+        if self.session.follows_break:
             subjects = dict(reversed(subjects.items()))
         if not subjects:
             raise UserError("The agent sent nothing in this run, so there is nothing to put right.")
@@ -39,7 +34,7 @@ class CorrectionActions(ReviewLayout):
         session, subjects, before = self.session, {}, just_judged(self.session)
         if before is None or (session.run is not None and session.run.status != "failed"):
             run, since = judgeable_run(session), self.conversation.run_drawn_at() or now()
-            here = CorrectionSubject(session, run, session.focus.rule_id, session.turn, since)
+            here = CorrectionSubject(session, run, session.focus.rule_id, marked_turn(session), since)
             subjects[f"This run: {here.name}"] = here
         if before is not None:
             subjects[f"The one just judged: {before.name}"] = before
@@ -51,8 +46,10 @@ class CorrectionActions(ReviewLayout):
         session = self.session
         (event,) = record(session, [mark])
         if (mark.run, event.rule) == (session.run, session.focus.rule_id):
+            session.turn = event.turn
             move_on(session, [(mark.run, event.rule)], "Saved as broken:")
         replaces, *cautions = correction_notes(session.workspace, event)
         said = " ".join(["Saved as broken.", replaces, *cautions, "w edits it, u undoes."])
         session.say(said, "caution" if cautions else "dim")
-        sightings(session).last_break = LastBreak(event.turn, session.notice)
+        session.last_judged, session.last_turn = (mark.run.id, event.rule), event.turn
+        session.break_notice = session.notice

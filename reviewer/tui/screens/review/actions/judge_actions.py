@@ -13,7 +13,6 @@ from reviewer.model.verdict import Verdict, Via
 from reviewer.review import marking
 from reviewer.review.marking import Mark, judged_with
 from reviewer.tui.screens.review.review_layout import ReviewLayout, SessionChanged, review_action
-from reviewer.tui.state.sightings import sightings
 from reviewer.tui.state.verdict_saving import judgeable_run, save_marks, save_rest_as_kept, undo_last
 from reviewer.tui.terminal.presses import GLANCE, now
 
@@ -31,14 +30,14 @@ class JudgeActions(ReviewLayout):
     @on(SessionChanged)
     def note_suggestions_in_view(self) -> None:
         with suppress(UserError):  # a run that cannot be read was not shown either
-            sightings(self.session).note_screen(self.session)
+            self.session.sightings.note_screen(self.session)
 
     def _note_other_screen(self, screen: Screen[Any]) -> None:
         if screen is self or screen.is_modal:
             return
         from reviewer.tui.screens.compare_screen import CompareScreen
 
-        sightings(self.session).compared_versions |= isinstance(screen, CompareScreen)
+        self.session.sightings.compared_versions |= isinstance(screen, CompareScreen)
 
     @review_action
     def action_judge(self, verdict: Verdict) -> None:
