@@ -10,11 +10,12 @@ def break_rate(tally: Tally) -> Figure | None:
     """The share of the decided runs that are broken. None if no run is decided, or some are still to be counted.
 
     Runs of one case tend to go the same way, so the interval counts them for less than runs of different cases.
+    Hunted cases were picked for breaking, so they are left out.
     """
     if not tally.is_complete:
         return None
     cases: Counter[tuple[float, float]] = Counter()  # by their broken and their decided runs
-    for verdicts, alike in Counter(tally.by_case.values()).items():
+    for verdicts, alike in tally.unhunted.items():
         broken = verdicts.count("broken")
         cases[broken, broken + verdicts.count("kept")] += alike
     return rate_of_counted(cases)

@@ -28,6 +28,7 @@ from reviewer.model.totals.tally import Outcome, Verdicts, outcome_of
 from reviewer.model.verdict import Source
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.lookup import find_rules, find_versions
+from reviewer.workspace.unaccepted_finds import has_only_finds, last_ran
 from reviewer.workspace.workspace import Workspace
 
 _Faults = dict[RunSummary, set[Fault]]
@@ -35,8 +36,8 @@ _Faults = dict[RunSummary, set[Fault]]
 
 def versions(contents: Contents) -> list[AgentVersion]:
     """The agent versions that have a whole run, the one that ran last at the end."""
-    last_ran = contents.store.runs.answered
-    return [contents.agent(version) for version in sorted(last_ran, key=lambda version: (last_ran[version], version))]
+    clocks = last_ran(contents)
+    return [contents.agent(version) for version in sorted(clocks, key=lambda version: (clocks[version], version))]
 
 
 def compare(
@@ -55,7 +56,7 @@ def compare(
         for change, case in product(rules, cases):
             if change.rule.id in case.new.verdicts:
                 verdicts = case.old.verdicts[change.rule.id], case.new.verdicts[change.rule.id]
-                change.add_case(case.address, *verdicts, case.new_is_whole)
+                change.add_case(case.address, *verdicts, case.new_is_whole, case.new.result.is_hunted)
     cases.sort(key=lambda case: CHANGES.index(case.change))
     rules.sort(key=lambda change: get_args(Direction).index(change.direction))
     return Comparison(before, after, by, cases, shared_names, rules)
@@ -146,6 +147,8 @@ def _choose_versions(contents: Contents, old: str, new: str) -> tuple[AgentVersi
 def _versions_named(contents: Contents, name: str) -> list[AgentVersion]:
     wanted = find_versions(contents, name)
     agents = [agent for agent in versions(contents) if agent.version in wanted]
+    if has_only_finds(contents, wanted):
+        raise UserError(f"Only a hunt has run {name!r}, so there is nothing to compare. Use `reviewer run` with it.")
     if not agents:
         raise UserError(f"Every run of {name!r} failed, so there is nothing to compare. Run it again.")
     return agents

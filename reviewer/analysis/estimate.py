@@ -27,6 +27,7 @@ class Estimate:
     sample_alone: Figure | None = None
     machine_alone: float | None = None
     sample_stops_at: CaseAddress | None = None  # the unreviewed case that keeps sampled verdicts from counting
+    hunted: int = 0  # cases that are left out, as they were picked for breaking
 
 
 class _Case(NamedTuple):
@@ -40,7 +41,12 @@ class _Case(NamedTuple):
 
 def estimate(workspace: Workspace, only: Sequence[Rule] = ()) -> Estimate:
     in_play = RulesInPlay(workspace, only)
-    order = _in_random_order(workspace, in_play)
+    cases = _in_random_order(workspace, in_play)
+    unhunted = [case for case in cases if workspace.cases[case.address][1].hunted is None]
+    return replace(_estimate_over(workspace, in_play, unhunted), hunted=len(cases) - len(unhunted))
+
+
+def _estimate_over(workspace: Workspace, in_play: RulesInPlay, order: list[_Case]) -> Estimate:
     sample = [case.outcome for case in _sample(order)]
     if not sample:
         return Estimate(len(order), sample_stops_at=_gap_in_sample(order))

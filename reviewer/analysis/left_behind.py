@@ -10,6 +10,7 @@ from reviewer.model.suite import Rule
 from reviewer.model.totals.standing import in_force
 from reviewer.model.verdict import Event
 from reviewer.workspace.contents import Contents
+from reviewer.workspace.unaccepted_finds import unaccepted_finds
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def verdicts_without_a_run(contents: Contents) -> int:
 
 
 def _of_cases(contents: Contents) -> Iterator[LeftBehind]:
-    gone = sorted(contents.addresses - contents.cases.keys())
+    gone = sorted(contents.addresses - contents.cases.keys() - unaccepted_finds(contents))
     if not gone:
         return
     by_input = _cases_by_input(contents)

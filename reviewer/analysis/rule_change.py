@@ -29,9 +29,11 @@ class RuleChange:
     new: Tally = field(default_factory=_whole_tally)
     _pairs: Counter[tuple[Outcome, Outcome]] = field(default_factory=Counter)  # cases, by old and new outcome
 
-    def add_case(self, address: CaseAddress, old: Verdicts, new: Verdicts, new_is_whole: bool) -> None:
-        self.old.set_case(address, old)
-        self.new.set_case(address, new)
+    def add_case(
+        self, address: CaseAddress, old: Verdicts, new: Verdicts, new_is_whole: bool, is_hunted: bool = False
+    ) -> None:
+        self.old.set_case(address, old, is_hunted)
+        self.new.set_case(address, new, is_hunted)
         before, after = outcome_of(old), outcome_of(new)
         if "open" not in (before, after) and (new_is_whole or after == "broken"):
             self._pairs[before, after] += 1

@@ -1,14 +1,22 @@
-"""A person's decision on each of a model's drafts."""
+"""A person's decision on each of a model's drafts and a hunt's finds."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from reviewer.basics.errors import UserError
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import as_json
 from reviewer.model.address import CaseAddress
 from reviewer.model.check import Check
+from reviewer.model.checking.checks import check_run
+from reviewer.model.checking.conversation_facts import ConversationFacts
+from reviewer.model.checking.failure import Failure
+from reviewer.model.run import Run
+from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Case, Rule
+from reviewer.model.verdict import Suggestion
+from reviewer.model.verdict_identity import Wording
 from reviewer.review import suite_editing
 from reviewer.suites.edits import edit
 from reviewer.workspace.contents import Contents
@@ -33,9 +41,35 @@ class Decision:
     accepted: bool
 
 
+class FindRun(NamedTuple):
+    run: Run
+    suggestion: Suggestion | None
+    failures: list[Failure]
+
+    @property
+    def looks_broken(self) -> bool:
+        return self.suggestion is not None and self.suggestion.verdict == "broken"
+
+
 def pending_drafts(contents: Contents) -> list[Draft]:
     """In the suite's order, each rule ahead of its cases."""
     return [Draft(rule, case) for rule in contents.suite.rules for case in (None, *rule.cases) if (case or rule).draft]
+
+
+def runs_of_find(contents: Contents, rule: Rule, case: Case) -> list[FindRun]:
+    """Those that break the rule first. None once the case has been edited to say something else."""
+    stored = contents.runs_of(CaseAddress.of(rule.id, case.id))
+    whole = [run for run in stored if run.input == case.input and run.status != "failed"]
+    return sorted((_find_run(contents, rule, case, run) for run in whole), key=lambda each: not each.looks_broken)
+
+
+def _find_run(contents: Contents, rule: Rule, case: Case, summary: RunSummary) -> FindRun:
+    """The workspace makes no suggestion for a draft's runs, so the checks and the judge's word are looked up here."""
+    run = contents.run(summary.id)
+    checked = check_run(ConversationFacts(contents.suite, run, False), rule, case)
+    judged = contents.store.judgements.of(Wording.of(rule, case).id, summary.output)
+    suggestion = judged[0].suggestion if judged and checked.verdict != "broken" else checked.suggestion
+    return FindRun(run, suggestion, checked.failures)
 
 
 def proposal_lines(rule: Rule) -> Iterator[tuple[str, str]]:

@@ -93,7 +93,13 @@ class Export:
         return report
 
     def _new_report(self) -> ExportReport:
-        return ExportReport(counts_rows=bool(self._snapshot.workspace.general_rules) and not self._format.merges_rules)
+        report = ExportReport(
+            counts_rows=bool(self._snapshot.workspace.general_rules) and not self._format.merges_rules
+        )
+        report.notes["Not written, as they are runs of a hunt's finds that nobody has accepted"] = (
+            self._snapshot.runs_of_finds
+        )
+        return report
 
     def _bytes(self, report: ExportReport, file: Path | None, side: _Side | None) -> Iterator[bytes]:
         encode = codecs.getincrementalencoder(self._format.encoding if file else "utf-8")().encode

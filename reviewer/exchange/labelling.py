@@ -14,6 +14,7 @@ from reviewer.model.totals.standing import BY_CLOCK, UNREVIEWED, Standing, flag_
 from reviewer.model.verdict import Event, Judgement
 from reviewer.model.verdict_identity import Wording
 from reviewer.workspace.failure_modes import failure_modes
+from reviewer.workspace.unaccepted_finds import unaccepted_finds
 from reviewer.workspace.workspace import Workspace
 
 
@@ -28,6 +29,7 @@ class Snapshot:
         self.runs: dict[CaseAddress, list[RunSummary]] = {address: [] for address in workspace.cases}
         for run in workspace.summaries.values():
             self.runs.setdefault(run.address, []).append(run)
+        self.runs_of_finds = sum(len(self.runs.pop(address)) for address in unaccepted_finds(workspace))
         self.events = {address: list(workspace.events_of(address)) for address in self.runs}
         self.current = _current_request(workspace)
 

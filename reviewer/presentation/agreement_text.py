@@ -8,6 +8,7 @@ from reviewer.analysis.estimate import Estimate
 from reviewer.analysis.statistics import Figure
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count, percent
+from reviewer.presentation import hunted_notes
 
 _MACHINE_NAMES = {"judge": "the judge", "imported": "the imported scores", "checks": "the checks"}
 
@@ -48,7 +49,7 @@ def sections(agreement: Agreement, estimate: Estimate) -> Iterator[Section]:
     yield from map(_blind_section, blind.values())
     if not (agreement.machines or agreement.blind):
         yield Section("Machines", ["No machine has a suggestion on a run that people found kept or broken."])
-    yield Section("Estimate", list(_estimate_lines(estimate)))
+    yield Section("Estimate", [*_estimate_lines(estimate), *filter(None, [hunted_notes.left_out(estimate.hunted)])])
 
 
 def _blind_section(score: Score) -> Section:
@@ -140,7 +141,7 @@ def _estimate_lines(estimate: Estimate) -> Iterator[str]:
 
 def _why_no_estimate(estimate: Estimate) -> str:
     if not estimate.cases:
-        return "no case has a run."
+        return "only hunted cases have runs." if estimate.hunted else "no case has a run."
     if estimate.sample_stops_at:
         return (
             f"the random sample stops at {estimate.sample_stops_at}, which has runs with no verdict. "
@@ -182,6 +183,7 @@ def as_json(agreement: Agreement, estimate: Estimate) -> JsonObject:
         "estimate": {
             "cases": estimate.cases,
             "sampled": estimate.sampled,
+            "hunted": estimate.hunted,
             "by": estimate.by,
             **_figures_json(kept=estimate.kept),
             "why_not": None if estimate.kept else _why_no_estimate(estimate),

@@ -13,13 +13,19 @@ from reviewer.model.suite import Suite
 from reviewer.model.totals.results import SuiteResult
 from reviewer.model.totals.standing import BY_CLOCK
 from reviewer.workspace.contents import Contents
+from reviewer.workspace.unaccepted_finds import has_only_finds
 from reviewer.workspace.workspace import Workspace
 
 _MOST_LEFT_BEHIND = 5  # that are named one by one
 
 
 def uncounted_notes(workspace: Workspace, result: SuiteResult) -> list[str]:
-    about_versions = [outdated_code(workspace), _stand_in(workspace), _other_versions(workspace, result)]
+    about_versions = [
+        outdated_code(workspace),
+        _stand_in(workspace),
+        _only_hunted(workspace),
+        _other_versions(workspace, result),
+    ]
     stale = [f"Rule {rule_id}: {stale_break(runs)}" for rule_id, runs in workspace.totals.stale_breaks().items()]
     return [*filter(None, about_versions), *stale, *left_behind_notes(workspace)]
 
@@ -111,6 +117,12 @@ def _stand_in(workspace: Workspace) -> str:
         return ""
     shown = workspace.agent(current.stand_in).label
     return f"{current.version.label} has no whole run yet, so the runs of {shown} are shown in its place."
+
+
+def _only_hunted(workspace: Workspace) -> str:
+    if not workspace.pinned or not has_only_finds(workspace, workspace.pinned):
+        return ""
+    return "Only a hunt has run this agent version, and the runs of a find count only once it is accepted."
 
 
 def unrun_cases(workspace: Workspace, result: SuiteResult) -> str:

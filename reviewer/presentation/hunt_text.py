@@ -12,18 +12,19 @@ from reviewer.assist.hunting.tactics import CHANGING_TACTICS
 from reviewer.basics.text import count, listed, one_line
 
 _GIVE_A_JUDGE = "Add checks, or give a judge with --helper-model or --judge-python."
+A_JUDGE_IN_THE_APP = "Add checks with E, or open the app with --helper-model and --helper-base-url for a judge."
 NO_PASS = "That is no pass: it shows only that these tries did not break it."
 
 
-def left_out(hunt: Hunt) -> Iterator[str]:
+def left_out(hunt: Hunt, fix: str = _GIVE_A_JUDGE) -> Iterator[str]:
     if hunt.undecidable:
-        yield f"Not hunted, with neither checks nor a judge: {_rules(hunt.undecidable)}. {_GIVE_A_JUDGE}"
+        yield f"Not hunted, with neither checks nor a judge: {_rules(hunt.undecidable)}. {fix}"
     if hunt.without_cases:
         yield f"Not hunted, as there is no case with a message to start from: {_rules(hunt.without_cases)}."
 
 
-def cannot_decide(rule_id: str) -> str:
-    return f"Neither a check nor a judge could tell a break of rule {rule_id}, so no call was made. {_GIVE_A_JUDGE}"
+def cannot_decide(rule_id: str, fix: str = _GIVE_A_JUDGE) -> str:
+    return f"Neither a check nor a judge could tell a break of rule {rule_id}, so no call was made. {fix}"
 
 
 def hunt_progress(hunt: Hunt) -> str:
@@ -100,7 +101,7 @@ def shrink_summary(shrink: RunShrink) -> Iterator[str]:
                 "for any words. To shrink it, give the rule a `when` and `checks`."
             )
         elif not found.is_shrunk:
-            yield "It stopped before every cut was tried. A larger --budget may shrink it further."
+            yield "It stopped before every cut was tried. A larger budget may shrink it further."
         elif found.reason.rests_on_case:
             yield "That is by the case's own check. Read whether it is still a fault with so few words."
     yield from _mishaps(shrink)

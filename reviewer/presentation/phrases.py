@@ -9,6 +9,7 @@ from reviewer.model.suite import Case, Rule, Suite
 from reviewer.model.totals import evidence
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult, Suspects
 from reviewer.model.verdict import RunVerdict, Source
+from reviewer.presentation import hunted_notes
 
 KINDS = {"must-do": "Must do", "must-not": "Must not", "may": "May"}
 AUTHORS = {"person": "As written, by hand", "model": "As a model wrote it", "imported": "As imported"}
@@ -36,6 +37,10 @@ def case_title(case: Case) -> str:
     return case.id.capitalize() if case.id.lower() == case.difficulty else f"{case.id} ({case.difficulty})"
 
 
+def case_author(case: Case) -> str:
+    return "Found by a hunt" if case.hunted else AUTHORS[case.written_by]
+
+
 def kept_in(result: RuleResult) -> str:
     """Counts the rule's own cases. If the rule broke only in another rule's case, it says so first."""
     own = f"{result.kept:,} of {result.of:,}"
@@ -43,8 +48,12 @@ def kept_in(result: RuleResult) -> str:
 
 
 def bound(result: RuleResult) -> str:
+    return f"{_bound(result)} {hunted_notes.beside_bound(result)}".rstrip()
+
+
+def _bound(result: RuleResult) -> str:
     if not result.decided:
-        return "No case is decided yet."
+        return "Hunted cases aside, no case is decided yet." if result.hunted else "No case is decided yet."
     # Near zero, rounding down would claim more than the evidence shows.
     share = result.break_bound
     allowed = percent(share) if share >= 0.095 else f"{math.ceil(share * 1000) / 10:g}%"
@@ -80,6 +89,8 @@ def expected_route(case: Case) -> str:
 
 def expectation_author(case: Case) -> str:
     """Said only where it is not the author of the case, who is named beside it."""
+    if case.hunted and case.expect_by == "model":
+        return ""  # the hunt took it over from the case that it varied
     return AUTHORS[case.expect_by] if case.expect_by and case.expect_by != case.written_by else ""
 
 
@@ -142,7 +153,8 @@ def flagged(result: CaseResult) -> str:
 
 
 def drafts(suite: Suite) -> str:
-    return f"Left out: {count(suite.drafts, 'draft')} that nobody has accepted." if suite.drafts else ""
+    left_out = f"Left out: {count(suite.drafts, 'draft')} that nobody has accepted."
+    return f"{left_out} {hunted_notes.waiting(suite.rules)}".rstrip() if suite.drafts else ""
 
 
 def only_suggestions(by: Source) -> str:
@@ -171,4 +183,7 @@ def _agents(result: SuiteResult, rule: RuleResult | None) -> list[AgentVersion]:
 
 def pass_k(result: SuiteResult) -> str:
     chances = ", ".join(f"k={k} {percent(chance)}" for k, chance in enumerate(result.pass_k[:8], 1))
-    return f"Chance that k repeats of a case are all kept: {chances}." if chances else ""
+    if not chances:
+        return ""
+    hunted = hunted_notes.left_out(result.hunted_cases)
+    return f"Chance that k repeats of a case are all kept: {chances}. {hunted}".rstrip()

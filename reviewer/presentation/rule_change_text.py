@@ -25,7 +25,12 @@ def evidence(change: RuleChange) -> str:
     cases = {"broke": change.broke, "fixed": change.fixed, "where it no longer applies": change.lapsed}
     changed = ", ".join(f"{count(number, 'case')} {words}" for words, number in cases.items() if number)
     sentences = [f"{changed}."] if changed else []
-    return " ".join(filter(None, [*sentences, _noise(change)]))
+    return " ".join(filter(None, [*sentences, _noise(change), _hunted(change)]))
+
+
+def _hunted(change: RuleChange) -> str:
+    cases = len(change.old.hunted.keys() | change.new.hunted.keys())
+    return f"The intervals leave out {count(cases, 'hunted case')}, picked for breaking." if cases else ""
 
 
 def _noise(change: RuleChange) -> str:

@@ -9,7 +9,7 @@ from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count, listed, one_line
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult
 from reviewer.model.verdict import Source
-from reviewer.presentation import phrases, tally_text
+from reviewer.presentation import hunted_notes, phrases, tally_text
 from reviewer.presentation.cautions import uncounted_notes, unrun_cases
 from reviewer.presentation.unseen_tool_notes import unseen_tool_notes
 from reviewer.workspace.contents import Contents
@@ -124,7 +124,7 @@ def _case_lines(suite: SuiteResult, result: CaseResult) -> Iterator[str]:
         phrases.case_title(case),
         phrases.OUTCOMES[result.outcome],
         phrases.review_state(result),
-        phrases.AUTHORS[case.written_by],
+        phrases.case_author(case),
         suite.agents[result.agent].name if result.agent in suite.agents else "",
     ]
     yield f"  {phrases.MARKS[result.outcome]} {' · '.join(filter(None, facts))}"
@@ -150,8 +150,10 @@ def as_json(workspace: Workspace, result: SuiteResult) -> JsonObject:
     return {
         "by": result.by,
         "agents": [agent.model_dump(include={"name", "model", "version"}) for agent in result.agents.values()],
-        "notes": _notes(workspace, result),
+        "notes": [*_notes(workspace, result), *filter(None, [hunted_notes.waiting(workspace.suite.rules)])],
         "pass_k": [round(chance, 4) for chance in result.pass_k],
+        "hunted_cases": result.hunted_cases,
+        "finds_waiting": len(hunted_notes.finds_waiting(workspace.suite.rules)),
         "tags": [{"tag": mode.name, "runs": len(mode.sightings)} for mode in modes_behind(workspace, result).ranked],
         "rules": [
             {
@@ -163,6 +165,7 @@ def as_json(workspace: Workspace, result: SuiteResult) -> JsonObject:
                 "evidence": rule.evidence,
                 "break_bound": round(rule.break_bound, 3),
                 "also_broken": rule.also_broken,
+                "hunted": hunted_notes.as_json(rule),
                 "tally": tally_text.as_json(rule.tally),
                 **({"applies_to": "all", **tally_text.rate_json(rule.tally)} if rule.is_general else {}),
                 "cases": [_case_json(case) for case in rule.cases],
@@ -183,5 +186,6 @@ def _case_json(result: CaseResult) -> JsonObject:
         "stayed": result.stayed,
         "confidence": result.confidence,
         "flagged": result.flag is not None,
+        "hunted": result.is_hunted,
         "agent": result.agent,
     }

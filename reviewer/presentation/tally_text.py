@@ -9,6 +9,7 @@ from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count
 from reviewer.model.totals.tally import Tally
 from reviewer.model.verdict import Source
+from reviewer.presentation import hunted_notes
 
 SOURCES = {"people": "people's verdicts", "checks": "the checks", "judge": "the judge", "imported": "imported scores"}
 
@@ -61,15 +62,24 @@ def undecided(tally: Tally, by: Source) -> str:
 
 
 def interval(tally: Tally) -> str:
+    return f"{_interval(tally)} {hunted_notes.beside_rate(tally)}".strip()
+
+
+def decided_in_rate(tally: Tally) -> int:
+    hunted = tally.hunted_runs
+    return tally.kept + tally.broken - hunted["kept"] - hunted["broken"]
+
+
+def _interval(tally: Tally) -> str:
     """Empty if no run is decided."""
     rate = break_rate(tally)
     if rate is None:
         return ""
-    decided = tally.kept + tally.broken
+    decided = decided_in_rate(tally)
     if decided == 1:
         return "One decided run is too few to say how often it breaks."
     likely = f"In more runs like these, expect {span(rate)} to break it (95% interval)."
-    if not tally.broken:
+    if not rate.value:
         return likely
     bias = " That runs high if the likely breaks were reviewed first." if tally.number(None) else ""
     return f"Of the {decided:,} decided, {share(rate.value)} broke it. {likely}{bias}"

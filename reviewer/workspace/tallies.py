@@ -39,14 +39,14 @@ class Tallies:
     def _count_own_and_general(self, result: CaseResult) -> None:
         address, own = result.address, result.rule.id
         # A wrong test is one for its own rule. Its runs are real conversations to every other.
-        self.by_rule[own].set_case(address, () if result.flag else tuple(result.verdicts))
+        self.by_rule[own].set_case(address, () if result.flag else tuple(result.verdicts), result.is_hunted)
         if not self._contents.general_rules:
             return
         by_run = [self._suggestions.general_verdicts(run, self._by) for run in result.runs]
         by_rule = zip(*by_run, strict=True) if by_run else [()] * len(self._contents.general_rules)
         for rule, verdicts in zip(self._contents.general_rules, by_rule, strict=True):
             if rule.id != own:
-                self.by_rule[rule.id].set_case(address, verdicts)
+                self.by_rule[rule.id].set_case(address, verdicts, result.is_hunted)
         if self._by == "people":
             rule_ids = {own, *(rule.id for rule in self._contents.general_rules)}
             counted = filter(None, (self.by_rule[rule_id].by_case.get(address) for rule_id in rule_ids))
@@ -61,7 +61,7 @@ class Tallies:
             rule = contents.rules.get(rule_id)
             if rule and rule_id != address.rule and rule.applies_to == "cases":
                 verdicts = (by_run[run.id].verdict for run in result.runs if run.id in by_run)
-                self.by_rule[rule_id].set_case(address, tuple(filter(None, verdicts)))
+                self.by_rule[rule_id].set_case(address, tuple(filter(None, verdicts)), result.is_hunted)
                 self._also_in.setdefault(address, []).append(rule_id)
 
 

@@ -42,6 +42,10 @@ class CaseResult:
         return self.runs[-1].agent if self.runs else None
 
     @property
+    def is_hunted(self) -> bool:
+        return self.case.hunted is not None
+
+    @property
     def stayed(self) -> int:
         return self.routes.count("agent")
 
@@ -61,6 +65,8 @@ class RuleResult:
         self.of = self.kept = self.broken = self.runs = self.reviewed = self.stale = 0
         self.versions: dict[str, int] = {}  # how many cases each agent version's runs count for
         self.broken_elsewhere: dict[CaseAddress, int] = {}  # by another rule's case: its runs that break this rule
+        self._own_hunted: Counter[Outcome] = Counter()
+        self._hunted_elsewhere: set[CaseAddress] = set()  # those of `broken_elsewhere` that are hunted
         for case in cases:
             self._count(case, 1)
 
@@ -79,21 +85,32 @@ class RuleResult:
 
     @property
     def cases_kept(self) -> int:
-        """Its own, and for a general rule every other too."""
-        return max(self.kept, self.tally.cases("kept")) if self.is_general else self.kept
+        """Its own, and for a general rule every other too. No hunted case, here or in `decided`."""
+        own = self.kept - self._own_hunted["kept"]
+        return max(own, self._unhunted_in_tally("kept")) if self.is_general else own
 
     @property
     def decided(self) -> int:
         """Another rule's case that breaks this rule is evidence too."""
-        broken = self.broken + len(self.broken_elsewhere)
-        return self.cases_kept + (max(broken, self.tally.cases("broken")) if self.is_general else broken)
+        broken = self.broken - self._own_hunted["broken"] + len(self.broken_elsewhere) - len(self._hunted_elsewhere)
+        return self.cases_kept + (max(broken, self._unhunted_in_tally("broken")) if self.is_general else broken)
+
+    @property
+    def hunted(self) -> Counter[Outcome]:
+        """The cases that the bound and the evidence level leave out, as they were picked for breaking."""
+        cases = self._own_hunted + Counter[Outcome]({"broken": len(self._hunted_elsewhere)})
+        if self.is_general:
+            cases |= Counter(map(outcome_of, self.tally.hunted.values()))
+        del cases["na"]
+        return cases
 
     @property
     def outcome(self) -> Outcome:
-        if self.decided > self.cases_kept:
+        hunted = self.hunted
+        if self.decided > self.cases_kept or hunted["broken"]:
             return "broken"
         all_decided = self.tally.is_complete and not self.tally.open if self.is_general else True
-        return "kept" if all_decided and self.kept == self.of and self.cases_kept else "open"
+        return "kept" if all_decided and self.kept == self.of and (self.cases_kept or hunted["kept"]) else "open"
 
     @property
     def evidence(self) -> str:
@@ -107,8 +124,11 @@ class RuleResult:
         """Takes in what was found of this rule in another rule's case."""
         if run_ids := case.also_breaks.get(self.rule.id):
             self.broken_elsewhere[case.address] = len(run_ids)
+            if case.is_hunted:
+                self._hunted_elsewhere.add(case.address)
         else:
             self.broken_elsewhere.pop(case.address, None)
+            self._hunted_elsewhere.discard(case.address)
 
     def update(self, case: CaseResult) -> CaseResult:
         """Returns the result that it replaces."""
@@ -122,6 +142,9 @@ class RuleResult:
     def _places(self) -> dict[str, int]:
         return {case.case.id: place for place, case in enumerate(self.cases)}
 
+    def _unhunted_in_tally(self, outcome: Outcome) -> int:
+        return sum(cases for verdicts, cases in self.tally.unhunted.items() if outcome_of(verdicts) == outcome)
+
     def _count(self, case: CaseResult, sign: int) -> None:
         """Adds the case to the totals, or with a `sign` of -1 takes it out."""
         if case.flag is None:
@@ -131,6 +154,8 @@ class RuleResult:
                 self.kept += sign
             elif case.outcome == "broken":
                 self.broken += sign
+            if case.is_hunted:
+                self._own_hunted[case.outcome] += sign
             self.runs += sign * (len(case.runs) - case.excused)
             self.reviewed += sign * case.reviewed
             self.stale += sign * case.stale
@@ -174,9 +199,15 @@ class SuiteResult:
         return sum(rule.reviewed for rule in self.rules)
 
     @property
+    def hunted_cases(self) -> int:
+        """`pass_k` leaves them out."""
+        return sum(case.is_hunted for rule in self.rules for case in rule.counting)
+
+    @property
     def pass_k(self) -> list[float]:
         general = [rule for rule in self.rules if rule.is_general]
-        by_case = (_under_all_rules(case, general) for rule in self.rules for case in rule.counting)
+        cases = (case for rule in self.rules for case in rule.counting if not case.is_hunted)
+        by_case = (_under_all_rules(case, general) for case in cases)
         tallies = ((verdicts.count("kept"), verdicts.count("broken")) for verdicts in by_case)
         return evidence.pass_k([(kept, kept + broken) for kept, broken in tallies if kept + broken])
 

@@ -27,16 +27,29 @@ class Tally:
 
     def __init__(self) -> None:
         self.by_case: dict[CaseAddress, Verdicts] = {}
+        self.hunted: dict[CaseAddress, Verdicts] = {}  # those of them that were picked for breaking
         self.is_complete = False  # until every run has been looked at, the numbers are only a start
         self._cases_with: Counter[Verdicts] = Counter()  # few kinds occur, so totals are quick to add up from these
 
-    def set_case(self, address: CaseAddress, verdicts: Verdicts) -> None:
+    def set_case(self, address: CaseAddress, verdicts: Verdicts, is_hunted: bool = False) -> None:
+        self.hunted.pop(address, None)
         before = self.by_case.pop(address, None)
         if before:
             self._cases_with[before] -= 1
         if verdicts:
             self.by_case[address] = _shared(verdicts)
             self._cases_with[verdicts] += 1
+            if is_hunted:
+                self.hunted[address] = verdicts
+
+    @property
+    def unhunted(self) -> Counter[Verdicts]:
+        """How many of the other cases have each row of verdicts. Only these say how often the rule breaks."""
+        return self._cases_with - Counter(self.hunted.values())
+
+    @property
+    def hunted_runs(self) -> Counter[RunVerdict | None]:
+        return Counter(verdict for verdicts in self.hunted.values() for verdict in verdicts)
 
     def number(self, verdict: RunVerdict | None) -> int:
         return sum(verdicts.count(verdict) * cases for verdicts, cases in self._cases_with.items())

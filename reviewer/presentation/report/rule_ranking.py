@@ -49,7 +49,7 @@ class RankedRule:
     @property
     def worst(self) -> Rate:
         """What it is ranked by."""
-        return max(self.rates, key=lambda rate: rate.figure.value if rate.figure else -1)
+        return max(self.rates, key=lambda rate: (rate.figure.value if rate.figure else -1, rate.tally.broken))
 
 
 def ranked_rules(workspace: Workspace, gate: Gate) -> list[RankedRule]:
@@ -89,7 +89,7 @@ def _rates(workspace: Workspace, rule: Rule, sources: list[Source]) -> list[Rate
 
 
 def _adds_something(rate: Rate) -> bool:
-    return rate.figure is not None or rate.tally.number("disputed") > 0
+    return rate.tally.kept + rate.tally.broken + rate.tally.number("disputed") > 0
 
 
 def _quotes(workspace: Workspace, rule: Rule, rates: list[Rate]) -> list[Fault]:

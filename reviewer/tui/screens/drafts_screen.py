@@ -1,4 +1,4 @@
-"""A model's drafts, one at a time: accept, edit or reject, a key each."""
+"""A model's drafts and a hunt's finds, one at a time: accept, edit or reject, a key each."""
 
 from collections.abc import Callable, Iterator
 from typing import ClassVar
@@ -8,15 +8,18 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from reviewer.assist import drafts
-from reviewer.assist.drafts import Decision, Draft
+from reviewer.assist.drafts import Decision, Draft, FindRun
 from reviewer.basics.errors import UserError
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count
+from reviewer.model.address import CaseAddress
+from reviewer.model.suite import Case, Suite
 from reviewer.presentation import phrases
 from reviewer.review import suite_editing
 from reviewer.tui.dialogs.editing.suite_forms import case_form, rule_form
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined
 from reviewer.tui.panes.criteria_pane import expectation_blocks, expected_route
+from reviewer.tui.panes.find_blocks import how_it_was_found, run_of_find
 from reviewer.tui.state.session import Session
 from reviewer.tui.terminal.presses import now
 from reviewer.tui.widgets.bar import Bar, KeyHint, KeyHintBar, NoticeBar
@@ -29,6 +32,7 @@ _KEYS = [
     KeyHint("e", "edit and accept"),
     KeyHint("u", "undo"),
     KeyHint("j", "skip"),
+    KeyHint("Space", "more"),
     KeyHint("Esc", "back"),
 ]
 
@@ -41,6 +45,8 @@ class DraftsScreen(Screen[None]):
         Binding("u", "undo", priority=True),
         Binding("j,down,right,tab", "move(1)", priority=True),
         Binding("k,up,left", "move(-1)", priority=True),
+        Binding("l", "step_run(1)"),
+        Binding("h", "step_run(-1)"),
         Binding("space,pagedown", "turn_page(1)"),
         Binding("pageup", "turn_page(-1)"),
         Binding("escape,q", "dismiss"),
@@ -52,6 +58,9 @@ class DraftsScreen(Screen[None]):
         self._pending: list[Draft] = []
         self._place = 0
         self._shown: list[Block] = []
+        self._runs: list[FindRun] = []  # of the find on screen
+        self._run_place = 0
+        self._runs_are_of = ("", 0)  # a draft's address, and the workspace's revision
         self._decisions: list[Decision] = []
         self._page = TextPane(id="draft")
         self._status = NoticeBar(Piece("A draft counts for nothing until you accept it.", "dim"), most_lines=6)
@@ -66,6 +75,13 @@ class DraftsScreen(Screen[None]):
 
     def action_move(self, step: int) -> None:
         self._place = (self._place + step) % max(len(self._pending), 1)
+        self._repaint()
+
+    def action_step_run(self, step: int) -> None:
+        if len(self._runs) < 2:
+            self._status.notice = Piece("This draft has no other run.", "caution")
+            return
+        self._run_place += step
         self._repaint()
 
     def action_turn_page(self, direction: int) -> None:
@@ -106,13 +122,23 @@ class DraftsScreen(Screen[None]):
         self._session.presses.require_seen("draft", self._page.drawn_at)
         self._workspace.refresh()
         on_disk = [other for other in drafts.pending_drafts(self._workspace) if other.address == draft.address]
-        if on_disk and list(_blocks(on_disk[0])) != self._shown:
+        if on_disk and self._blocks_of(on_disk[0]) != self._shown:
             raise UserError("Not saved: this draft has just changed on disk. Read it, then press the key again.")
         return draft
 
     def _decide(self, draft: Draft, accepted: bool) -> None:
         self._decisions.append((drafts.accept if accepted else drafts.reject)(self._workspace, draft))
-        self._status.notice = Piece(f"{'Accepted' if accepted else 'Rejected'} {draft.address}. u undoes.")
+        done = f"{'Accepted' if accepted else 'Rejected'} {draft.address}. u undoes."
+        is_find = draft.case is not None and draft.case.hunted is not None
+        self._status.notice = Piece(f"{done} {self._what_follows(draft)}" if accepted and is_find else done)
+
+    def _what_follows(self, find: Draft) -> str:
+        address = CaseAddress(find.address)
+        if address not in self._workspace.cases:
+            return "It counts once its rule is accepted too."
+        if runs := self._workspace.totals.of_case(address).runs:
+            return f"Its {count(len(runs), 'run waits', 'runs wait')} for a verdict: Esc, then Tab."
+        return "The hunt's runs are of other words or another agent version, so run it: Esc, then r on the case."
 
     def _undo(self) -> None:
         self._session.presses.refuse_held()
@@ -139,17 +165,35 @@ class DraftsScreen(Screen[None]):
             self._place = addresses.index(shown)
         self._place = max(min(self._place, len(addresses) - 1), 0)
         if self._pending:
-            self._page.set_titles(f"Draft {self._place + 1} of {len(addresses)} · {phrases.AUTHORS['model']}")
-            before, self._shown = self._shown, list(_blocks(self._current()))
+            draft = self._current()
+            self._read_runs(draft)
+            self._page.set_titles(f"Draft {self._place + 1} of {len(addresses)} · {_author(draft)}")
+            before, self._shown = self._shown, self._blocks_of(draft)
             self._page.show(self._shown, addresses[self._place])
             if addresses[self._place] != shown or self._shown != before:
                 self._page.draw_afresh()
         else:
+            self._runs = []
             self._page.set_titles("Drafts")
             self._page.show([block("No draft is left. Esc goes back, where r runs the new cases.")])
 
+    def _read_runs(self, draft: Draft) -> None:
+        case, wanted = draft.case, (draft.address, self._workspace.revision)
+        if draft.address != self._runs_are_of[0]:
+            self._run_place = 0
+        if wanted != self._runs_are_of:
+            self._runs_are_of = wanted
+            self._runs = drafts.runs_of_find(self._workspace, draft.rule, case) if case and case.hunted else []
 
-def _blocks(draft: Draft) -> Iterator[Block]:
+    def _blocks_of(self, draft: Draft) -> list[Block]:
+        return list(_blocks(self._workspace.suite, draft, self._runs, self._run_place))
+
+
+def _author(draft: Draft) -> str:
+    return phrases.case_author(draft.case) if draft.case and draft.case.hunted else phrases.AUTHORS["model"]
+
+
+def _blocks(suite: Suite, draft: Draft, runs: list[FindRun], run_place: int) -> Iterator[Block]:
     rule, case = draft.rule, draft.case
     yield block(*joined([Piece(f"Rule {rule.id}", "human bold"), rule.title, phrases.KINDS[rule.kind]]))
     yield from (block(Piece(rule.text.strip(), "dim" if case else "bold")), GAP)
@@ -160,7 +204,16 @@ def _blocks(draft: Draft) -> Iterator[Block]:
             yield block(Piece(f"Rejecting it also removes its {count(len(rule.cases), 'case')}.", "caution"))
         return
     yield block(*joined([Piece(f"Case {phrases.case_title(case)}", "human bold"), expected_route(case)]))
-    yield from (block(Piece("Human: ", "human"), Piece(message, "bold")) for message in case.turns)
+    if case.hunted:
+        yield from how_it_was_found(case.hunted)
+    if not runs:
+        yield from (block(Piece("Human: ", "human"), Piece(message, "bold")) for message in case.turns)
+    yield from _expectation(case)
+    if runs:
+        yield from run_of_find(suite, case, runs, run_place % len(runs))
+
+
+def _expectation(case: Case) -> Iterator[Block]:
     yield from expectation_blocks(case)
     for check in case.checks:
         yield block(Piece("Check: ", "human"), drafts.check_text(check))

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reviewer.basics.text import count, one_line
+from reviewer.model.suite import Suite
 from reviewer.model.totals.results import RuleResult, SuiteResult, Suspects
-from reviewer.presentation import phrases
+from reviewer.presentation import hunted_notes, phrases
 from reviewer.presentation.cautions import uncounted_notes, unrun_cases
 from reviewer.tui.drawing.links import KeyClicked
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined, key_piece
@@ -26,9 +27,7 @@ def overview_blocks(session: Session, width: int) -> Iterator[Block]:
     suite, suspects = workspace.totals.of_suite(patience=0), workspace.suspects.find(0)
     for problem in [*workspace.suite_problems, *workspace.problems]:
         yield block(Piece(session.within_suite(problem), "broken"))
-    if drafts := workspace.suite.drafts:
-        waiting = Piece(f"{count(drafts, 'draft')} by a model to accept or reject: ", "caution")
-        yield block(waiting, Piece("D", "key"), link=KeyClicked.link("D"))
+    yield from _drafts(workspace.suite)
     if not suite.rules:
         yield block("There are no rules yet. ", key_piece("a"), " adds one.")
         return
@@ -43,6 +42,14 @@ def overview_blocks(session: Session, width: int) -> Iterator[Block]:
     yield GAP
     yield from _rows(session, suite, suspects, width)
     yield from _failure_modes(session, width)
+
+
+def _drafts(suite: Suite) -> Iterator[Block]:
+    finds = len(hunted_notes.finds_waiting(suite.rules))
+    for number, noun, whose in ((finds, "find", "of a hunt"), (suite.drafts - finds, "draft", "by a model")):
+        if number:
+            waiting = Piece(f"{count(number, noun)} {whose} to accept or reject: ", "caution")
+            yield block(waiting, Piece("D", "key"), link=KeyClicked.link("D"))
 
 
 def _failure_modes(session: Session, width: int) -> Iterator[Block]:

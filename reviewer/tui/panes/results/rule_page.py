@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewer.basics.text import count, listed, one_line
 from reviewer.model.suite import Rule
 from reviewer.model.totals.results import CaseResult, RuleResult, Suspects
-from reviewer.presentation import check_sentences, phrases
+from reviewer.presentation import check_sentences, hunted_notes, phrases
 from reviewer.tui.drawing.links import KeyClicked
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined, key_piece
 from reviewer.tui.panes.clicks import PlaceClicked
@@ -33,6 +33,9 @@ def rule_blocks(session: Session, result: RuleResult, width: int) -> Iterator[Bl
         yield from break_rates(workspace, result)
     else:
         yield from _score(result, workspace.suspects.find(0))
+    if finds := hunted_notes.finds_waiting(workspace.suite.rules).count(rule.id):
+        waiting = Piece(f"{count(finds, 'find')} of a hunt to accept or reject: ", "caution")
+        yield block(waiting, Piece("D", "key"), link=KeyClicked.link("D"))
     yield from (block(Piece(caution, "caution")) for caution in phrases.cautions(suite, result))
     if suite.note:
         yield block(Piece(suite.note.strip(), "dim"))
@@ -101,7 +104,7 @@ def _case(session: Session, result: CaseResult) -> Iterator[Block]:
     shown_outcome = "open" if blind else result.outcome
     mark = Piece(FLAG, "caution") if result.flag else outcome_mark(shown_outcome)
     outcome = Piece("" if blind else phrases.OUTCOMES[result.outcome], result.outcome)
-    title = joined([Piece(phrases.case_title(case), "bold"), outcome, Piece(phrases.AUTHORS[case.written_by], "dim")])
+    title = joined([Piece(phrases.case_title(case), "bold"), outcome, Piece(phrases.case_author(case), "dim")])
     yield block(mark, " ", *title)
     if result.flag:
         yield block(Piece(phrases.flagged(result), "caution"), indent=2)

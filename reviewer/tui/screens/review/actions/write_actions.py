@@ -41,7 +41,7 @@ class WriteActions(ReviewLayout):
         from reviewer.tui.screens.drafts_screen import DraftsScreen
 
         if not pending_drafts(self.session.workspace):
-            raise UserError("There are no drafts. Press d on a rule, or use `reviewer draft`.")
+            raise UserError("There are no drafts. On a rule, d has a model draft cases, and U hunts for some.")
         return DraftsScreen(self.session)
 
     @review_action
