@@ -9,7 +9,6 @@ from reviewer.model.verdict import Event
 from reviewer.review import marking
 from reviewer.review.history import describe, in_words
 from reviewer.review.marking import Mark
-from reviewer.tui.panes.conversation.marked_turn import marked_turn
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Session
 
@@ -29,12 +28,12 @@ def record(session: Session, marks: list[Mark]) -> list[Event]:
     return marking.mark(session.workspace, marks)
 
 
-def save_marks(session: Session, marks: list[Mark]) -> None:
+def save_marks(session: Session, marks: list[Mark], marked_turn: int | None = None) -> None:
     record(session, marks)
     verdict = marks[0].verdict
     heading = "Saved, the rule does not apply:" if verdict == "na" else f"Saved as {in_words(verdict)}:"
     session.turn = marks[0].turn or session.turn
-    session.last_turn = marked_turn(session)
+    session.last_turn = marks[0].turn or marked_turn
     move_on(session, [(mark.run, mark.rule or mark.run.rule) for mark in marks], heading)
     session.break_notice = session.notice if verdict == "broken" else None
 

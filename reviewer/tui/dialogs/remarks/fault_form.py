@@ -35,6 +35,6 @@ def fault_form(session: Session, run: RunSummary, shown_since: float) -> Form:
         comment, field = values["Comment"].strip(), values["Field"] or None
         sampled = session.queue.is_sample
         mark = Mark(run, "broken", comment=comment, rule=rule_id, turn=turn, field=field, sampled=sampled)
-        save_marks(session, [replace(mark, tags=typed_tags(values))])
+        save_marks(session, [replace(mark, tags=typed_tags(values))], marked_turn(session))
 
     return Form(f"Broken: where is the fault in {run_name(session, run, rule_id)}?", fields, save)

@@ -12,6 +12,7 @@ from reviewer.model.run_summary import RunSummary
 from reviewer.model.verdict import Verdict, Via
 from reviewer.review import marking
 from reviewer.review.marking import Mark, judged_with
+from reviewer.tui.panes.conversation.marked_turn import marked_turn
 from reviewer.tui.screens.review.review_layout import ReviewLayout, SessionChanged, review_action
 from reviewer.tui.state.verdict_saving import judgeable_run, save_marks, save_rest_as_kept, undo_last
 from reviewer.tui.terminal.presses import GLANCE, now
@@ -44,7 +45,8 @@ class JudgeActions(ReviewLayout):
         session = self.session
         run, rule_id = judgeable_run(session), session.focus.rule_id
         self._require_seen(run, [rule_id])
-        save_marks(session, [Mark(run, verdict, rule=rule_id, sampled=session.queue.is_sample)])
+        mark = Mark(run, verdict, rule=rule_id, sampled=session.queue.is_sample)
+        save_marks(session, [mark], marked_turn(session))
 
     @review_action
     def action_keep_the_rest(self) -> None:
@@ -74,7 +76,8 @@ class JudgeActions(ReviewLayout):
         if len(runs) > 1:
             self._require_group_read()
         via: Via = "group" if len(runs) > 1 else "app"
-        save_marks(session, [Mark(each, verdict, via, rule=rule_id, sampled=session.queue.is_sample) for each in runs])
+        marks = [Mark(each, verdict, via, rule=rule_id, sampled=session.queue.is_sample) for each in runs]
+        save_marks(session, marks, marked_turn(session))
 
     @review_action
     def action_undo(self) -> None:
