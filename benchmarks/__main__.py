@@ -1,5 +1,6 @@
 """python -m benchmarks [PART...] [--quick] [--peers DIR]"""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -59,6 +60,7 @@ def main(parts, quick, peers_folder):
     click.echo(HEADER)
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch), quick, peers_folder)
+        os.environ["XDG_CACHE_HOME"] = f"{bench.environment['HOME']}/.cache"  # or indexes would go to the user's
         for name in parts or PARTS:
             for figure in PARTS[name].measure(bench):
                 click.echo(figure.row())

@@ -28,7 +28,7 @@ parser.add_argument("--model")
 arguments = parser.parse_args()
 
 with tempfile.TemporaryDirectory() as scratch:
-    os.environ.update(REVIEWER_NAME="demo script", XDG_STATE_HOME=scratch)
+    os.environ.update(REVIEWER_NAME="demo script", XDG_STATE_HOME=scratch, XDG_CACHE_HOME=scratch)
     suite = Path(scratch, "hiring")
     copy_example(suite)
     asyncio.run(app.reviewing(suite))

@@ -1,0 +1,1 @@
+"""What is worked out from a store to save time. It may be deleted: the stored files stay the truth."""
