@@ -64,6 +64,14 @@ async def test_a_rule_from_a_failure_mode_has_its_makers_verdicts(suite, workspa
     assert Workspace(suite).standing(mine, rule.id).verdict is None
 
 
+async def test_the_first_note_can_be_named_at_once(suite, workspace):
+    mark(workspace, [Mark(add_run(workspace), None, comment="Wrong fee.")])
+    async with opened(suite, size=SMALL) as user:
+        await user.press("M")
+        await fill(user, "#", "made up", "enter")
+    assert ranking(suite) == [("made up", 1)]
+
+
 async def test_a_models_groups_count_only_once_accepted(suite, workspace, server):
     runs = [add_run(workspace, reply=reply) for reply in "abc"]
     mark(workspace, [Mark(run, None, reviewer="bob", comment=f"Note {n}") for n, run in enumerate(runs)])

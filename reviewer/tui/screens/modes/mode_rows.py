@@ -49,7 +49,8 @@ class ModeList:
         self.rows = list(self._rows())
         places = {row.key: place for place, row in enumerate(self.rows)}
         self.ticked &= places.keys()
-        self.place = next((places[key] for key in onwards if key in places), len(self.rows) - 1 if onwards else 0)
+        start = 1 if self.rows and self.rows[0].part == "ungrouped" else 0  # no key acts on that heading
+        self.place = next((places[key] for key in onwards if key in places), len(self.rows) - 1 if onwards else start)
         self.move(0)
 
     def move(self, step: int) -> None:
