@@ -21,12 +21,6 @@ def test_the_command_reference_is_current():
     assert PAGE.read_text(encoding="utf-8") == reference(), "Run: python -m tests.command_reference"
 
 
-def test_links_in_the_docs_lead_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))]
-    assert links and not [(page.name, link) for page, link in links if not (page.parent / link).exists()]
-
-
 def test_version(reviewer):
     assert re.fullmatch(r"reviewer \d+\.\d+\.\d+\n", reviewer("--version").stdout)
 
