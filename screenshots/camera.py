@@ -5,35 +5,35 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from rich.segment import Segment
-from textual.app import App
-from textual.strip import Strip
+
+from tests.support.app import User
 
 HERE = Path(__file__).resolve().parent
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 18, 12
-QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
+DISABLED = ("gpu", "quic", "background-networking", "component-update", "sync", "lcd-text")
 STYLE = f"""
 body {{ margin: {MARGIN}px; font: 15px/{CELL_HEIGHT}px "DejaVu Sans Mono", Menlo, monospace; white-space: pre; }}
 div {{ display: flex; height: {CELL_HEIGHT}px; }}
 span {{ flex: none; width: {CELL_WIDTH}px; }}
+footer {{ display: flex; justify-content: space-between; margin: 10px -{MARGIN}px; background: #f2e9d0; }}
+p {{ margin: 10px 20px; font: 14px/18px "DejaVu Sans", sans-serif; color: #222; }}
+p:first-child {{ font-size: 17px; font-weight: bold; }}
 """
 
 
-def strips(app: App[None]) -> list[Strip]:
-    return app.screen._compositor.render_strips()  # Textual's only public picture of a screen is an SVG
+def shoot(user: User, name: str) -> None:
+    develop(drawn(user), HERE / f"{name}.png", *user.app.size)
 
 
-def shoot(app: App[None], name: str) -> None:
-    """Cell by cell, as a terminal would draw it. Textual's own SVG needs a font from the network."""
-    rows = "".join(f"<div>{''.join(map(_cells, strip))}</div>" for strip in strips(app))
-    paper = app.current_theme.background
-    with tempfile.TemporaryDirectory() as scratch:
-        page = Path(scratch, "screen.html")
-        page.write_text(f'<meta charset="utf-8"><style>{STYLE}</style><body style="background:{paper}">{rows}', "utf-8")
-        photograph(page, name, app.size.width * CELL_WIDTH + 2 * MARGIN, app.size.height * CELL_HEIGHT + 2 * MARGIN)
+def drawn(user: User, *captions: str) -> str:
+    """The screen as a page, cell by cell as in a terminal. Textual's own SVG needs a font from the network."""
+    rows = "".join(f"<div>{''.join(map(_cells, strip))}</div>" for strip in user.strips)
+    footer = "".join(f"<p>{html.escape(caption)}</p>" for caption in captions)
+    body = f'<body style="background:{user.app.current_theme.background}">{rows}'
+    return f'<meta charset="utf-8"><style>{STYLE}</style>{body}{footer and f"<footer>{footer}</footer>"}'
 
 
 def _cells(segment: Segment) -> str:
@@ -41,13 +41,22 @@ def _cells(segment: Segment) -> str:
     return "".join(f'<span style="{style}">{html.escape(sign)}</span>' for sign in segment.text)
 
 
-def photograph(page: Path, name: str, width: int, height: int) -> None:
-    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    browser = next(filter(None, map(shutil.which, names)), None)
-    if browser is None:
-        sys.exit("Found neither chromium nor google-chrome on PATH.")
-    flags = ["--headless", "--no-first-run", "--hide-scrollbars", *(f"--disable-{part}" for part in QUIET)]
+def develop(page: str, picture: Path, columns: int, rows: int) -> None:
+    path = Path("screen.html").resolve()
+    path.write_text(page, "utf-8")
+    photograph(path, picture, columns * CELL_WIDTH + 2 * MARGIN, rows * CELL_HEIGHT + 2 * MARGIN)
+
+
+def photograph(page: Path, picture: Path, width: int, height: int) -> None:
+    browser = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    flags = ["--headless", "--no-first-run", "--hide-scrollbars", *(f"--disable-{part}" for part in DISABLED)]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         flags.append("--no-sandbox")  # without it, Chromium will not start as root
     flags += [f"--user-data-dir={page.parent / 'browser'}", f"--window-size={width},{height}"]
-    subprocess.run([browser, *flags, f"--screenshot={HERE / name}.png", page.as_uri()], check=True, capture_output=True)
+    subprocess.run([browser, *flags, f"--screenshot={picture}", page.as_uri()], check=True, capture_output=True)
+
+
+def program(*names: str) -> str:
+    return next(filter(None, map(shutil.which, names)), None) or sys.exit(
+        f"Put one of these on PATH: {', '.join(names)}"
+    )
