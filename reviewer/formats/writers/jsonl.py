@@ -81,7 +81,11 @@ def _suggestions(item: LabelledRun, version: int) -> list[JsonObject]:
 
 
 def _restore(item: LabelledRun, of_suite: JsonObject) -> JsonObject:
-    """What `import` needs beyond the rest of the line. docs/formats.md describes each key."""
+    """What `import` needs beyond the rest of the line. `rows` adds the keys that are about the whole suite.
+
+    `rules` has the case's rule, then this line's if that is another. `history` has what was not undone, oldest first.
+    `noting` has the notes and tags under other rules, and renames. `judgements` has each judge's latest, newest first.
+    """
     run = item.run
     rules = [item.own_rule] if item.under_own_rule else [item.own_rule, item.rule]
     return {
