@@ -8,6 +8,7 @@ from reviewer.agents.failures import NoAnswer
 from reviewer.agents.models.chat_api import ChatReader
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import as_json
+from reviewer.model.live_run import Arriving
 from reviewer.model.suite import PROMPT_ROLES
 
 
@@ -18,12 +19,15 @@ def not_understood(why: object) -> str:
 class OwnReader:
     """Takes text, a turn, a message, a list of messages or an OpenAI completion or chunk, as JSON values."""
 
-    def __init__(self, answer: Answer, plain_text: bool) -> None:
+    def __init__(self, answer: Answer, plain_text: bool, in_pieces: bool = False) -> None:
+        """`in_pieces` says that messages in a row are the pieces of one, as in a service's stream."""
         self.answer = answer
         self._chat = ChatReader(answer)
         self._plain_text = plain_text
         self._in_chunks = False
         self._is_whole = False  # whether what is arriving came as a whole message
+        self._in_pieces = in_pieces
+        self._kept_apart: list[Arriving] = []  # the last steps, which may yet turn out to be pieces
 
     def read(self, piece: Any) -> None:
         answer = self.answer
@@ -78,7 +82,9 @@ class OwnReader:
     def _read_message(self, message: JsonObject) -> None:
         """With no role, it is a piece of the message under way."""
         if message.get("role") == "assistant":
-            if message.get("content"):
+            if self.answer.arriving.content and _is_a_piece(message):
+                self._join_pieces()
+            if message.get("content") and not self._in_pieces:
                 self._separate()
             self._is_whole = True
         self._chat.read_message(message)
@@ -89,8 +95,19 @@ class OwnReader:
         if content and self.answer.calls:  # they still wait for their results, so they have to stay in the last message
             content.append("\n")
         elif content and not self._is_in_mid_json():
+            kept_apart = self._kept_apart
+            kept_apart.append(self.answer.arriving)
             self._close_message()
+            self._kept_apart = kept_apart
         self._is_whole = False
+
+    def _join_pieces(self) -> None:
+        self._in_pieces = True
+        while self._kept_apart:
+            piece = self._kept_apart.pop()
+            self.answer.steps.pop()
+            self.answer.arriving.content[:0] = piece.content
+            self.answer.arriving.reasoning[:0] = piece.reasoning
 
     def _is_in_mid_json(self) -> bool:
         text = "".join(self.answer.arriving.content).lstrip()
@@ -106,7 +123,7 @@ class OwnReader:
         if answer.has_begun:
             answer.steps.append(answer.message(len(answer.steps)))
         answer.begin_anew()
-        self._is_whole = False
+        self._is_whole, self._kept_apart = False, []
 
     def _read_steps(self, steps: list[JsonObject], last: JsonObject) -> None:
         after_prompt = steps[1:] if steps and steps[0].get("role") in PROMPT_ROLES else steps
@@ -114,6 +131,7 @@ class OwnReader:
             raise ValueError("a list holds only the new assistant and tool messages, and ends with the answer")
         if self._is_whole:
             self._close_message()
+        self._kept_apart = []
         self.answer.steps += [_step(message, place) for place, message in enumerate(steps)]
 
     def _read_turn(self, turn: JsonObject) -> None:
@@ -122,6 +140,7 @@ class OwnReader:
             shaped = [call if "function" in call else {"id": call.get("id"), "function": call} for call in calls]
             if not all(call["function"].get("name") for call in shaped):
                 raise ValueError("each of its `tool_calls` needs a `name`")
+            self._kept_apart = []
             answer.steps.append(_step({"role": "assistant", "tool_calls": shaped}, len(answer.steps)))
         if not self._plain_text:
             answer.add(answer.arriving.content, as_json(turn))
@@ -138,6 +157,12 @@ def _is_from_a_model(data: JsonObject) -> bool:
 
 def _is_assistant_message(data: JsonObject) -> bool:
     return "reply" not in data and (data.get("role") == "assistant" or "content" in data or "tool_calls" in data)
+
+
+def _is_a_piece(message: JsonObject) -> bool:
+    """Ollama, for one, gives each piece a role. Unlike a whole message, one starts with a space or is empty."""
+    content = message.get("content")
+    return isinstance(content, str) and not content[:1].strip(" ") and not message.get("tool_calls")
 
 
 def _step(message: JsonObject, place: int) -> JsonObject:

@@ -22,7 +22,7 @@ class UrlAgent:
 
     async def _send(self, request: Request, live: LiveRun) -> Answer:
         answer = Answer()
-        reader = OwnReader(answer, plain_text=request.shape is None)
+        reader = OwnReader(answer, plain_text=request.shape is None, in_pieces=True)
         tools = {"tools": request.tools} if request.tools else {}
         world = {"conversation": live.conversation, "state": request.state}
         body = {"messages": request.messages, **world, **tools, **self._parameters}
