@@ -100,6 +100,22 @@ def test_runs_in_turn_share_the_module_and_it_exits_in_good_order(run, home):
     assert (replies(), (home / "heard").read_text()) == (["1", "2", "3"], "3")
 
 
+@pytest.mark.parametrize(
+    ("change", "flags", "is_told"),
+    [
+        ("global seen; seen = 1", [], True),
+        ("seen['calls'] += 1", [], True),
+        ("seen['calls'] += 1", ["--concurrency", 1], False),
+        ("pass", [], False),
+    ],
+)
+def test_a_variable_that_runs_do_not_share_is_named(run, change, flags, is_told):
+    told = run(
+        f"seen = {{'calls': 0}}\ndef answer(m):\n {change}\n return time.sleep(0.2) or 'Hi'", "--runs", 2, *flags
+    )
+    assert told.count("changes its variable `seen`") == is_told
+
+
 def test_a_thread_from_loading_still_works_in_every_process(run):
     source = (
         "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)\npool.submit(int).result()\n"
@@ -179,6 +195,8 @@ RESULT = {"role": "tool", "tool_call_id": "c1", "content": "found"}
         ([says("No"), "ref", "und"], ["No", "refund"]),
         (["N", "o", says("refund")], ["No", "refund"]),
         ([says("No ref"), {"content": "und"}], ["No refund"]),
+        ([says("N"), says("o"), says(" ref"), says("und")], ["No refund"]),
+        ([says("No re"), says("fund"), says("")], ["No refund"]),
         ([says("No", tool_calls=[CALL]), RESULT, "refund"], ["No", "found", "refund"]),
     ],
 )

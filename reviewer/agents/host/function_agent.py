@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from .module_memory import ModuleMemory
+
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
@@ -34,6 +36,8 @@ class FunctionAgent:
         self._takes = [name for name in names[0 if self._names_messages else 1 :] if name in _OFFERED]
         self._has_default_state = "state" in self._takes and arguments["state"].default is not inspect.Parameter.empty
         self.facts = {"is_framework": False, "takes_parameters": "parameters" in self._takes}
+        # One that takes `conversation` keeps its memory run by run, and a run stays in one process.
+        self._memory = None if "conversation" in self._takes else ModuleMemory()
 
     def answer(self, request: dict[str, Any], send: Send) -> None:
         result = self._call(request)
@@ -46,7 +50,14 @@ class FunctionAgent:
         elif isinstance(result, AsyncIterable):
             event_loop().run_until_complete(_send_each(result, send))
             result = ""
+        self._tell_of_memory(send)
         send("result", result)
+
+    def _tell_of_memory(self, send: Send) -> None:
+        with suppress(RuntimeError):  # one of the agent's threads changed a container just then
+            if self._memory and (name := self._memory.changed_variable()):
+                self._memory = None
+                send("remembers", name)
 
     def _call(self, request: dict[str, Any]) -> Any:
         given = {name: request[name] for name in self._takes}

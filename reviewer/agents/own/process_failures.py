@@ -51,6 +51,13 @@ def one_at_a_time(error: Exception) -> str:
     return f"Fewer runs went at once, since the agent could not be loaded in one more process. {error}"
 
 
+def memory_not_shared(variable: str) -> str:
+    return (
+        f"The agent changes its variable `{one_line(variable, 60)}`, and runs that went at once each had their "
+        "own copy. If all runs must share it, run again with --fresh --concurrency 1."
+    )
+
+
 def _other_python(python: str) -> str:
     return f"It ran under {python}. If its packages are in another Python, name that with --python."
 

@@ -9,7 +9,7 @@ from reviewer.agents.failures import NoAnswer, stalled
 from reviewer.agents.own.agent_process import AgentProcess
 from reviewer.agents.own.interpreters import interpreter
 from reviewer.agents.own.own_answer import OwnReader
-from reviewer.agents.own.process_failures import answer_failure
+from reviewer.agents.own.process_failures import answer_failure, memory_not_shared
 from reviewer.agents.own.process_pool import ProcessPool
 from reviewer.agents.own.project_watch import ProjectWatch
 from reviewer.agents.settings import DEFAULT_TIMEOUT, AgentSettings
@@ -17,7 +17,7 @@ from reviewer.basics.errors import UserError
 from reviewer.model.live_run import LiveRun
 from reviewer.model.suite import PROMPT_ROLES
 
-_ON_THE_WAY = ("piece", "step", "tokens")
+_ON_THE_WAY = ("piece", "step", "tokens", "remembers")
 
 
 class PythonAgent:
@@ -27,9 +27,15 @@ class PythonAgent:
         self._settings, self._timeout = settings, settings.timeout or DEFAULT_TIMEOUT
         self.watch = ProjectWatch(Path.cwd(), store)
         self._pool = ProcessPool(spec, interpreter(settings.interpreter), self.watch, self._timeout)
-        self.notes = self._pool.notes
         self.is_framework = False
         self._held: dict[str, AgentProcess] = {}  # by conversation, so that its turns share the agent's memory
+        self._used: set[AgentProcess] = set()
+        self._changed_variable = ""
+
+    @property
+    def notes(self) -> list[str]:
+        is_split = self._changed_variable and len(self._used) > 1 and self._settings.concurrency != 1
+        return [*self._pool.notes, *([memory_not_shared(self._changed_variable)] if is_split else [])]
 
     async def load(self) -> None:
         """Raises UserError. Either way, `aclose` must follow."""
@@ -46,6 +52,7 @@ class PythonAgent:
         if live.conversation not in self._held:
             self._held[live.conversation] = await self._pool.take()
         process = self._held[live.conversation]
+        self._used.add(process)
         offered = {"tools": request.tools, "parameters": self._settings.parameters, "state": request.state}
         process.send("request", {"messages": request.messages, "conversation": live.conversation, **offered})
         reader = OwnReader(Answer(), plain_text=request.shape is None)
@@ -76,7 +83,7 @@ class PythonAgent:
             async with asyncio.timeout(self._timeout) as deadline:
                 while (received := await process.receive())[0] in _ON_THE_WAY:
                     size, steps = answer.size, len(answer.steps)
-                    _read(reader, *received)
+                    self._read(reader, *received)
                     if answer.size != size or self.is_framework:
                         live.messages += [step for step in answer.steps[steps:] if step["role"] not in PROMPT_ROLES]
                         live.arriving = answer.arriving if answer.has_begun else None
@@ -88,12 +95,13 @@ class PythonAgent:
             process.kill()  # the rest of a long line, or a task that sys.exit left behind, would reach the next run
         return received
 
-
-def _read(reader: OwnReader, kind: str, value: Any) -> None:
-    answer = reader.answer
-    if kind == "step":
-        reader.read_step(value)
-    elif kind == "tokens":
-        answer.count((answer.input_tokens or 0) + value[0], (answer.output_tokens or 0) + value[1])
-    elif value != "":
-        reader.read(value)
+    def _read(self, reader: OwnReader, kind: str, value: Any) -> None:
+        answer = reader.answer
+        if kind == "step":
+            reader.read_step(value)
+        elif kind == "tokens":
+            answer.count((answer.input_tokens or 0) + value[0], (answer.output_tokens or 0) + value[1])
+        elif kind == "remembers":
+            self._changed_variable = self._changed_variable or value
+        elif value != "":
+            reader.read(value)
