@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from reviewer.analysis.break_rate import break_rate
+from reviewer.analysis.break_rate import break_rate, has_only_breaks
 from reviewer.analysis.statistics import Figure
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count
@@ -74,7 +74,8 @@ def _interval(tally: Tally) -> str:
     """Empty if no run is decided."""
     rate = break_rate(tally)
     if rate is None:
-        return ""
+        is_early = tally.is_complete and has_only_breaks(tally)
+        return "Only breaks are decided so far, which does not say how often it breaks." if is_early else ""
     decided = decided_in_rate(tally)
     if decided == 1:
         return "One decided run is too few to say how often it breaks."

@@ -43,6 +43,11 @@ def test_repeats_that_all_go_one_way_count_as_one_run():
             "One decided run is too few to say how often it breaks.",
         ),
         (
+            "b b . .",
+            "Broken in 2 of the 4 runs it applies to, by people's verdicts. 2 runs are undecided: 2 not reviewed. "
+            "Only breaks are decided so far, which does not say how often it breaks.",
+        ),
+        (
             "k k .?d",
             "Kept so far in 2 of the 5 runs it applies to, by people's verdicts. "
             "3 runs are undecided: 1 not reviewed, 1 unsure, 1 disputed. "

@@ -28,7 +28,12 @@ class Rate(NamedTuple):
 
     by: Source
     tally: Tally
-    figure: Figure | None  # None if it has decided no run
+    figure: Figure | None  # None if it has decided no run, or only breaks so far
+
+    @property
+    def share(self) -> float:
+        """With no figure, the least that it can be."""
+        return self.figure.value if self.figure else self.tally.broken / max(self.tally.applies, 1)
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class RankedRule:
     @property
     def worst(self) -> Rate:
         """What it is ranked by."""
-        return max(self.rates, key=lambda rate: (rate.figure.value if rate.figure else -1, rate.tally.broken))
+        return max(self.rates, key=lambda rate: (rate.share, rate.tally.broken, bool(rate.figure)))
 
 
 def ranked_rules(workspace: Workspace, gate: Gate) -> list[RankedRule]:
@@ -66,7 +71,7 @@ def ranked_rules(workspace: Workspace, gate: Gate) -> list[RankedRule]:
 
 def _rank(rule: RankedRule) -> tuple[float, int, bool]:
     worst = rule.worst
-    return -worst.figure.value if worst.figure else 0, -worst.tally.broken, rule.gate.passed
+    return -worst.share, -worst.tally.broken, rule.gate.passed
 
 
 def _sources(workspace: Workspace, by: Source) -> list[Source]:
