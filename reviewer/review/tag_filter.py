@@ -8,6 +8,7 @@ from reviewer.review.grouping import find_mode
 from reviewer.workspace.workspace import Workspace
 
 _ANY, _NONE = " any", " none"  # no name starts with a space
+_KEYWORDS = {"any": _ANY, "none": _NONE}  # a failure mode of such a name takes quotes
 _TERM = re.compile(r'"[^"]*"|(?<!\S)(tag:)\s*', re.IGNORECASE)  # a phrase in quotes holds no term
 _LONGEST = 200  # characters in which to look for the end of a name
 
@@ -25,17 +26,22 @@ def take_tags(workspace: Workspace, typed: str, blind: bool) -> tuple[set[str], 
     return names, typed
 
 
+def tag_term(name: str) -> str:
+    return f'tag:"{name}"' if name.lower() in _KEYWORDS else f"tag:{name}"
+
+
 def _first_name(workspace: Workspace, text: str, by: str | None) -> tuple[str, str]:
     """The longest start of the text that names a failure mode, and what follows it."""
     known = {name_key(mode.name) for mode in workspace.failure_modes(by).ranked}
     ends = [found.start() for found in re.finditer(r"[\s,]|$", text[:_LONGEST])]
     for end in reversed(ends):
         name = workspace.mode_names.today(text[:end])
-        if name_key(name) in known:
+        if name_key(name) in known and text[:end].lower() not in _KEYWORDS:
             return name, text[end:]
-    quoted = re.match(r'"([^"]*)"', text)
-    word, rest = (quoted[1], text[quoted.end() :]) if quoted else (text[: ends[0]], text[ends[0] :])
-    return {"any": _ANY, "none": _NONE}.get(word.lower()) or find_mode(workspace, word, by).name, rest
+    if quoted := re.match(r'"([^"]*)"', text):
+        return find_mode(workspace, quoted[1], by).name, text[quoted.end() :]
+    word, rest = text[: ends[0]], text[ends[0] :]
+    return _KEYWORDS.get(word.lower()) or find_mode(workspace, word, by).name, rest
 
 
 def has_tag(workspace: Workspace, run: RunSummary, wanted: set[str], blind: bool) -> bool:

@@ -11,6 +11,7 @@ from reviewer.basics.errors import UserError
 from reviewer.review import marking
 from reviewer.review.filters import parse_filter
 from reviewer.review.grouping import rename_mode
+from reviewer.review.tag_filter import tag_term
 from reviewer.workspace.workspace import Workspace
 from tests.support.suites import add_run, rewrite
 
@@ -127,6 +128,8 @@ def test_the_filter_takes_names_with_spaces_and_blind_mode_only_ones_own(reviewe
     assert found("pricey", blind=True) == [] and found("tag:any", blind=True) == [0]
     with pytest.raises(UserError, match=r"no failure mode 'nope'\. There are: late, again, made up\.$"):
         found("tag:nope", blind=True)
+    marking.mark(workspace, [marking.Mark(workspace.summaries[runs[0]], None, tags=("None",))])
+    assert found(tag_term("None")) == [0] and found("tag:none") == [2]
 
 
 def test_the_report_ranks_failure_modes_with_examples_as_text(reviewer, suite, runs, tmp_path):

@@ -13,6 +13,7 @@ from reviewer.basics.errors import UserError
 from reviewer.basics.text import count
 from reviewer.review import marking
 from reviewer.review.history import describe
+from reviewer.review.tag_filter import tag_term
 from reviewer.tui.dialogs.helper_dialog import with_helper
 from reviewer.tui.screens.modes import mode_dialogs
 from reviewer.tui.screens.modes.mode_panes import turn_of
@@ -95,7 +96,7 @@ class ModesScreen(ModesLayout):
 
     @modes_action
     def action_filter(self) -> None:
-        set_filter(self._session, f"tag:{self._mode().name}")
+        set_filter(self._session, tag_term(self._mode().name))
         self.dismiss()
 
     @modes_action
