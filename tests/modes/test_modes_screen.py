@@ -33,8 +33,8 @@ async def test_notes_on_two_turns_stay_and_a_name_completes(suite, workspace):
         assert "Curt." in user.screen and "Psst" not in user.screen
     own = Workspace(suite).notes(run, "tester").notes
     assert [(note.turn, note.text, note.modes) for note in own] == [
-        (None, "Curt.", ("made up [/x]",)),
-        (2, "Wrong fee.", ()),
+        (None, "Curt.", ()),
+        (2, "Wrong fee.", ("made up [/x]",)),  # the note just written
     ]
 
 

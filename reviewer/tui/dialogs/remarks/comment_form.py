@@ -39,6 +39,7 @@ def comment_form(session: Session) -> Form:
             tagging = marks.pop() if has_note else Mark(subject.run, None, rule=subject.rule_id, turn=turn)
             marks.append(replace(tagging, tags=tags))
         if marking.mark(workspace, marks):
+            subjects.point_at(subject, turn)
             done = "taken off" if filled_in and is_in_place and not text else "saved on"
             place = f", turn {turn}" if turn else ""
             tagged = f", as “{workspace.mode_names.today(tags[0])}”" if tags else ""

@@ -127,6 +127,7 @@ def tag_form(session: Session) -> ModeForm:
             return
         turn = subjects.chosen_turn(values, likely_turn)
         marking.mark(workspace, [Mark(run, None, rule=rule_id, turn=turn, tags=(picked.name,))])
+        subjects.point_at(subjects.chosen(values), turn)
         name = workspace.mode_names.today(picked.name)
         session.say_of(run, f"Tagged {run_name(session, run)} as “{name}”. M ranks the failure modes. u undoes.")
 

@@ -52,6 +52,16 @@ class Subjects:
         session = self._session
         return marked_turn(session) if subject == (session.run, session.focus.rule_id) else session.last_turn
 
+    def point_at(self, subject: Subject, turn: int | None) -> None:
+        """A correction or a pin that follows a note is most likely for the note's turn."""
+        session = self._session
+        if turn is None or turn == self.marked_turn(subject):
+            return
+        if subject == (session.run, session.focus.rule_id):
+            session.turn, session.reading.spot = turn, None
+        else:
+            session.last_turn = turn
+
     def chosen_turn(self, values: Values, filled_in: int | None) -> int | None:
         """A turn that was filled in for one run says nothing about the other."""
         subject = self.chosen(values)
