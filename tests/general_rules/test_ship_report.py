@@ -152,7 +152,7 @@ def test_each_quote_says_whose_it_is_and_leads_to_its_turn(refunds, report):
     }
     assert "Broken in 1 of the 4 runs it applies to, by people's verdicts." in page.panel("worst")
     assert "100%" not in page.panel("worst")
-    assert "Broken in 2 of the 4 runs it applies to, by the judge. 100% of 2 decided" in page.panel("worst")
+    assert "Broken in 2 of the 4 runs it applies to, by the judge." in page.panel("worst")
     assert "ann says that turn 2 breaks rule polite: Curt <b>." in page.card("large")
 
 
