@@ -18,6 +18,7 @@ from benchmarks import (
     peers,
     reading,
     saving,
+    search,
     shapes,
 )
 from benchmarks.support.bench import Bench
@@ -30,6 +31,7 @@ PARTS = {
         opening,
         saving,
         next_run,
+        search,
         commands,
         general_rules,
         shapes,

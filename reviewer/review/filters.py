@@ -1,15 +1,16 @@
 """What is typed after `/`: words to find, and terms such as `rule:7`, `tag:rude` or `verdict:broken,unsure`."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from reviewer.basics.errors import UserError
-from reviewer.basics.text import as_json
-from reviewer.model.readable_data import readable
+from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
+from reviewer.model.searched_text import case_text, run_text
 from reviewer.model.totals.results import CaseResult
-from reviewer.model.transcript import entries
 from reviewer.model.verdict import MACHINES
+from reviewer.review.found_words import FoundWords
 from reviewer.review.tag_filter import has_tag, take_tags
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.lookup import find_rule
@@ -30,6 +31,7 @@ class Filter:
     terms: dict[str, set[str]] = field(default_factory=dict)
     blind: bool = False  # other people's notes and tags are not searched
     is_rough: bool = False  # `runs` gives all, and only `rules` tells whether the swept rule applies to one
+    found: FoundWords | None = None  # without it, every run is read for the words
 
     def __bool__(self) -> bool:
         return bool(self.words or self.terms)
@@ -48,6 +50,11 @@ class Filter:
         """The id of the general rule that it goes through, if it names just one."""
         named = self.terms.get("rule")
         return next((rule.id for rule in contents.general_rules if named == {rule.id}), None)
+
+    def cases(self, workspace: Workspace) -> Collection[CaseAddress]:
+        """Those that may match, in the suite's order."""
+        likely = self.found.likely_cases(workspace) if self.found else None
+        return workspace.cases if likely is None else [address for address in workspace.cases if address in likely]
 
     def runs(self, workspace: Workspace, result: CaseResult) -> list[RunSummary] | None:
         """The case's runs that match. None if the case is filtered out."""
@@ -71,17 +78,26 @@ class Filter:
 
     def _words_missing_from(self, result: CaseResult) -> list[str]:
         """Those that neither the rule nor the case has, and that a run must therefore have."""
-        rule, case = result.rule, result.case
-        text = "\n".join([result.address, rule.title, rule.text, case.situation, case.expect, *case.turns]).casefold()
+        text = case_text(result.rule, result.case) if self.words else ""
         return [word for word in self.words if word not in text]
 
     def _matches(self, workspace: Workspace, run: RunSummary, words: list[str]) -> bool:
         if "tag" in self.terms and not has_tag(workspace, run, self.terms["tag"], self.blind):
             return False
-        if self.picks_rules and not self.rules(workspace, run):
+        if words and not self._has_words(workspace, run, words):
             return False
-        text = _searchable_text(workspace, run, self.blind) if words else ""
-        return all(word in text for word in words)
+        return not self.picks_rules or bool(self.rules(workspace, run))
+
+    def _has_words(self, workspace: Workspace, run: RunSummary, words: list[str]) -> bool:
+        missing = self.found.missing_from(workspace, run, words) if self.found else None
+        if missing is None:
+            text = run_text(workspace.run(run.id))
+            missing = [word for word in words if word not in text]
+        if not missing:
+            return True
+        said = workspace.notes(run, workspace.reviewer if self.blind else None)
+        text = "\n".join([*said.modes, *(note.text for note in said.notes)]).casefold()
+        return all(word in text for word in missing)
 
     def _meets(self, workspace: Workspace, run: RunSummary, rule_id: str) -> bool:
         """The verdict is asked first, since the rest may read the run from disk."""
@@ -146,13 +162,3 @@ def _suggestion_labels(workspace: Workspace, run: RunSummary, rule_id: str) -> s
     if {suggested["judge"], workspace.standing(run, rule_id).verdict} == {"kept", "broken"}:
         labels.add("differs")
     return labels
-
-
-def _searchable_text(workspace: Workspace, run: RunSummary, blind: bool) -> str:
-    whole, said = workspace.run(run.id), workspace.notes(run, workspace.reviewer if blind else None)
-    shown = [entry for entry in entries(whole.messages, whole.turns) if entry.speaker != "system"]
-    texts = [run.id, *(f"{entry.tool} {entry.text}" for entry in shown)]
-    texts += [readable(entry.text) for entry in shown if "\\u" in entry.text]  # as the screen spells it
-    texts += [as_json(turn.profile) for turn in whole.turns if turn.profile]
-    texts += [*said.modes, *(note.text for note in said.notes)]
-    return "\n".join(texts).casefold()

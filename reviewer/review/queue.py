@@ -123,7 +123,7 @@ class Queue:
         cases = self.workspace.cases
         self._ranking = CaseRanking()
         self._places = {address: place for place, address in enumerate(cases)}
-        for address in cases:
+        for address in self.filter.cases(self.workspace):
             self._rank(address, checked=False)
         general = bool(self.workspace.general_rules)
         ranks = self._ranking.ranks.items() if general or self.order == "risk" else ()

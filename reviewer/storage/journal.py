@@ -77,11 +77,16 @@ class Journal:
     def problems(self) -> list[Problem]:
         return [problem for file in self._files.values() for problem in (*file.problems, file.stopped_by) if problem]
 
-    def catch_up(self) -> bool:
-        """Reads what is new. False if a file was replaced or removed, when only starting afresh will do."""
+    def stamps(self) -> dict[str, Stamp]:
+        """Of the files that are on disk now, by path."""
         on_disk: dict[str, Stamp] = {}
         for folder in (*self._read_only, self._folder):
             on_disk |= stamps_in(folder, ".jsonl")
+        return on_disk
+
+    def catch_up(self) -> bool:
+        """Reads what is new. False if a file was replaced or removed, when only starting afresh will do."""
+        on_disk = self.stamps()
         if not all(reading.may_go_on(on_disk.get(path)) for path, reading in self._files.items()):
             return False
         known = {path: reading.stamp for path, reading in self._files.items()}

@@ -41,6 +41,9 @@ class RunStore:
         self._prompts: dict[str, LineStart] = {}
         self._in_own_file: set[object] = set()
 
+    def place_of(self, run_id: str) -> LineStart:
+        return self._places[run_id]
+
     def file_of(self, run_id: str) -> Path:
         return Path(self._places[run_id][0])
 

@@ -185,6 +185,7 @@ class Contents:
         self._events: dict[CaseAddress, list[Event]] = {}
         self._noting: dict[CaseAddress, dict[str, list[Event]]] = {}  # then by run
         self._badly_played: dict[CaseAddress, dict[str, Event]] = {}  # then by run
+        self.noted_cases: set[CaseAddress] = set()  # no other has a note or a failure mode
         self._naming: list[Event] = []  # all that can bear on what a failure mode is called
         self._mode_names = None
         self._index_what_is_new()
@@ -199,6 +200,7 @@ class Contents:
             changed.add(run.address)
             if self._runs[run.address].get(run.id) is run:
                 del self._runs[run.address][run.id]
+        self.noted_cases.update(event.address for event in verdicts.fresh if event.comment or event.tags)
         for event in self._spellings.unified(verdicts.fresh):
             address = event.address
             changed.add(address)

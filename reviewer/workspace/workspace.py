@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reviewer.basics.errors import BadInput, Problem, UserError
 from reviewer.basics.garbage_collector import no_collection
+from reviewer.basics.records import digest
 from reviewer.model.run import AgentVersion, AskedFor, Run
 from reviewer.model.verdict import Event, Judgement
 from reviewer.model.verdict_identity import Wording
@@ -56,6 +57,11 @@ class Workspace(Contents):
     @cached_property
     def reviewer(self) -> str:
         return self._spellings.of(self._named_reviewer or reviewer_name(self.folder))
+
+    @property
+    def suite_stamp(self) -> str | None:
+        """The same in every process that has read the same files. None if the suite in use is not the one on disk."""
+        return None if self.suite_problems else digest(repr(self._fingerprint))
 
     def is_recorded(self, run_id: str) -> bool:
         return self.store.runs.file_of(run_id).parent == self.folder / "recorded"

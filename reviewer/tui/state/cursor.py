@@ -52,10 +52,10 @@ class Outline:
         workspace = self._workspace
         self.suite = workspace.suite
         self.cases: dict[str, list[str]] = {}
+        matching = _matching_cases(workspace, only) if only else {}
         # General rules first, or the cases of imported logs would bury them.
         for rule in sorted(workspace.rules.values(), key=lambda rule: rule.applies_to != "all"):
-            results = workspace.totals.of_rule(rule, patience=0).cases
-            shown = [result.case.id for result in results if not only or only.runs(workspace, result) is not None]
+            shown = matching.get(rule.id, []) if only else [case.id for case in rule.cases]
             if shown or not only or rule.id == only.swept(workspace):
                 self.cases[rule.id] = shown
         self._list_rows()
@@ -88,3 +88,13 @@ class Outline:
             if self.is_open(rule_id):
                 self.rows += [Cursor(rule_id, case_id) for case_id in case_ids]
         self._places = {row: place for place, row in enumerate(self.rows)}
+
+
+def _matching_cases(workspace: Workspace, only: Filter) -> dict[str, list[str]]:
+    """Their ids, by rule."""
+    matching: dict[str, list[str]] = {}
+    for address in only.cases(workspace):
+        result = workspace.totals.of_case(address)
+        if only.runs(workspace, result) is not None:
+            matching.setdefault(result.rule.id, []).append(result.case.id)
+    return matching

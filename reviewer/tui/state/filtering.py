@@ -3,9 +3,14 @@
 from reviewer.basics.errors import UserError
 from reviewer.basics.text import count
 from reviewer.model.run_summary import RunSummary
-from reviewer.review.filters import parse_filter
+from reviewer.review.filters import Filter, parse_filter
 from reviewer.review.queue import Queue
-from reviewer.tui.state.session import Session
+from reviewer.tui.state.cursor import Cursor
+from reviewer.tui.state.session import Searching, Session
+from reviewer.tui.terminal.presses import now
+
+_NEXT_MATCH = " ) goes to the next match."
+_SECONDS_BEFORE_GOING_ON = 0.1  # a search that takes longer goes on while the person reviews
 
 
 def rule_to_sweep(session: Session) -> str | None:
@@ -19,6 +24,53 @@ def set_filter(session: Session, typed: str) -> None:
     only = parse_filter(workspace, typed, old.blind)
     if "suggestion" in only.terms or only.terms.get("verdict", set()) - {"not-mine"}:
         session.refuse_if_blind()
+    session.searching = None
+    if only.words:
+        from reviewer.review.word_search import WordSearch, needs_index, text_index
+
+        if needs_index(workspace):
+            session.text_index = session.text_index or text_index(workspace)
+            search = WordSearch(workspace, session.text_index, only)
+            search.go_on(_SECONDS_BEFORE_GOING_ON)
+            if not search.is_done:
+                session.searching = Searching(search, session.cursor)
+                session.say(f"Still searching for {only.typed}. You can review meanwhile, and Esc stops the search.")
+                return
+            only = search.filter
+    _apply(session, only)
+
+
+def go_on_searching(session: Session, seconds: float, may_end: bool) -> None:
+    if session.searching is None:
+        return
+    search, began_at = session.searching
+    try:
+        search.go_on(seconds)
+        if search.is_done and may_end:
+            session.searching = None
+            _apply_later(session, search.filter, began_at)
+    except UserError as error:
+        session.searching = None
+        session.complain(error)
+
+
+def _apply_later(session: Session, only: Filter, began_at: Cursor) -> None:
+    """A person who has moved on since the search began is left where they are."""
+    old = session.queue
+    session.set_queue(Queue(session.workspace, old.order, only, old.blind), move=False)
+    if not any(session.outline.cases.values()):
+        session.set_queue(old, move=False)
+        raise UserError(f"Nothing matches {only.typed}")
+    if session.cursor != began_at or session.watching:
+        _say_what_matches(session, step=" Tab goes to the first." if session.queue.left else "")
+        return
+    if not _is_sought_in(session, session.run) and session.go_to_next():
+        session.jumped_at = now()
+    _say_what_matches(session, step=_NEXT_MATCH)
+
+
+def _apply(session: Session, only: Filter) -> None:
+    workspace, old = session.workspace, session.queue
     cursor, run = session.cursor, session.run
     session.set_queue(Queue(workspace, old.order, only, old.blind))
     if not only:
@@ -31,7 +83,7 @@ def set_filter(session: Session, typed: str) -> None:
     if _is_sought_in(session, run):
         session.go(cursor)
         session.browsing = False
-    _say_what_matches(session)
+    _say_what_matches(session, step=_NEXT_MATCH if only.words else "")
 
 
 def _is_sought_in(session: Session, run: RunSummary | None) -> bool:
@@ -42,12 +94,11 @@ def _is_sought_in(session: Session, run: RunSummary | None) -> bool:
     return run in (only.runs(workspace, workspace.totals.of_case(run.address)) or ())
 
 
-def _say_what_matches(session: Session) -> None:
+def _say_what_matches(session: Session, step: str) -> None:
     only = session.queue.filter
     if swept := only.swept(session.workspace):
         left = ("up to " if only.is_rough else "") + count(session.queue.left, "run")
         session.say(f"Going through rule {swept} alone: {left} to look at. Esc ends that.")
         return
     cases = count(sum(map(len, session.outline.cases.values())), "case matches", "cases match")
-    step = " ) goes to the next match." if only.words else ""
     session.say(f"{cases}, with {count(session.queue.left, 'run')} to look at.{step} Esc clears the filter.")

@@ -23,7 +23,9 @@ from reviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from reviewer.agents.settings import AgentSettings
+    from reviewer.review.word_search import WordSearch
     from reviewer.running.batch import Batch
+    from reviewer.storage.index.text_index import TextIndex
 
 _NOT_SAVED = "broken bold"  # the style of that notice
 
@@ -33,6 +35,13 @@ class _Following(NamedTuple):
 
     batch: "Batch"
     cursor: Cursor
+
+
+class Searching(NamedTuple):
+    """A search that has not ended. Until it does, the tree and the queue stay as they were."""
+
+    search: "WordSearch"
+    cursor: Cursor  # where it was begun
 
 
 class Session:
@@ -53,6 +62,8 @@ class Session:
         self.notice = Piece("")
         self.batches: dict[Batch, set[CaseAddress]] = {}  # each with the addresses of its cases
         self._following: _Following | None = None
+        self.searching: Searching | None = None
+        self.text_index: TextIndex | None = None  # opened by the first search
         self.replay: LiveRun | None = None
         self.last_judged: tuple[str, str] | None = None  # the ids of a run and a rule
         self.last_turn: int | None = None  # the turn that was marked on screen for that verdict
@@ -173,11 +184,11 @@ class Session:
             self.browsing = False
         return run is not None
 
-    def set_queue(self, queue: Queue) -> None:
+    def set_queue(self, queue: Queue, move: bool = True) -> None:
         self.queue = queue
         self.focus.agenda = queue.agenda
         self.outline.rebuild(queue.filter)
-        if not self.go_to_next() and self.cursor.row not in self.outline.rows:
+        if move and not self.go_to_next() and self.cursor.row not in self.outline.rows:
             self.go(Cursor())
 
     def catch_up(self) -> None:

@@ -18,7 +18,14 @@ def header_lines(session: Session, width: int) -> list[list[Piece]]:
     name = Piece(one_line(suite.name, 40 if roomy else 16), "bold")
     rules = f"All {count(len(suite.rules), 'rule')}" if roomy else ""
     left = [*joined([name, rules]), Piece("   "), *_agent(session)]
-    return [spread(left, _progress(session, suite, roomy), width)]
+    return [spread(left, _search_progress(session) or _progress(session, suite, roomy), width)]
+
+
+def _search_progress(session: Session) -> list[Piece]:
+    if session.searching is None:
+        return []
+    percent = session.searching.search.percent_read
+    return [Piece("still searching…" if percent is None else f"still searching: {percent}% read", "live bold")]
 
 
 def _agent(session: Session) -> list[Piece]:

@@ -21,10 +21,11 @@ from reviewer.tui.panes.bars.key_bar import key_lines
 from reviewer.tui.panes.bars.status_bar import status_lines
 from reviewer.tui.panes.conversation.run_panes import RunPanes
 from reviewer.tui.panes.criteria_pane import CriteriaPane
-from reviewer.tui.panes.results.gradual_count import GradualCount
+from reviewer.tui.panes.results.gradual_count import SECONDS_IN_A_FRAME, GradualCount
 from reviewer.tui.panes.results.results_pane import ResultsPane
 from reviewer.tui.panes.rule_list import RuleList
 from reviewer.tui.panes.tree.rule_tree import RuleTree
+from reviewer.tui.state.filtering import go_on_searching
 from reviewer.tui.state.session import Session
 from reviewer.tui.widgets.bar import Bar
 from reviewer.tui.widgets.text_pane import TextPane
@@ -144,12 +145,25 @@ class ReviewLayout(Screen[None]):
             self.repaint()
 
     def _frame(self) -> None:
+        if self.session.searching:
+            self._search_for_a_frame()
         if self.session.batches or self.session.replay is not None:
             self._animate_runs()
+        elif self.session.searching:
+            return
         elif self._count.go_on():
             self.repaint()
         elif not self.session.queue.check_more() and self._count.is_complete and self._frames is not None:
             self._frames.pause()  # until the next repaint
+
+    def _search_for_a_frame(self) -> None:
+        """It does not end behind a dialog, which is about what is on screen now."""
+        go_on_searching(self.session, SECONDS_IN_A_FRAME, may_end=self.is_current)
+        if self.session.searching is None:
+            self.repaint()
+        else:
+            with suppress(UserError):
+                self._header.repaint()
 
     def _animate_runs(self) -> None:
         began = monotonic()

@@ -38,5 +38,6 @@ class QueueActions(ReviewLayout):
     def action_toggle_blind(self) -> None:
         session, old = self.session, self.session.queue
         order: Order = "random" if old.order == "random" else "risk"
+        session.searching = None
         session.set_queue(Queue(session.workspace, order, blind=not old.blind))
         session.say("Blind mode is off." if old.blind else "Blind mode: every run that you have not judged comes up.")

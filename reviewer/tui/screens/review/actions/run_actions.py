@@ -49,6 +49,9 @@ class RunActions(ReviewLayout):
         if session.replay is not None:
             session.replay = None
             self.workers.cancel_group(self, _REPLAYS)
+        elif session.searching:
+            session.searching = None
+            session.say("The search was stopped before it had an answer. The next one goes on from there.")
         elif self.workers.cancel_group(self, MODEL_CALLS):
             session.say("Stopped. All that had finished is saved, and r goes on from there.")
         elif session.queue.filter:

@@ -1,0 +1,86 @@
+"""Looks a filter's words up in the search index, a little at a time."""
+
+import sqlite3
+from collections.abc import Generator
+from dataclasses import replace
+from time import monotonic
+
+from reviewer.basics.errors import UserError
+from reviewer.basics.records import digest
+from reviewer.review.filters import Filter
+from reviewer.review.found_words import FoundWords, SearchedFile
+from reviewer.storage.index.text_index import TextIndex
+from reviewer.storage.index.text_search import Answer, TextSearch
+from reviewer.storage.index.text_sources import RuleCases, RunFile, Source
+from reviewer.storage.stored_files import Stamp
+from reviewer.workspace.workspace import Workspace
+
+MOST_BYTES_WITHOUT_INDEX = 200_000
+MOST_CASES_WITHOUT_INDEX = 1000
+
+
+def needs_index(workspace: Workspace) -> bool:
+    """A small suite is read in less time than it takes to open one."""
+    size = sum(stamp.size for stamp in workspace.store.runs.journal.stamps().values())
+    return size > MOST_BYTES_WITHOUT_INDEX or len(workspace.cases) > MOST_CASES_WITHOUT_INDEX
+
+
+def text_index(workspace: Workspace) -> TextIndex:
+    """One for each suite, as several can share a store."""
+    return TextIndex(workspace.data, f"search-{digest(str(workspace.folder))}")
+
+
+class WordSearch:
+    def __init__(self, workspace: Workspace, index: TextIndex, only: Filter) -> None:
+        self.filter = only  # once it is done, this knows where the words are
+        self.is_done = False
+        self._workspace, self._search = workspace, TextSearch(index)
+        self._stamps: dict[str, Stamp] = {}
+        self._steps = self._all_steps()
+
+    @property
+    def percent_read(self) -> int | None:
+        """Of what the index lacked. None if it lacks nothing."""
+        read, left = self._search.bytes_read, self._search.bytes_left
+        return 100 * read // (read + left) if left > 0 else None
+
+    def go_on(self, seconds: float) -> None:
+        until = monotonic() + seconds
+        try:
+            for _ in self._steps:
+                if monotonic() >= until:
+                    return
+        except sqlite3.DatabaseError as error:
+            raise UserError(f"The search could not be finished ({error}). See that the disk has room.") from error
+
+    def _all_steps(self) -> Generator[None, None, None]:
+        workspace = self._workspace
+        while not self.is_done:
+            suite, store, runs = workspace.suite, workspace.store, len(workspace.summaries)
+            has_cases, read_before = workspace.suite_stamp is not None, self._search.bytes_read
+            answer = yield from self._search.steps(self._sources, self.filter.words)
+            if self._search.bytes_read > read_before:
+                workspace.refresh()  # the index has seen files that the workspace may not have
+            if workspace.suite is suite and workspace.store is store:
+                cases = _cases_with_every_word(answer) if has_cases and answer.is_complete else None
+                self.filter = replace(self.filter, found=FoundWords(self._files(answer), cases, suite, store, runs))
+                self.is_done = True
+
+    def _sources(self) -> list[Source]:
+        workspace, suite_stamp = self._workspace, self._workspace.suite_stamp
+        self._stamps = workspace.store.runs.journal.stamps()
+        rules = [RuleCases(rule, suite_stamp) for rule in workspace.rules.values()] if suite_stamp else []
+        return [*rules, *(RunFile(path, stamp) for path, stamp in self._stamps.items())]
+
+    def _files(self, answer: Answer) -> dict[str, SearchedFile]:
+        searched = {path: bookmark for path, bookmark in answer.bookmarks.items() if path in self._stamps}
+        by_id = {bookmark.id: SearchedFile(self._stamps[path], bookmark.reached) for path, bookmark in searched.items()}
+        for word, hits in answer.hits.items():
+            for hit in hits:
+                if hit.source in by_id:
+                    by_id[hit.source].hits.setdefault(word, set()).add(hit.start)
+        return {path: by_id[bookmark.id] for path, bookmark in searched.items()}
+
+
+def _cases_with_every_word(answer: Answer) -> set[str]:
+    return set.intersection(*({hit.address for hit in hits} for hits in answer.hits.values()))
