@@ -8,9 +8,10 @@ from reviewer.analysis.estimate import Estimate
 from reviewer.analysis.statistics import Figure
 from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count, percent
-from reviewer.presentation import hunted_notes
+from reviewer.presentation import certainty, hunted_notes
 
 _MACHINE_NAMES = {"judge": "the judge", "imported": "the imported scores", "checks": "the checks"}
+_SCALE = "where 0 is no better than guessing and 1 is perfect"
 
 
 class Section(NamedTuple):
@@ -50,6 +51,8 @@ def sections(agreement: Agreement, estimate: Estimate) -> Iterator[Section]:
     if not (agreement.machines or agreement.blind):
         yield Section("Machines", ["No machine has a suggestion on a run that people found kept or broken."])
     yield Section("Estimate", [*_estimate_lines(estimate), *filter(None, [hunted_notes.left_out(estimate.hunted)])])
+    if people.alpha or agreement.machines or agreement.blind or estimate.kept:
+        yield Section("The ranges", [certainty.LIKELY])
 
 
 def _blind_section(score: Score) -> Section:
@@ -63,7 +66,7 @@ def _sight_lines(agreement: Agreement) -> Iterator[str]:
     if sights["blind"]:
         yield f"Given with no machine's suggestion in view: {sights['blind']:,} of {count(sights.total(), 'verdict')}."
     else:
-        yield "There are none. Seeing a suggestion sways a verdict, so review some runs in blind mode (B in the app)."
+        yield "There are none. Seeing a suggestion sways a verdict, so review some runs in blind mode, which hides it."
     if in_view := sights["in view"] + sights["changed"]:
         yield f"Not blind: {count(in_view, 'verdict')} given with a suggestion in view."
     if sights["changed"]:
@@ -75,11 +78,14 @@ def _sight_lines(agreement: Agreement) -> Iterator[str]:
 
 def _alpha(people: People) -> str:
     if not people.runs:
-        return "Krippendorff's alpha is undefined: no run has verdicts from two people."
+        return "How far they agree is not known yet: no run has verdicts from two people."
     size = f"{count(people.runs, 'run')} of {count(people.cases, 'case')}"
     if people.alpha is None:
-        return f"Krippendorff's alpha is undefined: every verdict on the {size} that people share is the same."
-    return f"Krippendorff's alpha {_number(people.alpha)}, on {size} with verdicts from two people or more."
+        return f"Every verdict on the {size} that people share is the same, so agreement cannot be told from luck."
+    return (
+        f"On {size} with verdicts from two people or more, they agree at {_number(people.alpha)}, "
+        f"{_SCALE} (Krippendorff's alpha)."
+    )
 
 
 def _people_on_na(people: People) -> Iterator[str]:
@@ -89,22 +95,22 @@ def _people_on_na(people: People) -> Iterator[str]:
 
 def _score_lines(score: Score) -> Iterator[str]:
     if score.agreement is None:
-        yield "Every figure is undefined: no run is left."
+        yield "No run is left to score it on."
         return
     size = f"{count(score.runs, 'run')} of {count(score.cases, 'case')}"
     yield f"Agrees with people on {score.agreeing:,} of {size}: {_share(score.agreement)}."
     if score.kappa:
-        yield f"Cohen's kappa {_number(score.kappa)}, where 0 is no better than chance and 1 is perfect."
+        yield f"Allowing for luck, that is {_number(score.kappa)}, {_SCALE} (Cohen's kappa)."
     else:
-        yield f"Cohen's kappa is undefined: both found every run {'kept' if score.kept else 'broken'}."
+        yield f"That cannot be told from luck: both found every run {'kept' if score.kept else 'broken'}."
     if score.catches:
         yield f"Catches {score.caught:,} of {count(score.broken, 'broken run')}: {_share(score.catches)}."
     else:
-        yield "How many broken runs it catches is undefined: people found none of these runs broken."
+        yield "How many broken runs it catches is not known: people found none of these runs broken."
     if score.flags:
         yield f"Wrongly flags {score.flagged:,} of {count(score.kept, 'kept run')}: {_share(score.flags)}."
     else:
-        yield "How many kept runs it flags is undefined: people found none of these runs kept."
+        yield "How many kept runs it flags is not known: people found none of these runs kept."
 
 
 def _left_out_of_score(score: Score) -> Iterator[str]:
@@ -154,11 +160,11 @@ def _why_no_estimate(estimate: Estimate) -> str:
 
 
 def _share(figure: Figure) -> str:
-    return f"{percent(figure.value)} (95% interval {percent(figure.low)} to {percent(figure.high)})"
+    return f"{percent(figure.value)} (likely {percent(figure.low)} to {percent(figure.high)})"
 
 
 def _number(figure: Figure) -> str:
-    return f"{figure.value:z.2f} (95% interval {figure.low:z.2f} to {figure.high:z.2f})"
+    return f"{figure.value:z.2f} (likely {figure.low:z.2f} to {figure.high:z.2f})"
 
 
 def as_json(agreement: Agreement, estimate: Estimate) -> JsonObject:

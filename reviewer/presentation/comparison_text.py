@@ -21,6 +21,7 @@ from reviewer.model.run import Run
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.totals.tally import Verdicts
 from reviewer.presentation import phrases, rule_change_text
+from reviewer.presentation.certainty import by_luck
 from reviewer.workspace.contents import Contents
 
 MAX_UNCHANGED = 20  # cases that are listed as still broken, and as undecided
@@ -28,6 +29,7 @@ _MAX_HASHES = 8
 _MAX_RULES = 3  # whose verdicts are given beside a case
 _FEWEST_TELLING = 6  # five changes that all go one way have p = 0.0625
 _COUNTED = {"does not apply": "where the rule does not apply"}
+_ROUTES = {"agent": "does not go to a person", "person": "goes to a person"}
 _SHOWN_ONLY_IF_ANY = ("got worse", "broke another way", "does not apply")
 
 
@@ -91,14 +93,13 @@ def _counts(verdicts: Verdicts) -> str:
 def _test_of_outcomes(comparison: Comparison) -> str:
     fixed, broke, chance = comparison.number("fixed"), comparison.number("broke"), comparison.p_value
     if chance is None:
-        return "No case is decided for both versions, so there is nothing to test."
+        return "No case is decided for both versions, so nothing can be compared yet."
     if not fixed and not broke:
         return "No case went from kept to broken, or back."
-    test = f"exact paired test on cases, {rule_change_text.p_value(chance)}"
     if chance < 0.05:
-        return f"The new version is {'better' if fixed > broke else 'worse'} by more than noise ({test})."
+        return f"The new version is {'better' if fixed > broke else 'worse'} by more than chance: {by_luck(chance)}."
     too_few = f" It takes at least {_FEWEST_TELLING} changed cases to tell." if fixed + broke < _FEWEST_TELLING else ""
-    return f"The change could be noise ({test}).{too_few}"
+    return f"The change could be chance: {by_luck(chance)}.{too_few}"
 
 
 def _shared_name(shared: SharedName) -> str:
@@ -178,7 +179,7 @@ def _turn_parts(run: Run, index: int) -> list[str]:
     if index >= len(run.turns):
         return [f"no valid turn: {run.error}" if run.error else "no such turn"]
     turn = run.turns[index]
-    route = [f"route {turn.route}"] if turn.route else []
+    route = [_ROUTES[turn.route]] if turn.route else []
     profile = [f"{key} {text.as_json(value)}" for key, value in (turn.profile or {}).items()]
     calls = [f"calls {call.name} {text.as_json(call.arguments)}" for call in turn.tool_calls]
     return [*route, *profile, *calls, text.as_json(turn.reply)]

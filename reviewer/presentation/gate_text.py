@@ -73,6 +73,8 @@ def title(rule: RuleGate) -> str:
 def tally(rule: RuleGate, by: Source) -> str:
     cases = sum(not case.is_left_out for case in rule.cases)
     passed = f"{cases - len(rule.failing):,} of {count(cases, 'case')} passed"
+    if rule.failing and not rule.result.reviewed and rule.result.outcome == "open":
+        passed = f"{phrases.score(rule.result, by)}, so it cannot pass"
     if not rule.result.is_general:
         return passed
     over_all_runs = tally_text.broken_in(rule.result.tally)
@@ -117,7 +119,7 @@ def _runs_missing(lacking: list[CaseGate], by: Source) -> str:
     named = [f"{case.result.address} ({case_reasons(case, by)})" for case in lacking[:_MOST_NAMED]]
     more = f" and {len(lacking) - len(named):,} more" if len(lacking) > len(named) else ""
     lack = count(len(lacking), "case lacks", "cases lack")
-    return f"It covers every case, and {lack} whole runs by today's agent: {', '.join(named)}{more}"
+    return f"It covers every case, and {lack} complete runs by today's agent: {', '.join(named)}{more}"
 
 
 def case_reasons(case: CaseGate, by: Source) -> str:
@@ -153,7 +155,7 @@ def _run_state(state: RunState, by: Source) -> str:
     if state == "unsure" and by == "checks":
         return "could not be checked"
     if state == "stale":
-        return "stale, judged before the rule or the expectation was reworded"
+        return "judged before the rule or the expectation was reworded"
     if state == "no verdict":
         return "not reviewed" if by == "people" else f"with no word from {SOURCES[by]}"
     return state

@@ -17,7 +17,7 @@ def beside_bound(result: RuleResult) -> str:
     hunted = result.hunted
     if not hunted.total():
         return ""
-    cases = f"The bound and the evidence level leave out {count(hunted.total(), 'hunted case')}, picked for breaking"
+    cases = f"How well it is tested leaves out {count(hunted.total(), 'hunted case')}, picked for breaking"
     return f"{cases}: {_outcomes(hunted['broken'], hunted['kept'], hunted['open'])}."
 
 

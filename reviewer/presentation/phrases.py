@@ -1,20 +1,18 @@
 """The sentences of a rule page, so that the app, `status` and the report all say the same."""
 
-import math
 from collections.abc import Sequence
 
 from reviewer.basics.text import count, listed, one_line, percent
 from reviewer.model.run import AgentVersion
 from reviewer.model.suite import Case, Rule, Suite
-from reviewer.model.totals import evidence
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult, Suspects
-from reviewer.model.verdict import RunVerdict, Source
-from reviewer.presentation import hunted_notes
+from reviewer.model.verdict import RunVerdict, Source, Suggestion
+from reviewer.presentation import certainty, hunted_notes
 
 KINDS = {"must-do": "Must do", "must-not": "Must not", "may": "May"}
-AUTHORS = {"person": "As written, by hand", "model": "As a model wrote it", "imported": "As imported"}
+AUTHORS = {"person": "Written by hand", "model": "Written by a model", "imported": "Imported"}
 MARKS = {"kept": "✓", "broken": "✗", "unsure": "?", "disputed": "≠", "na": "-", "open": "·", None: "·"}
-OUTCOMES = {"kept": "Kept", "broken": "Broken", "open": "Open", "na": "Does not apply"}
+OUTCOMES = {"kept": "Kept", "broken": "Broken", "open": "Undecided", "na": "Does not apply"}
 SUGGESTS = {"checks": "Checks suggest", "judge": "The judge suggests", "imported": "The imported score suggests"}
 _VERDICTS: dict[RunVerdict | None, str] = {
     "kept": "kept",
@@ -24,7 +22,6 @@ _VERDICTS: dict[RunVerdict | None, str] = {
     "na": "not applicable",
     None: "not reviewed",
 }
-_CONFIDENCE_SOURCES = {"logprobs": "from log-probabilities", "stated": "as the agent stated it"}
 
 
 def rule_title(rule: Rule, width: int = 60) -> str:
@@ -41,29 +38,31 @@ def case_author(case: Case) -> str:
     return "Found by a hunt" if case.hunted else AUTHORS[case.written_by]
 
 
-def kept_in(result: RuleResult) -> str:
-    """Counts the rule's own cases. If the rule broke only in another rule's case, it says so first."""
-    own = f"{result.kept:,} of {result.of:,}"
-    return f"Broken, kept in {own}" if result.outcome == "broken" and not result.broken else f"Kept in {own}"
+def score(result: RuleResult, by: Source = "people", unit: bool = True) -> str:
+    """Of the rule's own cases. A case that is still open never reads as kept, nor as broken."""
+    of = count(result.of, "case") if unit else f"{result.of:,}"
+    so_far = " so far" if result.kept + result.broken < result.of else ""
+    if result.outcome == "broken" and not result.broken and not result.is_general:
+        return "Broken in another rule's case"
+    if result.broken and so_far:
+        return f"Broken in {result.broken:,} of {of}{so_far}"
+    if result.kept or result.broken:
+        return f"Kept in {result.kept:,} of {of}{so_far}"
+    return _why_no_score(result, by)
 
 
-def bound(result: RuleResult) -> str:
-    return f"{_bound(result)} {hunted_notes.beside_bound(result)}".rstrip()
+def _why_no_score(result: RuleResult, by: Source) -> str:
+    if not result.of:
+        return "Never applied" if result.counting else "No case counts" if result.cases else "No cases yet"
+    if not result.runs:
+        return "Not run yet"
+    if result.reviewed:
+        return "No case decided yet"
+    return "Not reviewed yet" if by == "people" else "No suggestion yet"
 
 
-def _bound(result: RuleResult) -> str:
-    if not result.decided:
-        return "Hunted cases aside, no case is decided yet." if result.hunted else "No case is decided yet."
-    # Near zero, rounding down would claim more than the evidence shows.
-    share = result.break_bound
-    allowed = percent(share) if share >= 0.095 else f"{math.ceil(share * 1000) / 10:g}%"
-    so_far = f"{result.cases_kept:,} of {count(result.decided, 'decided case')} kept"
-    return f"{so_far} still allows {allowed} of such cases to break (95% bound)."
-
-
-def next_level(result: RuleResult) -> str:
-    step = evidence.next_level(result.decided)
-    return f"{count(step[0], 'more decided case')} would make it {step[1].capitalize()}." if step else ""
+def score_and_level(result: RuleResult, by: Source = "people") -> str:
+    return " · ".join(filter(None, [score(result, by), certainty.level(result)]))
 
 
 def also_broken(result: RuleResult) -> str:
@@ -106,37 +105,31 @@ def routes(result: CaseResult) -> str:
         return "No runs yet."
     total, went = count(len(result.runs), "run"), result.routes.count("person")
     if not went and not result.stayed:
-        return f"No route in {total}."
+        return f"Whether it did is not known, in {total}."
     if result.case.route == "person":
         return f"Went to a person in {went:,} of {total}."
     return f"Stayed with the agent in {result.stayed:,} of {total}."
 
 
 def confidence(result: CaseResult) -> str:
+    """Follows `routes`."""
     if result.confidence is None:
         return ""
     low, high = map(percent, result.confidence)
-    known = sum(run.confidence is not None for run in result.runs)
-    if low != high:
-        spread = f"{low} to {high} across runs"
-    elif known == len(result.runs) and known > 1:
-        spread = f"{low} each run"
-    else:
-        spread = f"{low} in {count(known, 'run')}"
-    sources = sorted({confidence_source(run.confidence_from) for run in result.runs if run.confidence is not None})
-    return f"Confidence {spread}, {' or '.join(sources)}."
-
-
-def confidence_source(source: str | None) -> str:
-    return _CONFIDENCE_SOURCES.get(source or "", "of unknown origin")
+    known = [run for run in result.runs if run.confidence is not None]
+    sure = f"The agent was {low if low == high else f'{low} to {high}'} sure of its choice"
+    if len(known) < len(result.runs):
+        sure += f" in the {count(len(known), 'run that shows', 'runs that show')} it"
+    is_stated = any(run.confidence_from == "stated" for run in known)
+    return f"{sure}, by its own account." if is_stated else f"{sure}."
 
 
 def review_state(result: CaseResult) -> str:
-    """Such as "2 kept, 1 broken, 2 not reviewed (1 stale), 1 failed"."""
+    """Such as "2 kept, 1 broken, 2 not reviewed (1 judged before a rewording), 1 failed"."""
     parts = verdict_counts(result.verdicts)
     said = zip(result.standings, result.verdicts, strict=True)
     if None in result.verdicts and (stale := sum(standing.stale and verdict != "na" for standing, verdict in said)):
-        parts[-1] += f" ({stale:,} stale)"
+        parts[-1] += f" ({stale:,} judged before a rewording)"
     if result.failed:
         parts.append(f"{len(result.failed):,} failed")
     return ", ".join(parts)
@@ -145,6 +138,13 @@ def review_state(result: CaseResult) -> str:
 def verdict_counts(verdicts: Sequence[RunVerdict | None]) -> list[str]:
     """Those not reviewed come last."""
     return [f"{verdicts.count(verdict):,} {words}" for verdict, words in _VERDICTS.items() if verdict in verdicts]
+
+
+def reason(suggestion: Suggestion) -> str:
+    """Exports keep the checks' own words, which call going to a person "the route"."""
+    if suggestion.by != "checks":
+        return suggestion.why
+    return suggestion.why.replace("the route is right", "it chose right on handing over")
 
 
 def flagged(result: CaseResult) -> str:
@@ -179,11 +179,3 @@ def _agents(result: SuiteResult, rule: RuleResult | None) -> list[AgentVersion]:
     if rule is None or rule.is_general:
         return list(result.agents.values())
     return [agent for version, agent in result.agents.items() if version in rule.versions]
-
-
-def pass_k(result: SuiteResult) -> str:
-    chances = ", ".join(f"k={k} {percent(chance)}" for k, chance in enumerate(result.pass_k[:8], 1))
-    if not chances:
-        return ""
-    hunted = hunted_notes.left_out(result.hunted_cases)
-    return f"Chance that k repeats of a case are all kept: {chances}. {hunted}".rstrip()

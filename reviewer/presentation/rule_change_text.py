@@ -5,6 +5,7 @@ from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count
 from reviewer.model.totals.tally import Tally
 from reviewer.presentation import tally_text
+from reviewer.presentation.certainty import by_luck
 
 _DIRECTIONS = {"worse": "got worse", "better": "got better", "same": "is unchanged", "undecided": "is undecided"}
 
@@ -30,20 +31,16 @@ def evidence(change: RuleChange) -> str:
 
 def _hunted(change: RuleChange) -> str:
     cases = len(change.old.hunted.keys() | change.new.hunted.keys())
-    return f"The intervals leave out {count(cases, 'hunted case')}, picked for breaking." if cases else ""
+    return f"The ranges leave out {count(cases, 'hunted case')}, picked for breaking." if cases else ""
 
 
 def _noise(change: RuleChange) -> str:
     if change.direction not in ("worse", "better"):
         return ""
     if change.shown_by == "intervals":
-        return "That is more than noise (the 95% intervals do not overlap)."
-    test = "the 95% intervals overlap" if change.p_value is None else p_value(change.p_value)
-    return f"That {'is more than' if change.shown_by else 'could be'} noise ({test})."
-
-
-def p_value(chance: float) -> str:
-    return "p < 0.001" if chance < 0.001 else f"p = {chance:.3f}"
+        return "That is unlikely to be chance: the likely ranges of the two versions do not overlap."
+    why = "the likely ranges of the two versions overlap" if change.p_value is None else by_luck(change.p_value)
+    return f"That {'is unlikely to be chance' if change.shown_by else 'could be chance'}: {why}."
 
 
 def as_json(change: RuleChange) -> JsonObject:

@@ -9,7 +9,7 @@ from reviewer.basics.records import JsonObject
 from reviewer.basics.text import count, listed, one_line
 from reviewer.model.totals.results import CaseResult, RuleResult, SuiteResult
 from reviewer.model.verdict import Source
-from reviewer.presentation import hunted_notes, phrases, tally_text
+from reviewer.presentation import certainty, hunted_notes, phrases, tally_text
 from reviewer.presentation.cautions import uncounted_notes, unrun_cases
 from reviewer.presentation.unseen_tool_notes import unseen_tool_notes
 from reviewer.workspace.contents import Contents
@@ -22,12 +22,12 @@ _MOST_MODES = 20
 
 def as_text(workspace: Workspace, result: SuiteResult) -> str:
     progress = _progress(workspace, result)
-    remarks = [result.note, *_notes(workspace, result), phrases.drafts(workspace.suite), phrases.pass_k(result)]
+    remarks = [result.note, *_notes(workspace, result), phrases.drafts(workspace.suite), certainty.repeats(result)]
     lines = [f"{result.name} · {count(len(result.rules), 'rule')} · {progress}", *filter(None, remarks)]
     lines += _mode_lines(modes_behind(workspace, result))
     # General rules first, or the cases of imported logs would bury them.
     for rule in sorted(result.rules, key=lambda rule: not rule.is_general):
-        totals = _general_totals(workspace, rule, result.by) if rule.is_general else _own_totals(rule)
+        totals = _general_totals(workspace, rule, result.by) if rule.is_general else _own_totals(rule, result.by)
         lines += ["", *_rule_lines(rule), *(f"  {line}" for line in totals if line)]
         lines += _cases_lines(workspace, result, rule)
     return "\n".join(lines)
@@ -90,8 +90,8 @@ def _rule_lines(result: RuleResult) -> Iterator[str]:
     yield from _indented(rule.text, 2)
 
 
-def _own_totals(result: RuleResult) -> Iterator[str]:
-    yield f"{phrases.kept_in(result)} · {result.evidence.capitalize()}. {phrases.bound(result)}"
+def _own_totals(result: RuleResult, by: Source) -> Iterator[str]:
+    yield f"{phrases.score_and_level(result, by)}. {certainty.bound(result)}".rstrip()
     yield phrases.also_broken(result)
 
 
@@ -99,12 +99,12 @@ def _general_totals(workspace: Workspace, result: RuleResult, by: Source) -> Ite
     tally = result.tally
     yield f"{tally_text.headline(tally, by)} {tally_text.undecided(tally, by)}".rstrip()
     if tally.kept or tally.broken:
-        yield f"{tally_text.interval(tally)} {result.evidence.capitalize()}."
+        yield f"{tally_text.interval(tally)} {certainty.level(result)}{'.' if result.decided else ''}".rstrip()
     if broken := [address for address, verdicts in tally.by_case.items() if "broken" in verdicts]:
         yield f"Broken in {count(len(broken), 'case')}: {listed(broken, 3)}"
     yield _second_opinion(workspace, result, by)
     if result.cases:
-        yield f"Its own cases: Kept in {result.kept:,} of {result.of:,}."
+        yield f"Its own cases: {phrases.score(result, by, unit=False)}."
 
 
 def _second_opinion(workspace: Workspace, result: RuleResult, by: Source) -> str:
@@ -122,7 +122,7 @@ def _case_lines(suite: SuiteResult, result: CaseResult) -> Iterator[str]:
     case = result.case
     facts = [
         phrases.case_title(case),
-        phrases.OUTCOMES[result.outcome],
+        phrases.OUTCOMES[result.outcome] if result.reviewed or result.outcome != "open" else "",
         phrases.review_state(result),
         phrases.case_author(case),
         suite.agents[result.agent].name if result.agent in suite.agents else "",

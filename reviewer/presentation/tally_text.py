@@ -38,11 +38,11 @@ def broken_in(tally: Tally) -> str:
 
 def _among_those_it_applies_to(tally: Tally) -> str:
     if tally.applies == 1:
-        outcome = "Broken" if tally.broken else "Kept" if tally.kept else "Not decided"
+        outcome = "Broken" if tally.broken else "Kept" if tally.kept else "Not decided yet"
         return f"{outcome} in the one run it applies to"
     runs = f"the {tally.applies:,} runs it applies to"
     if tally.open == tally.applies:
-        return f"Not decided in any of {runs}"
+        return f"Not decided yet in any of {runs}"
     if tally.open and not tally.broken:
         return f"Kept so far in {tally.kept:,} of {runs}"
     return f"Broken in {tally.broken:,} of {runs}"
@@ -79,10 +79,10 @@ def _interval(tally: Tally) -> str:
     decided = decided_in_rate(tally)
     if decided == 1:
         return "One decided run is too few to say how often it breaks."
-    likely = f"In more runs like these, expect {span(rate)} to break it (95% interval)."
+    likely = f"In more runs like these, expect {span(rate)} to break it."
     if not rate.value:
         return likely
-    bias = " That runs high if the likely breaks were reviewed first." if tally.number(None) else ""
+    bias = " That is too high if the likely breaks were reviewed first." if tally.number(None) else ""
     return f"Of the {decided:,} decided, {share(rate.value)} broke it. {likely}{bias}"
 
 

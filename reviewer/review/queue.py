@@ -92,12 +92,12 @@ class Queue:
         if run not in self._ranking.waiting_in(run.address):
             return []
         if self.order == "random":
-            return ["random order"]
+            return ["at random"]
         if self.blind:
             return ["next in the suite"]
         result = self.workspace.totals.of_case(run.address)
         reasons = risk.all_reasons(self.workspace, result, run, self.agenda.waiting(run))
-        return [reason.text for reason in reasons] or ["no sign of risk, but not reviewed"]
+        return [reason.text for reason in reasons] or ["not reviewed yet"]
 
     def check_more(self, runs: int = 40) -> bool:
         """Runs a few more checks, and says whether any are left."""

@@ -18,16 +18,16 @@ class Reason(NamedTuple):
     text: str
 
 
-NO_VALID_TURN = Reason(64, "no valid turn")
-FAILED_CHECKS = Reason(64, "failed checks")
-WRONG_ROUTE = Reason(32, "wrong route")
+NO_VALID_TURN = Reason(64, "no valid answer")
+FAILED_CHECKS = Reason(64, "it fails a check")
+WRONG_ROUTE = Reason(32, "wrong about handing over")
 IMPORTED_AS_FAILING = Reason(16, "imported as failing")
 JUDGED_BROKEN = Reason(16, "the judge suggests broken")
-REPEATS_DISAGREE = Reason(8, "repeats disagree")
+REPEATS_DISAGREE = Reason(8, "the runs differ")
 ODD_ONE_OUT = Reason(8, "the odd one out")
 LOW_CONFIDENCE_WEIGHT = 4
-HARD_CASE = Reason(2, "hard case")
-STALE_VERDICT = Reason(1, "stale verdict")
+HARD_CASE = Reason(2, "a hard case")
+STALE_VERDICT = Reason(1, "judged before a rewording")
 
 
 def case_reasons(result: CaseResult) -> list[Reason]:
@@ -48,7 +48,7 @@ def run_reasons(
         if rule_id != run.rule:
             reasons += _under_other_rule(workspace, run, rule_id)
     if run.confidence is not None and run.confidence < LOW_CONFIDENCE:
-        reasons.append(Reason(LOW_CONFIDENCE_WEIGHT, f"low confidence ({percent(run.confidence)})"))
+        reasons.append(Reason(LOW_CONFIDENCE_WEIGHT, f"the agent was only {percent(run.confidence)} sure"))
     return list(dict.fromkeys(reasons))
 
 

@@ -80,6 +80,7 @@ OUTCOMES = {
     "Draft cases": ("Move to a rule", "opens Draft cases for rule 1", "opens Draft cases for rule 1"),
     "Decide on drafts": "There are no drafts.",
     "History": (*NO_RUN, "opens A run of 1/hard"),
+    "Statistics": "opens Statistics",
     "Agreement": "opens Agreement",
     "Compare": "Comparing needs runs of two agent versions.",
     "Export": ("There are no runs to export", "There are no runs to export", "opens Export the labelled set"),

@@ -33,6 +33,7 @@ KEYS_TO = {
     "unknown-key": "g Z",
     "help": "question_mark",
     "history": "g J j H",
+    "statistics": "g J j %",
     "agreement": "A",
     "compare": "C enter",
     "drafts": "D",

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from reviewer.basics.records import digest
 from reviewer.basics.text import count, one_line, percent, visible
-from reviewer.presentation import gate_text, phrases, tally_text
+from reviewer.presentation import certainty, gate_text, phrases, tally_text
 
 
 def render(**values: object) -> Iterator[str]:
@@ -31,7 +31,9 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         extensions=[_DropLineBreaks],
     )
-    environment.globals.update(anchor=_anchor, count=count, phrases=phrases, gate_text=gate_text, tally_text=tally_text)
+    environment.globals.update(
+        anchor=_anchor, count=count, certainty=certainty, phrases=phrases, gate_text=gate_text, tally_text=tally_text
+    )
     environment.filters.update(day=_day, number="{:,}".format, percent=percent, one_line=one_line, duration=_duration)
     return environment
 

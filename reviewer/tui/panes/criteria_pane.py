@@ -34,8 +34,7 @@ class CriteriaPane(TextPane):
             return
         score = ""
         if not session.queue.blind:
-            totals = session.workspace.totals.of_rule(result.rule, patience=0)
-            score = f"{phrases.kept_in(totals)} · {totals.evidence.capitalize()}"
+            score = phrases.score_and_level(session.workspace.totals.of_rule(result.rule, patience=0))
         self.set_titles(rule_heading(result.rule), score)
         blocks = list(_blocks(result, session.workspace.suite.note, is_short(self.app)))
         if marks := session.workspace.badly_played(result.address):
@@ -76,7 +75,7 @@ def _blocks(result: CaseResult, suite_note: str, compact: bool) -> Iterator[Bloc
     if compact:
         return
     if _route_matters(result):
-        yield block(Piece(f"{phrases.routes(result)} {phrases.confidence(result)}".strip(), "dim"))
+        yield block(Piece(phrases.routes(result), "dim"))
     if suite_note:
         yield block(Piece(suite_note.strip(), "dim"))
 
@@ -104,7 +103,7 @@ def _beside_list(session: Session, rule: Rule, result: CaseResult, compact: bool
 
 def _case_heading(result: CaseResult, compact: bool) -> Block:
     case = result.case
-    parts = [Piece(phrases.case_title(case), "human bold")]
+    parts = [Piece(f"Case: {phrases.case_title(case)}", "human bold")]
     if _route_matters(result):
         route = expected_route(case)
         parts.append(Piece(route.text.rstrip("."), route.style))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reviewer.basics.text import as_json, one_line, percent
 from reviewer.model.run_summary import RunSummary
-from reviewer.presentation.phrases import MARKS, confidence_source
+from reviewer.presentation.phrases import MARKS
 from reviewer.review.history import HistoryEntry, describe, history
 from reviewer.tui.dialogs.common.reading_dialog import ReadingDialog
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined
@@ -56,9 +56,9 @@ def _entry(entry: HistoryEntry) -> Iterator[Block]:
 
 def _how_it_was_made(workspace: Workspace, run: RunSummary, why_up: list[str]) -> Iterator[Block]:
     whole, agent = workspace.run(run.id), workspace.agent(run.agent)
-    sure = None if run.confidence is None else f"{percent(run.confidence)}, {confidence_source(run.confidence_from)}"
+    sure = None if run.confidence is None else f"{percent(run.confidence)} sure whether to go to a person"
     facts = {
-        "up for": ", ".join(why_up) or None,
+        "why it is up": ", ".join(why_up) or None,
         "id": run.id,
         "made": whole.at,
         "status": run.status,

@@ -12,6 +12,8 @@ from reviewer.tui.state.session import Session
 from reviewer.tui.widgets.window_size import WIDE_COLUMNS
 from reviewer.workspace.share_workspace import lot
 
+_ORDERS = {"risk": "likely breaks first", "random": "random order", "suite": "suite order"}
+
 
 def header_lines(session: Session, width: int) -> list[list[Piece]]:
     suite, roomy = session.workspace.totals.of_suite(patience=0), width >= WIDE_COLUMNS
@@ -60,7 +62,7 @@ def _progress(session: Session, suite: SuiteResult, roomy: bool) -> list[Piece]:
         return joined([*_batch_progress(session), reviewed if roomy else ""])
     parts = [Piece("blind", "caution bold")] if queue.blind else []
     if roomy or queue.order == "random":
-        parts.append(Piece(f"{queue.order} order", "dim"))
+        parts.append(Piece(_ORDERS[queue.order], "dim"))
     if queue.share:
         return joined([*parts, *_share_progress(session, queue.share, reviewed, roomy)])
     parts.append(Piece(reviewed))
@@ -85,11 +87,11 @@ def _share_progress(session: Session, share: Share, reviewed: str, roomy: bool) 
 def _reviewed(session: Session, suite: SuiteResult) -> str:
     """A run is reviewed once it has a verdict under every rule that applies to it."""
     if not session.workspace.general_rules:
-        return f"{suite.reviewed:,} of {suite.runs:,} reviewed"
+        return f"{suite.reviewed:,} of {count(suite.runs, 'run')} reviewed"
     runs = session.workspace.totals.tallies(patience=0).overall
     if not runs.is_complete:
         return "still counting…"
-    return f"{runs.applies - runs.number(None):,} of {runs.applies:,} reviewed"
+    return f"{runs.applies - runs.number(None):,} of {count(runs.applies, 'run')} reviewed"
 
 
 def _batch_progress(session: Session) -> list[Piece]:

@@ -14,11 +14,11 @@ _AMONG_RULES = [KeyHint(".", "rest kept"), KeyHint("v", "next rule")]
 _ON_A_RUN = [
     KeyHint("u", "undo"),
     KeyHint("c", "comment"),
-    KeyHint("r", "run"),
+    KeyHint("%", "statistics"),
+    KeyHint("r", "run again"),
     KeyHint("/", "filter"),
-    KeyHint("#", "failure mode"),
-    KeyHint("w", "put right"),
-    KeyHint("L", "literal text"),
+    KeyHint("#", "name the mistake"),
+    KeyHint("w", "correct it"),
     KeyHint("x", "export"),
 ]
 _ELSEWHERE = [
@@ -33,6 +33,7 @@ _ELSEWHERE = [
     KeyHint("A", "agreement"),
     KeyHint("C", "compare"),
 ]
+_NEED_NO_RUNS = ("r", "R", "/", "a", "e")
 _MOST_HINTS = 11  # however wide the window is. ? lists the rest
 _HELP = KeyHint("?", "help")
 _ALWAYS = [_HELP, KeyHint("q", "quit")]
@@ -58,11 +59,13 @@ def _for_what_goes_on(session: Session) -> list[KeyHint]:
     if session.batches or session.replay:
         return [KeyHint("Esc", "stop")]
     if session.run and session.queue.filter.words:
-        return [KeyHint(")", "next match"), KeyHint("Esc", "unfilter")]
-    return [KeyHint("Esc", "unfilter")] if session.queue.filter else []
+        return [KeyHint(")", "next match"), KeyHint("Esc", "clear filter")]
+    return [KeyHint("Esc", "clear filter")] if session.queue.filter else []
 
 
 def _away_from_runs(session: Session) -> list[KeyHint]:
+    if not session.workspace.summaries:
+        return [hint for hint in _ELSEWHERE if hint.key in _NEED_NO_RUNS]
     if rule_to_sweep(session) is None:
         return _ELSEWHERE
     return [KeyHint("Tab", "review this rule in every run"), *_ELSEWHERE[1:]]

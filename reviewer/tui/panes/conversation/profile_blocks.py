@@ -30,19 +30,19 @@ def profile_contents(view: ConversationView) -> ProfileContents:
     turn = f"turn {view.turn} of {view.last_turn}" if view.last_turn > 1 else f"turn {view.turn}"
     if view.profile is not None:
         when = "after" if view.turn <= len(view.turns) else "arriving in"
-        return ProfileContents(f"Profile · {when} {turn}", list(_profile(view, view.profile)), _subtitle(view))
+        title = f"Profile · {when} {turn}" if view.last_turn > 1 or view.live else "Profile that the agent filled in"
+        return ProfileContents(title, list(_profile(view, view.profile)), _subtitle(view))
     before = profile_before(view.messages, view.turns, view.turn)
     if before is None:
-        return ProfileContents(
-            "Profile", [block(Piece("Nothing yet." if view.live else "The agent gave none.", "dim"))]
-        )
+        nothing = "The agent gave none." if view.run else "The agent fills this in."
+        return ProfileContents("Profile", [block(Piece(nothing, "dim"))])
     return ProfileContents(f"Profile · before {turn}", list(_profile(view, profile_lines(before, before))))
 
 
 def _subtitle(view: ConversationView) -> str:
-    if view.sources:
-        return "← is only a hint"
-    return "[ ] turns" if view.last_turn > 1 and not view.live else ""
+    if any(view.sources.values()):
+        return "← the human's likely words"
+    return "[ and ] change turn" if view.last_turn > 1 and not view.live else ""
 
 
 def _profile(view: ConversationView, lines: list[ProfileLine]) -> Iterator[Block]:
@@ -58,7 +58,7 @@ def _profile(view: ConversationView, lines: list[ProfileLine]) -> Iterator[Block
         elif line.depth > 0:  # the outer braces are no fields
             folded += 1
     if folded:
-        note = f"{count(folded, 'more field')} empty · {view.fold_key} unfolds"
+        note = f"{count(folded, 'empty field')} · {view.fold_key} unfolds"
         yield block(Piece(note, "dim"), indent=2, link=KeyClicked.link(view.fold_key))
 
 
@@ -95,7 +95,7 @@ def _row_pieces(row: _Row, rule_names_fields: bool) -> list[Piece]:
     if line.was:
         pieces.append(Piece(f" was\u00a0{line.was}", "dim"))
     if row.at_fault:
-        pieces.append(Piece(" ✗\u00a0check", "broken bold"))
+        pieces.append(Piece(" ✗\u00a0fails\u00a0a\u00a0check", "broken bold"))
     return pieces
 
 

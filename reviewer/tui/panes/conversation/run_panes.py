@@ -1,6 +1,6 @@
 """The conversation of the run under the cursor, with titles that say which run it is and why it is up."""
 
-from reviewer.basics.text import count, listed
+from reviewer.basics.text import listed
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
 from reviewer.model.run_summary import RunSummary
@@ -132,21 +132,9 @@ def _which_run(run: AnyRun, runs: list[AnyRun]) -> str:
 
 
 def _titles_of_stored_run(session: Session, run: RunSummary, which: str, compact: bool) -> tuple[str, str]:
-    top = [which.capitalize()] if compact else ["Transcript", which]
-    group_size = len(session.workspace.groups.of_run(run))
-    if group_size > 1:
-        top.append(f"group of {group_size:,}")
-    cost, why = _cost(session.workspace.run(run.id)), ", ".join(session.queue.why(run))
-    bottom = f"Up for: {why}" if why else ""
-    if compact:
-        return " · ".join(top), bottom or " · ".join(cost)
-    return " · ".join([*top, *cost]), bottom
-
-
-def _cost(run: Run) -> list[str]:
-    parts = []
-    if run.usage.output_tokens:
-        parts.append(f"{count(run.usage.output_tokens, 'token')} out")
-    if run.usage.seconds:
-        parts.append(f"{run.usage.seconds:.1f} s")
-    return parts
+    top = [which.capitalize()] if compact else ["Conversation", which]
+    others = len(session.workspace.groups.of_run(run)) - 1
+    if others:
+        top.append(f"with {others:,} like it")
+    why = session.queue.why(run)[:1]  # History has the rest
+    return " · ".join(top), f"Picked: {why[0]}" if why else ""

@@ -116,7 +116,7 @@ def _own_entries(
             yield from _gap(view)
         if entry.speaker == "agent":
             facts = _facts(view, turn) if turn and place == last_answer else []
-            heading = _agent_heading(view, who, facts)
+            heading = joined([Piece("Agent", "agent bold"), Piece(who, "dim"), *facts])
             yield from placed(view, place, *_agent(view, turn, place, heading, differing.get(entry.text, [])))
         elif entry.speaker == "human":
             yield from placed(view, place, *_human(view, turn, place))
@@ -142,27 +142,20 @@ def _agent(view: ConversationView, turn: int, place: int, heading: list[Piece], 
     return _speech(view, [*fault_mark(view, place), *heading], _reply(view, turn, view.entries[place].text, pieces))
 
 
-def _agent_heading(view: ConversationView, who: str, facts: list[Piece]) -> list[Piece]:
-    if who and view.compact:
-        facts = facts[:1]
-    return joined([Piece("Agent", "agent bold"), Piece(who, "dim"), *facts])
-
-
 def _reply(view: ConversationView, turn: int, text: str, marked: tuple[Piece, ...]) -> Block:
     pieces = marked if text.strip() else (Piece("(no words)", "dim"),)
     return Block(pieces, must_read=(view.run.rule, view.run.case, turn, text) if view.run and turn else None)
 
 
 def _facts(view: ConversationView, number: int) -> list[Piece]:
-    """The route and the confidence of a turn."""
+    """Whether a turn goes to a person. A small screen says so only where it does."""
     if number > len(view.turns):
         return [Piece("raw text", "caution")] if view.run and view.run.error else []
     turn = view.turns[number - 1]
-    handed_over = Piece("→ a person" if view.compact else "→ goes to a person", "caution bold")
-    route = {"agent": Piece("stays", "dim"), "person": handed_over, None: Piece("")}
-    source = f" {turn.confidence_from}" if turn.confidence_from else ""
-    confidence = "" if turn.confidence is None else percent(turn.confidence) + source
-    return [route[turn.route], Piece(confidence, "dim")]
+    sure = "" if turn.confidence is None or view.compact else f" ({percent(turn.confidence)} sure)"
+    if turn.route == "person":
+        return [Piece(f"hands over to a person{sure}", "caution bold")]
+    return [Piece(f"goes on by itself{sure}", "dim")] if turn.route and not view.compact else []
 
 
 def _human(view: ConversationView, turn: int, place: int) -> list[Block]:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from reviewer.basics.text import count, one_line
 from reviewer.model.suite import Suite
 from reviewer.model.totals.results import RuleResult, SuiteResult, Suspects
-from reviewer.presentation import hunted_notes, phrases
+from reviewer.model.totals.tally import Outcome, Tally
+from reviewer.presentation import certainty, hunted_notes, phrases
 from reviewer.presentation.cautions import uncounted_notes, unrun_cases
 from reviewer.tui.drawing.links import KeyClicked
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined, key_piece
@@ -40,6 +41,8 @@ def overview_blocks(session: Session, width: int) -> Iterator[Block]:
     if suite.note:
         yield block(Piece(suite.note.strip(), "dim"))
     yield GAP
+    if not session.queue.blind and suite.runs:
+        yield block(*spread([Piece("Rule", "dim")], [Piece("Reviewed", "dim")], width))
     yield from _rows(session, suite, suspects, width)
     yield from _failure_modes(session, width)
 
@@ -67,9 +70,11 @@ def _failure_modes(session: Session, width: int) -> Iterator[Block]:
 def _totals(suite: SuiteResult, suspects: Suspects) -> Iterator[Block]:
     tally, suspected = Counter(map(shown_outcome, suite.rules)), _suspected(suite, suspects)
     unfinished = any(rule.is_general and not _is_settled(rule) for rule in suite.rules)
-    styles = {"kept": "bold" if suspected or unfinished else "kept bold", "broken": "broken bold", "open": "open bold"}
+    kept = "bold" if suspected or unfinished else "kept bold"
+    styles: dict[Outcome, str] = {"kept": kept, "broken": "broken bold", "open": "open bold"}
     outcomes = [
-        Piece(f"{phrases.MARKS[word]} {tally[word]:,} {word}", styles[word]) for word in ("kept", "broken", "open")
+        Piece(f"{phrases.MARKS[word]} {tally[word]:,} {phrases.OUTCOMES[word].lower()}", style)
+        for word, style in styles.items()
     ]
     if tally["na"]:
         outcomes.append(Piece(f"{phrases.MARKS['na']} {tally['na']:,} never applied", "caution bold"))
@@ -77,8 +82,8 @@ def _totals(suite: SuiteResult, suspects: Suspects) -> Iterator[Block]:
     if suspected:
         yield block(Piece(f"{SUSPECT} {suspected}", "broken bold"))
     # While a general rule waits for verdicts, runs found broken are decided and those that will be kept are not.
-    if not unfinished and (chances := phrases.pass_k(suite)):
-        yield block(Piece(chances, "dim"))
+    if not unfinished and (chances := certainty.repeats(suite)):
+        yield block(Piece(f"{chances} ", "dim"), key_piece("%"), Piece(" explains.", "dim", KeyClicked.link("%")))
 
 
 def _is_settled(result: RuleResult) -> bool:
@@ -127,7 +132,7 @@ def _score(result: RuleResult, suspects: Suspects) -> Piece:
         return Piece("Never applied", "caution")
     if not result.is_general:
         is_broken_elsewhere = result.broken_elsewhere and not result.broken
-        return Piece("Broken" if is_broken_elsewhere else phrases.kept_in(result), result.outcome)
+        return Piece("Broken" if is_broken_elsewhere else phrases.score(result, unit=False), result.outcome)
     tally, suspected = result.tally, suspects.in_rule(result.rule.id)
     if not tally.is_complete:
         return Piece("Still counting", "open")
@@ -137,12 +142,20 @@ def _score(result: RuleResult, suspects: Suspects) -> Piece:
         return Piece("Disputed", "broken")
     if suspected and suspects.complete:
         return Piece(f"{count(suspected, 'looks', 'look')} broken", "broken")
-    return Piece(f"Kept in {tally.kept:,} of {tally.applies:,}", result.outcome)
+    return Piece(_kept_in_runs(tally), result.outcome)
+
+
+def _kept_in_runs(tally: Tally) -> str:
+    if tally.kept:
+        return f"Kept in {tally.kept:,} of {tally.applies:,}{' so far' if tally.open else ''}"
+    if not tally.runs:
+        return "Not run yet"
+    return "Not reviewed yet" if tally.number(None) == tally.applies else "No run decided yet"
 
 
 def _progress(result: RuleResult) -> str:
     if not result.is_general:
-        return f"{result.reviewed:,}/{result.runs:,} runs"
+        return f"{result.reviewed:,}/{result.runs:,} runs" if result.runs else ""
     tally = result.tally
     return f"{tally.applies - tally.number(None):,}/{tally.applies:,} runs" if tally.is_complete else ""
 
@@ -151,7 +164,7 @@ def _columns(result: RuleResult, score: Piece, width: int) -> list[Piece]:
     """What stands to the right of a rule's name. A wider pane has more."""
     columns = [score]
     if width >= _MEDIUM:
-        kind, evidence = phrases.KINDS[result.rule.kind], result.evidence.capitalize()
+        kind, evidence = phrases.KINDS[result.rule.kind], certainty.level(result)
         columns = [Piece(f"{kind:<10}", "dim"), *columns, Piece(f" {evidence:<14}", "dim")]
     if width >= _WIDE:
         columns = [*_case_marks(result), *columns]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewer.basics.text import count, listed, one_line
 from reviewer.model.suite import Rule
 from reviewer.model.totals.results import CaseResult, RuleResult, Suspects
-from reviewer.presentation import check_sentences, hunted_notes, phrases
+from reviewer.presentation import certainty, check_sentences, hunted_notes, phrases
 from reviewer.tui.drawing.links import KeyClicked
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined, key_piece
 from reviewer.tui.panes.clicks import PlaceClicked
@@ -69,16 +69,15 @@ def _own_score(result: RuleResult) -> Iterator[Block]:
     if result.cases:
         style = "broken" if result.broken else "kept" if result.outcome == "kept" else ""
         yield GAP
-        yield block(
-            Piece("Its own cases: ", "human"), Piece(f"Kept in {result.kept:,} of {result.of:,}", f"{style} bold")
-        )
+        yield block(Piece("Its own cases: ", "human"), Piece(phrases.score(result, unit=False), f"{style} bold"))
 
 
 def _score(result: RuleResult, suspects: Suspects) -> Iterator[Block]:
-    kept_in = Piece(phrases.kept_in(result), f"{result.outcome} bold")
-    yield block(*joined([kept_in, Piece(result.evidence.capitalize(), "bold")]))
-    yield block(phrases.bound(result))
-    if step := phrases.next_level(result):
+    score = Piece(phrases.score(result), f"{result.outcome} bold")
+    yield block(*joined([score, Piece(certainty.level(result), "bold")]))
+    if bound := certainty.bound(result):
+        yield block(f"{bound} ", key_piece("%"), Piece(" explains.", "dim", KeyClicked.link("%")))
+    if step := certainty.next_level(result):
         yield block(Piece(f"{step} ", "dim"), key_piece("d"), Piece(" drafts cases.", "dim", KeyClicked.link("d")))
     if also := phrases.also_broken(result):
         yield block(Piece(f"{also} See {listed(result.broken_elsewhere, 5)}", "broken"))

@@ -19,7 +19,7 @@ class RuleTree(VirtualPane):
     def repaint(self) -> None:
         outline = self._session.outline
         typed = self._session.queue.filter.typed
-        self.set_titles("Rules", f"/ {typed}" if typed else "")
+        self.set_titles("Rules", f"/ {typed}" if typed else "one mark per run" if self._session.run else "")
         self.set_length(len(outline.rows))
         if self._session.cursor.row != self._row:
             self._row = self._session.cursor.row

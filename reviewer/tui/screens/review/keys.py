@@ -76,7 +76,7 @@ KEY_GROUPS = {
     ],
     "Queue": [
         _key("/", "ask_filter", "Filter", "by text, rule, difficulty, verdict or suggestion"),
-        _key("o", "next_order", "Order", "by risk, at random, or as in the suite"),
+        _key("o", "next_order", "Order", "likely breaks first, at random, or as in the suite"),
         _key("B", "toggle_blind", "Blind mode", "hide suggestions and others' verdicts until you give yours"),
         _key("", "show_only('verdict:disputed')", "Disputed runs", "where reviewers differ"),
         _key("", "show_only('suggestion:differs')", "Judge differs", "from people's verdict"),
@@ -101,6 +101,7 @@ KEY_GROUPS = {
     ],
     "Look": [
         _key("H", "show_history", "History", "who marked this run what and when, and how it was made"),
+        _key("%", "show_statistics", "Statistics", "how sure this rule's result is, and how sure the agent was"),
         _key("A", "show_agreement", "Agreement", "among people and machines, and the estimate"),
         _key("C", "compare", "Compare", "two agent versions"),
         _key("x", "export", "Export", "the labelled set"),

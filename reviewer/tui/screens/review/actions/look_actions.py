@@ -39,6 +39,13 @@ class LookActions(ReviewLayout):
         return history_page(session.workspace, run, session.focus.rules, session.queue.why(run))
 
     @review_action
+    def action_show_statistics(self) -> Screen[Any]:
+        from reviewer.tui.dialogs.reading.statistics_page import statistics_page
+
+        self.session.refuse_if_blind()
+        return statistics_page(self.session)
+
+    @review_action
     def action_show_agreement(self) -> Screen[Any]:
         from reviewer.tui.dialogs.reading.agreement_page import AgreementPage
 

@@ -9,7 +9,7 @@ from reviewer.tui.screens.review.review_layout import ReviewLayout, review_actio
 from reviewer.tui.state.filtering import set_filter
 
 _ORDERS: dict[Order, str] = {
-    "risk": "Riskiest cases first.",
+    "risk": "Likely breaks come first.",
     "random": "Random order: these verdicts are a fair sample for the estimate.",
     "suite": "In the suite's own order.",
 }
