@@ -11,7 +11,7 @@ async def test_an_edited_expectation_is_the_persons_and_the_rest_stays_the_model
         await user.press("e")
         await user.type("No: ")
         await user.press("ctrl+s")
-        await user.sees("Expected: No: The guests stay null. (As written, by hand)", "criteria")
+        await user.sees("Expected: No: The guests stay null. (Written by hand)", "criteria")
     rule, case = Workspace(suite).cases["1/easy"]
     assert (rule.written_by, case.written_by, case.expect_by) == ("model", "model", "person")
     assert (suite / "rules/1-guests.yaml").read_text().startswith("# The rule that matters most.")

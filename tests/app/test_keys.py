@@ -32,7 +32,7 @@ OUTCOMES = {
     "Comment": (*NO_RUN, "opens Comment on 1/hard run 1"),
     "Also breaks": (*NO_RUN, "opens Which other rule"),
     "The test is wrong": (NO_CASE, "opens Case 1/easy is a wrong test", "opens Case 1/hard is a wrong test"),
-    "Badly played": "No model played the human",
+    "Badly played": (*NO_RUN, "No model played the human"),
     "Settle": (*NO_RUN, "This run is not disputed"),
     "Failure mode": (*NO_RUN, "opens Failure mode of 1/hard run 1"),
     "Notes and failure modes": "opens Notes and failure modes",

@@ -46,7 +46,7 @@ async def test_many_runs_stream_at_once_while_keys_work(suite, server):
         server.release()
         await user.sees("9 of 9 runs done · 1,200 tokens in")
         await user.press("n")
-        await user.sees("1 of 9 reviewed")
+        await user.sees("1 of 9 runs reviewed")
 
 
 async def test_r_adds_one_more_run_once_a_case_has_all_of_its_own(suite, server):
@@ -54,7 +54,7 @@ async def test_r_adds_one_more_run_once_a_case_has_all_of_its_own(suite, server)
         await user.press("r")
         await user.sees_batch_end("3 of 3 runs done")
         await user.press("r")
-        await user.sees("0 of 4 reviewed")
+        await user.sees("0 of 4 runs reviewed")
 
 
 async def test_a_large_batch_states_its_calls_first(suite, server):
@@ -76,7 +76,7 @@ async def test_no_whole_answer_is_a_failed_run_with_its_reason(suite, server, re
     async with opened(suite, server) as user:
         await user.press("r")
         await user.sees("Failed: nothing to judge", "transcript")
-        assert reason in user.pane("transcript") and "0 of 0 reviewed" in user.screen
+        assert reason in user.pane("transcript") and "0 of 0 runs reviewed" in user.screen
 
 
 async def test_with_no_endpoint_r_sets_one_up_and_it_is_remembered(suite, server):

@@ -20,12 +20,12 @@ async def test_the_rule_page_and_the_overview(suite, workspace):
         await user.press("j")
         page = user.pane("page")
     for words in (
-        "Rule 1 · Must do · As a model wrote it",
-        "Kept in 2 of 2 · Lightly tested",
-        "still allows 78% of such cases to break",
+        "Rule 1 · Must do · Written by a model",
+        "Kept in 2 of 2 cases · Lightly tested",
+        "Going by only 2 cases, the agent could break it in up to 78% of similar cases.",
         "Human: This time we are twelve, by the window.",
         "Expected: The guests stay null.",
-        "Should not go to a person. Stayed with the agent in 2 of 2 runs. Confidence 99% to 100% across runs",
+        "Should not go to a person. Stayed with the agent in 2 of 2 runs. The agent was 99% to 100% sure",
     ):
         assert words in page
 
@@ -33,9 +33,9 @@ async def test_the_rule_page_and_the_overview(suite, workspace):
 async def test_turns_show_the_profile_as_it_was_and_where_values_came_from(suite, workspace):
     add_run(workspace, "1/hard", guests=[3, 7])
     async with opened(suite) as user:
-        assert '"guests": 3, was null ✗ check ← three' in user.pane("profile")
+        assert '"guests": 3, was null ✗ fails a check ← three' in user.pane("profile")
         await user.press("]")
-        assert '"guests": 7, was 3 ✗ check ← not in the human\'s words' in user.pane("profile")
+        assert '"guests": 7, was 3 ✗ fails a check ← not in the human\'s words' in user.pane("profile")
         await user.press("]")
         await user.sees("This is the last turn.")
         await user.click("We came")
@@ -62,7 +62,10 @@ async def test_filters_and_orders(suite, workspace):
         for _ in range(3):
             order.append((user.session.run.id, user.session.queue.why(user.session.run)))
             await user.press("tab")
-        assert order[:2] == [(misrouted.id, ["wrong route"]), (unsure.id, ["low confidence (40%)", "hard case"])]
+        assert order[:2] == [
+            (misrouted.id, ["wrong about handing over"]),
+            (unsure.id, ["the agent was only 40% sure", "a hard case"]),
+        ]
         for typed, run in [("WEATHER", calm), ("difficulty:hard", unsure), ("suggestion:broken", misrouted)]:
             await user.press("/", "ctrl+u")
             await user.type(typed)
@@ -171,7 +174,7 @@ async def test_with_no_profile_and_no_tools_the_transcript_has_the_whole_width(t
     async with opened(tmp_path / "new", size=SMALL) as user:
         assert reply in user.screen
         await user.press("y")
-        await user.sees("1 of 1 reviewed")
+        await user.sees("1 of 1 run reviewed")
 
 
 async def test_a_cases_address_finds_that_case_alone(suite):

@@ -37,7 +37,7 @@ async def test_a_pinned_version_does_not_hide_runs_made_in_the_app(suite, worksp
     async with opened(suite, server) as user:
         user.session.workspace.pinned = {pinned.agent}
         await user.press("r")
-        await user.sees("0 of 3 reviewed")
+        await user.sees("0 of 3 runs reviewed")
 
 
 async def test_a_crash_report_shows_no_local_values(suite, capsys):

@@ -13,7 +13,7 @@ async def test_a_key_saves_the_verdict_and_moves_on(suite, workspace, size):
     wrong, right = add_run(workspace, guests=4), add_run(workspace)
     async with opened(suite, size=size) as user:
         await user.sees("Checks suggest broken: profile.guests is 4, expected null")
-        assert "0 of 2 reviewed" in user.screen
+        assert "0 of 2 runs reviewed" in user.screen
         await user.press("n")
         [file] = (suite / "review/verdicts").iterdir()
         with TinyDB(file) as db:
@@ -26,7 +26,7 @@ async def test_a_key_saves_the_verdict_and_moves_on(suite, workspace, size):
         await user.press("y")
         await user.sees("not on a run")
     async with opened(suite, size=size) as user:
-        assert "2 of 2 reviewed" in user.screen
+        assert "2 of 2 runs reviewed" in user.screen
         assert "✗ ?" in user.pane("tree")
 
 
@@ -61,7 +61,7 @@ async def test_a_verdict_that_cannot_be_saved_says_so_and_stays(suite, workspace
     async with opened(suite, size=SMALL) as user:
         await user.press("n")
         await user.sees("Not saved")
-        assert user.session.run.id == run.id and "0 of 2 reviewed" in user.screen
+        assert user.session.run.id == run.id and "0 of 2 runs reviewed" in user.screen
         await user.press("c", *"mine", "enter")
         await user.sees("Comment mine")
         obstacle.unlink()
@@ -86,7 +86,7 @@ async def test_the_odd_one_out_comes_first_and_one_key_judges_the_rest(suite, wo
     same = [add_run(workspace, reply=reply) for reply in ("How many are you?", "How many are you?", "How many come?")]
     odd = add_run(workspace, guests=2)
     async with opened(suite) as user:
-        assert user.session.run.id == odd.id and "the odd one out" in user.screen
+        assert user.session.run.id == odd.id and "the odd one out" in user.session.queue.why(user.session.run)
         await user.press("n")
         transcript = user.pane("transcript")
         assert transcript.count("How many are you?") == 1 and "Run 3 said instead How many come?" in transcript
@@ -154,12 +154,12 @@ async def test_rewording_on_disk_makes_a_verdict_stale_until_it_is_undone(suite,
         rewrite(file, "stays null until", "is null until")
         await user.sees("Easy ~", "tree")
         await user.press("tab")
-        await user.sees("stale verdict")
+        await user.sees("Judged before a rewording")
         await user.press("H")
         await user.sees("The rule then read: The number of guests stays null")
         await user.press("escape")
         rewrite(file, "is null until", "stays null until")
-        await user.sees("1 of 1 reviewed")
+        await user.sees("1 of 1 run reviewed")
 
 
 async def test_after_a_new_version_only_changed_outputs_come_up(suite, workspace):
@@ -194,7 +194,7 @@ async def test_blind_mode_hides_others_and_machines_until_my_verdict(suite, work
             await user.press(*keys)
             assert not [
                 word
-                for word in ("✗", "Made it up", "suggest broken", "Kept in", "failed checks")
+                for word in ("✗", "Made it up", "suggest broken", "Kept in", "fails a check")
                 if word in user.screen
             ]
         await user.press("/", *"made", "enter")

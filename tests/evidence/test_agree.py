@@ -60,7 +60,7 @@ def test_a_machine_is_scored_on_what_it_catches_and_flags(many, reviewer, suite,
     assert [score[key] for key in ("runs", "unanswered", "agreement", "catches")] == [10, 1, 0.8, 0.75]
     assert (score["flags"], score["kappa"]) == (0.166667, 0.583333)
     assert score["agreement_interval"] == [0.490162, 0.943318]
-    assert "Catches 3 of 4 broken runs: 75% (95% interval 30% to 95%)" in reviewer("agree", suite).stdout
+    assert "Catches 3 of 4 broken runs: 75% (likely 30% to 95%)" in reviewer("agree", suite).stdout
 
 
 def test_flagged_cases_and_the_judges_examples_are_left_out_of_its_score(workspace, reviewer, suite, agree):
@@ -72,7 +72,7 @@ def test_flagged_cases_and_the_judges_examples_are_left_out_of_its_score(workspa
     score = machine(agree(), "judge")
     assert (score["runs"], score["learned_from"], score["kappa"], score["catches"]) == (1, 1, None, None)
     assert machine(agree(), "checks")["runs"] == 2
-    assert "kappa is undefined: both found every run kept" in reviewer("agree", suite).stdout
+    assert "cannot be told from luck: both found every run kept" in reviewer("agree", suite).stdout
 
 
 @pytest.fixture

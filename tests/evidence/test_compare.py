@@ -17,7 +17,7 @@ def test_each_kind_of_change_is_told_apart(many, reviewer, suite):
         "1/c0": "fixed", "1/c1": "broke", "1/c2": "stayed_kept", "1/c3": "stayed_broken", "1/c4": "undecided",
     }  # fmt: skip
     assert (found["fixed"], found["broke"], found["p_value"], found["notes"]) == (1, 1, 1, [])
-    assert "could be noise" in reviewer("compare", suite, "first", "second").stdout
+    assert "could be chance" in reviewer("compare", suite, "first", "second").stdout
 
 
 def test_six_fixes_are_more_than_noise_however_many_repeats_each_has(many, reviewer, suite):
@@ -27,10 +27,10 @@ def test_six_fixes_are_more_than_noise_however_many_repeats_each_has(many, revie
             add_run(workspace, address, route="person")
             add_run(workspace, address, agent="second")
     better = reviewer("compare", suite, "first", "second", "--by", "checks").stdout
-    assert "better by more than noise (exact paired test on cases, p = 0.031)" in better
+    assert "better by more than chance: luck alone gives a change this large 3.1% of the time" in better
     assert "not people's verdicts" in better
     assert "worse by more" in reviewer("compare", suite, "second", "first", "--by", "checks").stdout
-    assert "nothing to test" in reviewer("compare", suite, "first", "second").stdout
+    assert "nothing can be compared yet" in reviewer("compare", suite, "first", "second").stdout
 
 
 def test_the_pair_shows_the_run_that_broke_and_uneven_repeats_are_pointed_out(workspace, reviewer, suite):

@@ -49,7 +49,10 @@ def test_a_suite_that_is_kept_throughout_passes(runs, reviewer, suite):
         (lambda w, runs: add_run(w, status="failed"), "1/easy: 1 run failed"),
         (lambda w, runs: add_run(w, agent="second", status="failed"), "1/easy: 1 run failed"),
         (lambda w, runs: add_run(w, agent="second", reply="a"), "1/easy: only 1 of 3 runs"),
-        (lambda w, runs: rewrite(guests(w), "The guests stay null.", "Null."), "1/easy: 3 runs stale"),
+        (
+            lambda w, runs: rewrite(guests(w), "The guests stay null.", "Null."),
+            "1/easy: 3 runs judged before the rule or the expectation was reworded",
+        ),
         (lambda w, runs: rewrite(guests(w), "I would like", "We want"), "1/easy: not run"),
         (lambda w, runs: rewrite(w.folder / "suite.yaml", "You take", "Take"), "before the prompt changed"),
         (lambda w, runs: marking.set_flag(w, CaseAddress("2/angry"), "Wrong."), "Every case is flagged"),

@@ -46,8 +46,8 @@ def test_it_shows_rules_cases_runs_and_what_was_said_of_them(workspace, report):
     text = report().text
     for expected in (
         "Verdicts by script",
-        "Rule 1 · Must do · As a model wrote it",
-        "Kept in 0 of 2 · Lightly tested",
+        "Rule 1 · Must do · Written by a model",
+        "Kept in 0 of 2 cases · Lightly tested",
         "Stayed with the agent in 2 of 2 runs.",
         '~   "guests": 3,  was null',
         "Checks suggest broken: profile.guests is 3, expected null",
@@ -88,6 +88,6 @@ def test_neither_a_stale_verdict_nor_a_suggestion_passes_for_a_verdict(workspace
     judge(workspace, add_run(workspace), "kept")
     rewrite(workspace.folder / "rules/1-guests.yaml", "stays null until", "is empty until")
     text = report().text
-    assert "Kept in 0 of 2" in text and "stale: reworded since" in text
+    assert "Not reviewed yet" in text and "reworded since, so it does not count" in text
     text = report("--by", "checks").text
     assert "Kept in 1 of 2" in text and "Suggested kept" in text and "not people's verdicts" in text

@@ -35,8 +35,8 @@ def test_repeats_that_all_go_one_way_count_as_one_run():
         ("", "No runs yet."),
         ("-", "Does not apply to the one run."),
         ("-- -", "Applies to none of the 3 runs."),
-        (". -", "Not decided in the one run it applies to, by people's verdicts."),
-        (".. -", "Not decided in any of the 2 runs it applies to, by people's verdicts."),
+        (". -", "Not decided yet in the one run it applies to, by people's verdicts."),
+        (".. -", "Not decided yet in any of the 2 runs it applies to, by people's verdicts."),
         (
             "b -",
             "Broken in the one run it applies to, by people's verdicts. "
@@ -51,17 +51,17 @@ def test_repeats_that_all_go_one_way_count_as_one_run():
             "k k .?d",
             "Kept so far in 2 of the 5 runs it applies to, by people's verdicts. "
             "3 runs are undecided: 1 not reviewed, 1 unsure, 1 disputed. "
-            "In more runs like these, expect up to 66% to break it (95% interval).",
+            "In more runs like these, expect up to 66% to break it.",
         ),
         (
             "b " * 29 + "k " * 60 + "- " * 11,
             "Broken in 29 of the 89 runs it applies to, by people's verdicts. Of the 89 decided, 33% broke it. "
-            "In more runs like these, expect 23% to 43% to break it (95% interval).",
+            "In more runs like these, expect 23% to 43% to break it.",
         ),
         (
             "b " + "k " * 999,
             "Broken in 1 of the 1,000 runs it applies to, by people's verdicts. Of the 1,000 decided, under 1% broke "
-            "it. In more runs like these, expect 0% to 0.6% to break it (95% interval).",
+            "it. In more runs like these, expect 0% to 0.6% to break it.",
         ),
     ],
     ids=lambda value: value[:12],

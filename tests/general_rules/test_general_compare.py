@@ -56,7 +56,8 @@ def test_the_rule_as_a_whole(versions):
     said = versions.says("compare", "old", "new", "--by", "checks")
     assert (
         "  Rule limit got worse: broken in 2 of 5 runs → broken in 3 of 5 runs. "
-        "3 cases broke, 1 case fixed, 1 case where it no longer applies. That could be noise (p = 1.000).\n"
+        "3 cases broke, 1 case fixed, 1 case where it no longer applies. "
+        "That could be chance: luck alone nearly always gives a change this large.\n"
     ) in said
     assert ": rule limit: 1 kept → 1 broken; new: breaks rule limit\n" in said
 
@@ -92,7 +93,7 @@ def test_logs_of_different_conversations_are_compared_by_their_intervals(desk):
     bring(desk, "old", **dict.fromkeys("abcdef", 5))
     bring(desk, "new", **dict.fromkeys("uvwxyz", 500))
     said = desk.says("compare", "old", "new", "--by", "checks")
-    assert "broken in 6 of 6 runs. That is more than noise (the 95% intervals do not overlap)." in said
+    assert "broken in 6 of 6 runs. That is unlikely to be chance: the likely ranges" in said
 
 
 def test_a_small_difference_between_such_logs_is_only_a_hint(desk):

@@ -57,7 +57,7 @@ def test_by_people_every_run_that_it_applies_to_must_be_decided(refunds):
     refunds.mark("large", "broken", "limit", "--reviewer", "sam")
     assert "1 run disputed" in gate(refunds, "limit", "--threshold", "0%", code=1)
     refunds.rule("limit", when=REFUND, text="Refund little.")
-    assert "3 runs stale" in gate(refunds, "limit", code=1)
+    assert "3 runs judged before the rule or the expectation was reworded" in gate(refunds, "limit", code=1)
 
 
 def test_a_persons_break_counts_even_where_the_checks_say_that_it_does_not_apply(refunds):
@@ -112,12 +112,14 @@ def shop(reviewer, home):
 def test_it_needs_the_current_agents_runs_of_every_case(shop):
     assert "It applied to no run" in shop.fails(rule="kind")
     shop.run("answer", "--rule", 1)
-    assert "lacks whole runs by today's agent: 2/lawyer (not run as it is now written)" in shop.fails(rule="kind")
+    assert "lacks complete runs by today's agent: 2/lawyer (not run as it is now written)" in shop.fails(rule="kind")
     shop.run()
     shop.passes(rule="kind")
-    assert "2 cases lack whole runs by today's agent: 1/asks (only 1 of 2 runs)" in shop.fails("--runs", 2, rule="kind")
+    assert "2 cases lack complete runs by today's agent: 1/asks (only 1 of 2 runs)" in shop.fails(
+        "--runs", 2, rule="kind"
+    )
     shop.write("wording.py", 'CLOSING = "Bye."')
-    assert "2 cases lack whole runs by today's agent" in shop.fails(rule="kind")
+    assert "2 cases lack complete runs by today's agent" in shop.fails(rule="kind")
     shop.write("wording.py", "")
     shop.run(code=3)
     assert "1/asks (1 run failed" in shop.fails(rule="kind")

@@ -9,7 +9,7 @@ def test_general_rules_come_first_with_how_often_they_break(refunds):
     said = refunds.says("status", "--by", "checks")
     assert "3 rules · 4 runs · 3 of 11 suggestions given" in said
     assert "  Broken in 1 of the 3 runs it applies to, by the checks.\n" in said
-    assert "expect 6% to 80% to break it (95% interval). Lightly tested.\n  Broken in 1 case: general/large" in said
+    assert "expect 6% to 80% to break it. Lightly tested.\n  Broken in 1 case: general/large" in said
     assert said.index("Rule limit") < said.index("Rule polite") < said.index("Rule general")
     assert "Kept in 0 of 0" not in said
 
@@ -31,7 +31,7 @@ def test_no_source_hides_a_break_that_another_knows_of(refunds):
 
 def test_its_own_cases_keep_their_count_and_those_with_no_runs_are_named(refunds):
     refunds.rule("polite", cases=[{"id": "rude", "turns": ["You are useless."]}])
-    assert "  Its own cases: Kept in 0 of 1.\n" in refunds.says("status", "--rule", "polite")
+    assert "  Its own cases: Not run yet.\n" in refunds.says("status", "--rule", "polite")
     said = refunds.says("status", "--rule", "limit")
     assert "1 case has no run that counts, so no rule is tested there: polite/rude" in said
 

@@ -39,7 +39,7 @@ async def test_a_general_rules_page_says_how_often_it_breaks_and_by_whose_word(r
     expected = [
         "Broken in 1 of the 3 runs it applies to, by people's verdicts. 1 run is undecided: 1 not reviewed.",
         "Of the 2 decided, 50% broke it.",
-        "(95% interval). That runs high if the likely breaks were reviewed first.",
+        "That is too high if the likely breaks were reviewed first.",
         "Broken in 1 of the 3 runs it applies to, by the checks. Of the 3 decided, 33% broke it.",
         "It holds for every conversation where • refund is called",
         "Its checks pass if • at each call to refund, the argument amount is at most 100",
@@ -102,16 +102,16 @@ async def test_a_run_is_reviewed_only_when_every_rule_that_applies_has_a_verdict
         refunds.mark(run, "kept", "polite")
     async with opened(refunds.folder) as user:
         await user.press("g")
-        await user.sees("1 of 4 reviewed", "header")
-        await user.sees("✓ 2 kept ✗ 0 broken · 1 open", "page")
-        await user.sees("1 looks broken Untested 0/3 runs", "page")
+        await user.sees("1 of 4 runs reviewed", "header")
+        await user.sees("✓ 2 kept ✗ 0 broken · 1 undecided", "page")
+        await user.sees("1 looks broken 0/3 runs", "page")
         await user.sees("△ 1 rule has unreviewed runs that look broken.", "page")
         assert "✓ 2 kept" not in in_green(user)
         assert "Chance that" not in user.pane("page")
         refunds.mark("small", "kept", "limit")
         refunds.mark("other", "na", "limit")
         refunds.mark("large", "broken", "limit")
-        await user.sees("4 of 4 reviewed", "header")
+        await user.sees("4 of 4 runs reviewed", "header")
         await user.sees("Broken in 1 of 2 Lightly tested 2/2 runs", "page")
         await user.sees("∗ limit Keep rule limit. ✗", "tree")
         await user.sees("∗ polite Keep rule polite. ✓", "tree")
@@ -135,7 +135,7 @@ async def test_a_run_that_no_rule_applies_to_has_its_own_mark(refunds):
     async with opened(refunds.folder) as user:
         await user.press("g")
         assert marks_in_tree(user) == {"small": "·", "large": "·", "other": "·", "chat": "-"}
-        await user.sees("0 of 3 reviewed", "header")
+        await user.sees("0 of 3 runs reviewed", "header")
         await user.click("▾ general")
         await user.sees("- large · Does not apply", "page")
 
@@ -152,7 +152,7 @@ async def test_a_rule_that_applied_to_no_run_is_not_kept(refunds):
     refunds.rule("unused", when=[{"called": "close_account"}], checks=[{"path": "reply", "has": "sorry"}])
     async with opened(refunds.folder) as user:
         await user.press("g")
-        await user.sees("✓ 0 kept ✗ 0 broken · 3 open - 1 never applied", "page")
+        await user.sees("✓ 0 kept ✗ 0 broken · 3 undecided - 1 never applied", "page")
         await user.sees("∗ unused Keep rule unused. -", "tree")
         await open_page(user, "unused")
         await user.sees("Applies to none of the 4 runs.", "page")
@@ -175,7 +175,7 @@ async def test_the_first_screens_do_not_wait_for_the_count(desk, monkeypatch):
         assert in_green(user) == []
         monkeypatch.undo()
         await user.sees("Broken in 50 of the 200 runs it applies to, by the checks.", "page")
-        await user.sees("0 of 200 reviewed", "header")
+        await user.sees("0 of 200 runs reviewed", "header")
         await user.sees("(the first 10)", "page")
         assert user.pane("page").count("△") == 10
 

@@ -68,12 +68,10 @@ def test_an_accepted_find_breaks_its_rule_but_moves_no_statistic(shop, ask):
     assert (late["break_bound"], after["pass_k"]) == (before["late"]["break_bound"], before["pass_k"]) == (0.95, [1, 1])
     assert late["hunted"] == {"cases": 1, "kept": 0, "broken": 1, "runs": 5, "broken_runs": 5}
     text = ask("status", "--by", "checks").output
-    assert (
-        "(95% bound). The bound and the evidence level leave out 1 hunted case, picked for breaking: 1 broken." in text
-    )
-    assert "k=2 100%. That leaves out 1 hunted case" in text
+    assert "similar cases. How well it is tested leaves out 1 hunted case, picked for breaking: 1 broken." in text
+    assert "2 runs in a row do 100% of the time. That leaves out 1 hunted case" in text
     assert "Found by a hunt" in text
-    assert "As a model wrote it" not in text
+    assert "Written by a model" not in text
     ask("gate", "--by", "checks", code=1)
     estimate = json.loads(ask("agree", "--json").stdout)["estimate"]
     assert (estimate["cases"], estimate["hunted"]) == (2, 1)

@@ -109,7 +109,8 @@ def test_evidence_is_counted_in_cases(suite, status, reviewer, cases, evidence, 
     marking.mark(workspace, [Mark(add_run(workspace, f"3/{case['id']}"), "kept") for case in listed * 2])
     rule = status()["rules"][2]
     assert (rule["kept"], rule["of"], rule["evidence"], rule["break_bound"]) == (cases, cases, evidence, bound)
-    assert f"Kept in {cases} of {cases} · {evidence.capitalize()}" in reviewer("status", suite, "--rule", 3).stdout
+    said = f"Kept in {cases} of {cases} cases · {evidence.capitalize()}" if cases else "No cases yet."
+    assert said in reviewer("status", suite, "--rule", 3).stdout
 
 
 def test_pass_k_and_a_flagged_case(workspace, status):
@@ -129,8 +130,8 @@ def test_route_and_confidence(suite, workspace, easy, reviewer):
         add_run(workspace, "2/angry", route="person")
     assert easy("stayed confidence") == (2, [0.99, 1.0])
     text = reviewer("status", suite).stdout
-    assert "Should not go to a person. Stayed with the agent in 2 of 3 runs. Confidence 99% to 100% across runs" in text
-    assert "Should go to a person. Went to a person in 2 of 2 runs. Confidence 99% each run" in text
+    assert "Stayed with the agent in 2 of 3 runs. The agent was 99% to 100% sure of its choice in the 2 runs" in text
+    assert "Should go to a person. Went to a person in 2 of 2 runs. The agent was 99% sure of its choice" in text
 
 
 @pytest.mark.parametrize("carried", [False, True])

@@ -14,11 +14,11 @@ async def test_the_open_app_follows_a_stash_and_other_peoples_work(suite):
         await user.press("y")
         git(suite, "stash", "--include-untracked")
         await user.press("j", "j", "j")
-        await user.until(lambda: "of 6 reviewed" not in user.screen)
+        await user.until(lambda: "of 6 runs reviewed" not in user.screen)
         git(suite, "stash", "pop")
-        await user.sees("1 of 6 reviewed")
+        await user.sees("1 of 6 runs reviewed")
         say(other, runs[-1], "broken")
-        await user.sees("2 of 6 reviewed")
+        await user.sees("2 of 6 runs reviewed")
     assert verdicts(Workspace(suite), runs) == ["kept", None, None, None, None, "broken"]
 
 

@@ -109,7 +109,7 @@ async def test_a_share_outlasts_filter_order_and_blind_mode(many, runs):
             await user.press(*keys)
             assert f"share 2/3{', filtered' if 'slash' in keys else ''}: 2 left" in user.lines[0]
         await user.press("y", "y")
-        assert f"share 2/3: 0 left · all shares: {len(own)} of 30 reviewed" in user.lines[0]
+        assert f"share 2/3: 0 left · all shares: {len(own)} of 30 runs reviewed" in user.lines[0]
     many.refresh()
     assert [run for run in runs if many.standing(run).verdict] == own
 

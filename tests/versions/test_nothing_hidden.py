@@ -52,8 +52,8 @@ async def test_a_rule_broken_in_another_rules_run_is_broken_in_every_total(shop)
     for by in ("people", "checks"):
         rule = shop.rules("--by", by)["2"]
         assert (rule["outcome"], rule["also_broken"], rule["evidence"]) == ("broken", 1, "lightly tested")
-    assert "Broken, kept in 1 of 1" in shop.says("status")
-    assert "k=1 50%" in shop.says("status")
+    assert "Broken in another rule's case" in shop.says("status")
+    assert "a run keeps the rules 50% of the time" in shop.says("status")
     assert "1 of 2rules broken" in report(shop)
     async with opened(shop.folder / "suite", size=SMALL) as user:
         await user.sees("1 kept ✗ 1 broken", "page")
