@@ -9,6 +9,8 @@ from reviewer.basics.text import as_json
 
 _MOST_LAID_OUT = 1_000_000  # characters
 _DEEPEST_INDENT = 12
+_MOST_LOOSE = 10  # lines with one value each, which is what a small terminal shows at once
+_PACKED_WIDTH = 66  # with closing brackets, that fits a pane of 80 columns
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|\[\s*\]|\{\s*\}|[\[\]{},:]|[^\s\[\]{},:]+')
 
 
@@ -45,7 +47,23 @@ def readable(text: str) -> str:
             parts.append(": ")
         else:
             parts.append(as_json(json.loads(token)) if "\\" in token else token)
-    return "".join(parts)
+    lines = "".join(parts).split("\n")
+    return "\n".join(_packed(lines) if len(lines) > _MOST_LOOSE else lines)
+
+
+def _packed(lines: list[str]) -> list[str]:
+    """Plain values in a row share a line. Each list and object still starts its own."""
+    packed: list[str] = []
+    has_room = False
+    for line in lines:
+        text = line.lstrip()
+        opens, closes = text.endswith(("{", "[")), text.startswith(("}", "]"))
+        if has_room and not opens and (closes or len(packed[-1]) + len(text) < _PACKED_WIDTH):
+            packed[-1] += f" {text}"
+        else:
+            packed.append(line)
+        has_room = not closes and (not opens or len(text) == 1)
+    return packed
 
 
 def _new_line(depth: int) -> str:

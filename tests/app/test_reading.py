@@ -129,6 +129,27 @@ def test_a_context_reads_as_a_conversation_and_made_up_parts_say_so(trains):
     ]
 
 
+def test_a_log_that_ends_on_a_result_has_no_extra_turn(reviewer, tmp_path):
+    messages = [*exchange("Hi.", "Hello."), {"role": "user", "content": "A person."}, calling(call("a", "transfer"))]
+    (tmp_path / "log.jsonl").write_text(json.dumps({"messages": [*messages, result("a", "Done")]}))
+    reviewer("import", tmp_path / "logs", tmp_path / "log.jsonl")
+    workspace = Workspace(tmp_path / "logs")
+    [run] = map(workspace.run, workspace.summaries)
+    assert ConversationView.of_run(workspace.suite, run).last_turn == run.answers == 2
+
+
+def test_long_data_has_several_values_on_a_line():
+    trains = [{"id": f"N{number}", "note": "ends in {", "stops": []} for number in range(2)]
+    assert readable(json.dumps({"from": "Kyoto", "to": "Nara", "trains": trains, "fare": 7})).splitlines() == [
+        '{ "from": "Kyoto", "to": "Nara",',
+        '  "trains": [',
+        '    { "id": "N0", "note": "ends in {", "stops": [] },',
+        '    { "id": "N1", "note": "ends in {", "stops": [] }',
+        "  ],",
+        '  "fare": 7 }',
+    ]
+
+
 def test_laying_data_out_changes_no_value():
     assert (
         readable('{"a":1.10,"a":[],"b":"\\u6771, \\"x\\""}') == '{\n  "a": 1.10,\n  "a": [],\n  "b": "東, \\"x\\""\n}'

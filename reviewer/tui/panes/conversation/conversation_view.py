@@ -1,6 +1,6 @@
 """A conversation at one turn, stored or still arriving, as the transcript and the profile pane need it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -71,7 +71,7 @@ class ConversationView:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        said = list(entries(self.messages, self.turns))
+        said = list(_results_with_their_calls(entries(self.messages, self.turns)))
         if self.literal:
             return [self._as_sent(entry) for entry in said]
         # The answer that gave no valid turn is judged as it came.
@@ -186,6 +186,14 @@ class ConversationView:
     def _traceable_lines(self) -> list[tuple[int, ProfileLine]]:
         lines = enumerate(self.profile or ())
         return [(place, line) for place, line in lines if line.mark in "+~" and can_trace(line.value)]
+
+
+def _results_with_their_calls(said: Iterable[Entry]) -> Iterator[Entry]:
+    """A log may end a turn with a call. Its result starts no new turn, though stored hashes count it so."""
+    turn = 1
+    for entry in said:
+        turn = turn if entry.speaker == "result" else entry.turn
+        yield entry._replace(turn=turn)
 
 
 def _sources_of(line: ProfileLine, messages: dict[int, str]) -> list[ValueSource]:
