@@ -14,6 +14,7 @@ _MOST_FIELDS = 30
 _MOST_NAMED = 3  # fields. With more, their names would crowd out their values
 _DEEPEST = 3
 _SAYS_LITTLE = ("", "yes", "no")
+_ID = re.compile(r"(^|_)(id|ID)$|[a-z](Id|ID)$")
 _ERROR = re.compile(r"\s*(\w*(error|exception)\s*(:|\(|$)|(error|failed|traceback)\b)", re.IGNORECASE)
 
 
@@ -35,15 +36,44 @@ def arguments_gist(arguments: str, fault: str = "") -> str:
 
 
 @lru_cache(maxsize=8192)
-def result_gist(result: str, arguments: str) -> Gist:
-    """What went wrong, if anything did. Otherwise it leaves out the fields that only repeat an argument."""
-    data, asked = parsed(result), parsed(arguments)
+def record_id(result: str) -> str:
+    """What tells that two results are of the same order, booking or the like. Empty if nothing does."""
+    data = parsed(result)
+    ids = {key: value for key, value in data.items() if _ID.search(key)} if isinstance(data, dict) else {}
+    return as_json(ids) if any(ids.values()) else ""
+
+
+@lru_cache(maxsize=8192)
+def result_gist(result: str, arguments: str, earlier: str = "") -> Gist:
+    """What went wrong, if anything did. Else what is new since an `earlier` result with the same `record_id`.
+
+    Otherwise it leaves out the fields that only repeat an argument.
+    """
+    data, asked, before = parsed(result), parsed(arguments), parsed(earlier)
     if isinstance(data, dict) and _reports_error(data):
         return Gist(one_line(_error_first(data), _LONGEST), is_error=True)
+    if isinstance(data, dict) and isinstance(before, dict) and before.keys() <= data.keys() and len(before) > 2:
+        return Gist(one_line(_changes(before, data), _LONGEST))
     if isinstance(data, dict) and isinstance(asked, dict):
         data = _without_echoes(data, asked)
     text = result if data is None else _value(data)
     return Gist(one_line(text, _LONGEST) or "(empty)", is_error=_is_error_text(data, text))
+
+
+def _changes(before: dict[str, Any], after: dict[str, Any]) -> str:
+    """What was added to a list, such as a payment, comes first."""
+    added, others = [], {}
+    for key, value in after.items():
+        old = before.get(key)
+        if key in before and old == value:
+            continue
+        if isinstance(old, list) and isinstance(value, list) and value[: len(old)] == old:
+            added.append(f"{key} + {'; '.join(_value(item, 1) for item in value[len(old) :][:_MOST_NAMED])}")
+            added += ["…"] if len(value) > len(old) + _MOST_NAMED else []
+        else:
+            others[key] = value
+    now = [f"now {', '.join(_fields(others, 0, names=True))}"] if others else []
+    return ", ".join(added + now) or "as before"
 
 
 def _error_first(data: dict[str, Any]) -> str:

@@ -173,5 +173,19 @@ def test_the_gist_of_a_result(text, gist, is_error):
     assert result_gist(text, "{}") == (gist, is_error)
 
 
+def test_a_record_seen_before_shows_what_changed(trains):
+    first = {"trip_id": "T1", "to": "Nara", "car": "plain", "paid": [{"yen": 5}]}
+    changed = first | {"car": "green", "paid": [{"yen": 5}, {"yen": 9}]}
+    records = [first, first | {"trip_id": "T2"}, changed, changed, {"trip_id": "T1", "late": True}]
+    messages = [each for data in records for each in (calling(call("a", "trip")), result("a", json.dumps(data)))]
+    assert [line.split("→ ")[1] for line in drawn(ConversationView(Workspace(trains).suite, messages, []))] == [
+        "T1, Nara, plain, paid: 1 item",
+        "T2, Nara, plain, paid: 1 item",
+        "paid + yen: 9, now car: green",
+        "as before",
+        "trip_id: T1, late: true",
+    ]
+
+
 def test_arguments_that_are_not_json_are_shown_as_they_came():
     assert arguments_gist('{"day": Friday') == '{"day": Friday'

@@ -44,7 +44,8 @@ def _outcome(view: ConversationView, call: int | None, result: int | None) -> tu
     if result is None:
         return ()
     entry = view.entries[result]
-    text, is_error = result_gist(entry.text, "" if call is None else view.entries[call].text)
+    arguments = "" if call is None else view.entries[call].text
+    text, is_error = result_gist(entry.text, arguments, view.earlier_results.get(result, ""))
     if is_error or view.messages[entry.message].get("is_error"):
         return _ARROW, Piece(f"! {text}", "broken bold")
     return _ARROW, Piece(text, "dim")

@@ -18,7 +18,7 @@ from reviewer.presentation.hints import Span, can_trace, sources
 from reviewer.presentation.profile_lines import ProfileLine, profile_before, profile_lines
 from reviewer.review.faults import Spot, spots
 from reviewer.running.arriving import AnswerSoFar, said_so_far
-from reviewer.tui.panes.conversation.shown_entries import find_matches, for_reading, pair_results
+from reviewer.tui.panes.conversation.shown_entries import earlier_results, find_matches, for_reading, pair_results
 
 _ASIDES = ("system", "reasoning")
 _MOST_TRACED = 200_000  # changed values times characters searched, past which further values get no hint
@@ -100,6 +100,10 @@ class ConversationView:
     @cached_property
     def results(self) -> dict[int, int]:
         return pair_results(self.entries)
+
+    @cached_property
+    def earlier_results(self) -> dict[int, str]:
+        return earlier_results(self.entries)
 
     @cached_property
     def matches(self) -> dict[int, list[Span]]:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from reviewer.model.readable_data import readable
 from reviewer.model.transcript import Entry, reply_in
+from reviewer.presentation.call_gist import record_id
 from reviewer.presentation.hints import Span
 
 TOOL_NAME = (0, 0)  # the span of a match in the name of a tool
@@ -66,6 +67,17 @@ def pair_results(entries: Sequence[Entry]) -> dict[int, int]:
             waiting.remove(call)
             results[call] = place
     return results
+
+
+def earlier_results(entries: Sequence[Entry]) -> dict[int, str]:
+    """By a result's place, the last one before it of the same record."""
+    earlier: dict[int, str] = {}
+    latest: dict[str, str] = {}
+    for place, entry in enumerate(entries):
+        if entry.speaker == "result" and (record := record_id(entry.text)):
+            earlier[place] = latest.get(record, "")
+            latest[record] = entry.text
+    return earlier
 
 
 def _answers(result: Entry, call: Entry) -> bool:
