@@ -56,6 +56,16 @@ async def test_after_n_a_tag_and_a_pin_go_to_the_run_just_judged(talks):
         assert user.session.run.id != run.id
 
 
+async def test_a_correction_opens_at_the_call_stepped_to_and_a_pin_is_named_for_its_mode(shop, reviewer):
+    reviewer("mark", shop.folder, "large", "--tag", "too much", "--turn", 2)
+    async with opened(shop.folder, size=SMALL) as user:
+        await user.press("{", "w")
+        assert "the call to find_order" in user.screen
+        await user.press("escape", "P", "tab", "{", "right", "enter")
+    [case] = [case for rule in Workspace(shop.folder).suite.rules for case in rule.cases if case.id == "too-much"]
+    assert [check.not_called for check in case.checks] == ["refund"]
+
+
 def test_every_call_that_fails_a_check_is_a_fault(shop, reviewer, home):
     refunds = [call("refund", order=order, amount=amount) for order, amount in [(1, 500), (2, 5), (3, 900)]]
     (home / "more.jsonl").write_text(json.dumps({"id": "many", "messages": turn("Refund.", "Done.", *refunds)}))

@@ -1,5 +1,7 @@
 """Pins a turn of a run as a case, and asks what a good answer there is."""
 
+from textual.suggester import SuggestFromList
+
 from reviewer.basics.errors import UserError
 from reviewer.basics.text import one_line
 from reviewer.model.run_summary import RunSummary
@@ -11,6 +13,8 @@ from reviewer.suites.edits.edit import free_case_id
 from reviewer.tui.dialogs.common.form import Field, Form, Values
 from reviewer.tui.dialogs.common.form_fields import Choice, TextInput
 from reviewer.tui.dialogs.editing.suite_forms import ROUTES
+from reviewer.tui.dialogs.remarks.note_fields import notes_in_view
+from reviewer.tui.drawing.pieces import safe
 from reviewer.tui.state.session import Session
 from reviewer.tui.state.verdict_saving import run_name
 
@@ -20,11 +24,13 @@ def pin_form(session: Session, run: RunSummary, rule_id: str, turn: int) -> Form
     pinned = pin(workspace, workspace.run(run.id), turn)
     offered = [emit.inline(emit.as_written(check)) for check in regression.checks_to_offer(workspace, run, turn)]
     example = offered[0] if offered else "{path: reply, has: sorry}"
+    check = TextInput("", f"Optional, such as {example}")
+    check.suggester = SuggestFromList([safe(each) for each in offered])
     fields: dict[str, Field] = {
         "Expected": TextInput(regression.own_correction(workspace, run, rule_id, turn), "What the agent should do"),
-        "Check": TextInput("", f"Optional, such as {example}"),
+        "Check": check,
         "Route": Choice(ROUTES, pinned.case.route),
-        "Name": TextInput(free_case_id(workspace.rules[rule_id], "pinned")),
+        "Name": TextInput(free_case_id(workspace.rules[rule_id], _name(session, run, turn))),
     }
 
     def save(values: Values) -> None:
@@ -47,3 +53,10 @@ def pin_form(session: Session, run: RunSummary, rule_id: str, turn: int) -> Form
         " ".join([f"The case holds {what_it_holds(pinned.case)}.", *pin_cautions(pinned)]),
     ]
     return Form(f"Pin turn {turn} of {run_name(session, run)} under rule {rule_id}", fields, save, "\n".join(note))
+
+
+def _name(session: Session, run: RunSummary, turn: int) -> str:
+    """After its failure mode, so that a list of pinned cases says what each is for."""
+    said = notes_in_view(session, run)
+    of_turn = (mode for note in said.notes if note.turn == turn for mode in note.modes)
+    return next(of_turn, None) or next(iter(said.modes), "pinned")

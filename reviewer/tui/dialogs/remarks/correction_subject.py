@@ -7,6 +7,7 @@ from reviewer.review.corrections import corrected, message_at_fault
 from reviewer.review.faults import faults
 from reviewer.review.marking import Mark, why_not
 from reviewer.tui.dialogs.remarks.verdict_guard import VerdictGuard
+from reviewer.tui.panes.conversation.marked_turn import marked_message
 from reviewer.tui.state.session import Session
 from reviewer.tui.state.verdict_saving import run_name
 
@@ -25,8 +26,10 @@ class CorrectionSubject:
         session, workspace = self._session, self._session.workspace
         suspected = [] if session.hides(self.summary, self.rule_id) else faults(workspace, self.summary, self.rule_id)
         messages = agent_messages(self.run, self._turn or 0) or agent_messages(self.run, self.messages[-1].turn)
+        stepped_to = marked_message(session) if self.summary == session.run else None
+        chosen = next((each for each in messages if each.place == stepped_to), None)
         mended = next(filter(self.earlier, messages), None)
-        return mended or message_at_fault(workspace, self.run, messages, suspected)
+        return chosen or mended or message_at_fault(workspace, self.run, messages, suspected)
 
     def earlier(self, message: AgentMessage) -> Correction | None:
         """The reviewer's latest correction of this message, under any rule or wording."""

@@ -10,3 +10,9 @@ def marked_turn(session: Session) -> int | None:
         return None
     view = view_under_cursor(session)
     return view.turn if view.last_turn > 1 else None
+
+
+def marked_message(session: Session) -> int | None:
+    """The place among the run's messages of the call, fault or match that the reviewer has stepped to."""
+    view = view_under_cursor(session)
+    return None if view.spot is None else view.entries[view.spot.entry].message
