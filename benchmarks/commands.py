@@ -19,4 +19,4 @@ def measure(bench):
     yield Figure("`status`, the same", large.seconds, small.seconds, "s", 11)
     large, small = (cost(bench, REVIEWER, "export", suite) for suite in suites)
     yield Figure("`export`, the same", large.seconds, small.seconds, "s", 11)
-    yield Figure("`export`, memory", large.megabytes, small.megabytes, "MB", goal=1.1)
+    yield Figure("`export`, memory", large.megabytes, small.megabytes, "MB", 1.3, 1)

@@ -42,7 +42,7 @@ def verdicts_without_a_run(contents: Contents) -> int:
 
 
 def _of_cases(contents: Contents) -> Iterator[LeftBehind]:
-    gone = sorted(contents.addresses - contents.cases.keys() - unaccepted_finds(contents))
+    gone = sorted(set(contents.gone) - unaccepted_finds(contents))
     if not gone:
         return
     by_input = _cases_by_input(contents)
@@ -63,15 +63,15 @@ def _cases_by_input(contents: Contents) -> dict[str, list[CaseAddress]]:
 
 def _are_missed(contents: Contents, runs: list[RunSummary], twin: CaseAddress | None) -> bool:
     """Runs with no verdict matter only if they cannot be made again, or their case was renamed and has none now."""
-    return any(map(contents.counting.is_imported, runs)) or (twin is not None and twin not in contents.addresses)
+    return any(map(contents.counting.is_imported, runs)) or (twin is not None and not contents.runs_of(twin))
 
 
 def _twin(contents: Contents, address: CaseAddress, alike: list[CaseAddress]) -> CaseAddress | None:
     """Of the cases that say the same, one in the same rule, or any if that rule has gone too."""
     rule_id = address.rule
     if rule_id in contents.rules:
-        alike = [other for other in alike if other.rule == rule_id or other not in contents.addresses]
-    return min(alike, key=lambda other: other in contents.addresses, default=None)
+        alike = [other for other in alike if other.rule == rule_id or not contents.runs_of(other)]
+    return min(alike, key=lambda other: bool(contents.runs_of(other)), default=None)
 
 
 def _of_rules(contents: Contents) -> Iterator[LeftBehind]:

@@ -16,6 +16,7 @@ from reviewer.basics.errors import UserError
 from reviewer.basics.text import visible
 
 if TYPE_CHECKING:
+    from reviewer.storage.index.entries import Entries
     from reviewer.workspace.workspace import Workspace
 
 STANDARD_OUTPUT = Path("-")
@@ -112,12 +113,16 @@ def suite_and_run(arguments: tuple[str, ...]) -> tuple[Path | None, str]:
 
 
 def open_workspace(
-    suite: Path | None, data: Path | None = None, reviewer: str | None = None, agent: str | None = None
+    suite: Path | None,
+    data: Path | None = None,
+    reviewer: str | None = None,
+    agent: str | None = None,
+    index: "Entries | None" = None,
 ) -> "Workspace":
     """Opens the suite, and warns of each stored file that could not be read in full."""
     from reviewer.workspace.workspace import Workspace
 
-    workspace = Workspace.open(choose_suite(suite), data, reviewer, agent)
+    workspace = Workspace.open(choose_suite(suite), data, reviewer, agent, index)
     if data and not data.exists():
         tell(f"Note: the folder {data} does not exist yet, so no runs or verdicts come from it.")
     for problem in workspace.problems:

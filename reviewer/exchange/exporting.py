@@ -67,7 +67,7 @@ class Export:
         if options.split is not None and not 0 < options.split < 1:
             raise UserError("The split is the share of cases for the test file: a number between 0 and 1, such as 0.2.")
         if options.rules:  # a rule that has left the suite may still be named, for its runs
-            for rule_id in set(options.rules) - {run.rule for run in workspace.summaries.values()}:
+            for rule_id in set(options.rules) - {address.rule for address in workspace.gone}:
                 find_rule(workspace, rule_id)
         self._options, self._format = options, FORMATS[options.format]
         self._snapshot = Snapshot(with_all_verdicts(workspace))

@@ -114,7 +114,7 @@ def _store(plan: ImportPlan, store: Store, data: Path, undo: ExitStack) -> None:
         remove_if_empty(folder, undo)
     if plan.runs:
         store.runs.add(iter(plan.runs), plan.runs.agents.values())
-        undo.callback(store.runs.file_of(store.runs.fresh[-1].id).unlink)
+        undo.callback(store.runs.journal.last_written.unlink)
     if plan.events:
         store.verdicts.add_stamped(list(plan.events.values()), plan.wordings)
 

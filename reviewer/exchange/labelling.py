@@ -17,6 +17,8 @@ from reviewer.workspace.failure_modes import failure_modes
 from reviewer.workspace.unaccepted_finds import unaccepted_finds
 from reviewer.workspace.workspace import Workspace
 
+_MOST_HELD = 1000  # runs
+
 
 class Snapshot:
     """The workspace as it was at one moment. Quick to take, and safe to read in a thread while the app goes on."""
@@ -26,18 +28,28 @@ class Snapshot:
         self.workspace = copy(workspace)
         self._names = workspace.mode_names
         self._mode_runs = {mode.name: len(mode.sightings) for mode in failure_modes(workspace).ranked}
-        self.runs: dict[CaseAddress, list[RunSummary]] = {address: [] for address in workspace.cases}
-        for run in workspace.summaries.values():
-            self.runs.setdefault(run.address, []).append(run)
-        self.runs_of_finds = sum(len(self.runs.pop(address)) for address in unaccepted_finds(workspace))
-        self.events = {address: list(workspace.events_of(address)) for address in self.runs}
         self.current = _current_request(workspace)
+        finds = unaccepted_finds(workspace)
+        self.runs_of_finds = sum(len(workspace.runs_of(address)) for address in finds)
+        self._addresses = [address for address in (*workspace.cases, *workspace.gone) if address not in finds]
+        # Nobody adds to a store whose index is being written, so its cases can wait there until they are reached.
+        index = workspace.store.index
+        self._copies = None if index and index.is_writable else {each: self._read(each) for each in self._addresses}
 
     def cases(self) -> Iterator["CaseLabels"]:
         """In the suite's order, then those that have left it."""
-        for address, runs in self.runs.items():
+        held = 0
+        for address in self._addresses:
+            runs, events = self._read(address) if self._copies is None else self._copies[address]
             if runs:
-                yield CaseLabels(self.workspace, address, runs, self.events[address], self._names, self._mode_runs)
+                yield CaseLabels(self.workspace, address, runs, events, self._names, self._mode_runs)
+            held += len(runs)
+            if self._copies is None and held > _MOST_HELD:
+                self.workspace.let_go()
+                held = 0
+
+    def _read(self, address: CaseAddress) -> tuple[list[RunSummary], list[Event]]:
+        return self.workspace.runs_of(address), self.workspace.events_of(address)
 
 
 def _current_request(workspace: Workspace) -> AgentRequest | None:

@@ -11,7 +11,7 @@ from reviewer.model.verdict_identity import run_hashes
 
 @dataclass(slots=True, eq=False)
 class RunSummary:
-    """Its fields are in the order in which they are stored."""
+    """Up to `score`, its fields are those that are stored, in that order."""
 
     id: str
     rule: str
@@ -27,6 +27,7 @@ class RunSummary:
     confidence: float | None
     confidence_from: str | None
     score: Verdict | None
+    place: tuple[str, int] = ("", 0)  # the file that holds the whole run, and the offset of its line
     address: CaseAddress = field(init=False)
 
     def __post_init__(self) -> None:

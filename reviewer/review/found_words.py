@@ -27,7 +27,7 @@ class FoundWords:
     def missing_from(self, workspace: Workspace, run: RunSummary, words: list[str]) -> list[str] | None:
         """None if the run was not searched."""
         self._follow_the_store(workspace)
-        path, offset = workspace.store.runs.place_of(run.id)
+        path, offset = run.place
         file = self.files.get(path)
         if file is None or offset >= file.reached:
             return None

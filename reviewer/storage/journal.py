@@ -92,6 +92,11 @@ class Journal:
         known = {path: reading.stamp for path, reading in self._files.items()}
         return all(self._read(path, stamp) for path, stamp in on_disk.items() if known.get(path) != stamp)
 
+    @property
+    def last_written(self) -> Path:
+        assert self._own is not None
+        return self._own[0]
+
     def can_append(self) -> bool:
         """Whether the next lines will go into the same file as the last ones."""
         return self._own is not None and self._own[1].size < ROLL_OVER_BYTES and is_unchanged(*self._own)

@@ -2,12 +2,16 @@
 
 import json
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from reviewer.basics.records import JsonObject
 from reviewer.model.verdict import Judgement
+from reviewer.storage.index.shelf import Shelf
 from reviewer.storage.journal import Journal, LineStart, encode
 from reviewer.storage.stored_files import FORMAT, NEWEST_FORMAT, Clock, require_format
+
+if TYPE_CHECKING:
+    from reviewer.storage.index.entries import Entries
 
 
 class _Stored(NamedTuple):
@@ -16,15 +20,15 @@ class _Stored(NamedTuple):
 
 
 class JudgementStore:
-    def __init__(self, folder: Path, clock: Clock) -> None:
+    def __init__(self, folder: Path, clock: Clock, index: "Entries | None") -> None:
         self.journal = Journal(folder, self._take)
         self.taken = 0  # rises with each judgement that is new or replaces one
         self._clock = clock
-        self._latest: dict[tuple[str, str], dict[str, _Stored]] = {}  # by wording and output, then by judge
+        self.latest = Shelf[dict[str, _Stored]](index, "judgements")  # by wording and output, then by judge
 
     def of(self, wording: str, output: str) -> list[Judgement]:
         """The latest from each judge, newest first."""
-        by_judge = self._latest.get((wording, output), {})
+        by_judge = self.latest.find(f"{wording} {output}") or {}
         newest_first = sorted(by_judge.values(), key=lambda stored: (-stored.clock, stored.judgement.judge))
         return [stored.judgement for stored in newest_first]
 
@@ -43,7 +47,8 @@ class JudgementStore:
         require_format(record.get("format"))
         judgement, clock = Judgement.model_validate(record["judgement"]), int(record["clock"])
         self._clock.saw(clock)
-        by_judge = self._latest.setdefault((judgement.wording, judgement.output), {})
+        key = f"{judgement.wording} {judgement.output}"
+        by_judge = self.latest.find(key) or {}
         if judgement.judge not in by_judge or by_judge[judgement.judge].clock < clock:
-            by_judge[judgement.judge] = _Stored(clock, judgement)
+            self.latest.put(key, by_judge | {judgement.judge: _Stored(clock, judgement)})
             self.taken += 1

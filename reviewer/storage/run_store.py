@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reviewer.basics.errors import UserError
 from reviewer.basics.records import JsonObject, digest
@@ -14,38 +14,37 @@ from reviewer.model.run import LOST_PROMPT, AgentFiles, AgentVersion, AskedFor, 
 from reviewer.model.run_summary import RunSummary, summarise
 from reviewer.model.suite import PROMPT_ROLES
 from reviewer.storage.agent_versions import AgentVersions
+from reviewer.storage.index.shelf import CaseShelf, Packing, Shelf
 from reviewer.storage.journal import Journal, LineStart, encode, trimmed
 from reviewer.storage.stored_files import DAMAGE, FORMAT, NEWEST_FORMAT, Clock, Unreadable, require_format
 from reviewer.storage.summary_row import CLOCK, from_row, to_row
 
+if TYPE_CHECKING:
+    from reviewer.storage.index.entries import Entries
+
 _OPENING = b'{"format":%d,"crc":"' % FORMAT
 _CHECKED_FROM = len(_OPENING) + len(b'00000000",')
 _SUMMARY_FROM = _CHECKED_FROM + len(b'"summary":')
+_PACKING = Packing(lambda run: (*to_row(run), run.place), lambda row: RunSummary(*row))
 
 
 class RunStore:
-    """Holds a summary of every run in memory, and reads a whole run from disk when asked for it."""
+    """Has a summary of every run at hand, and reads a whole run from disk when asked for it."""
 
-    def __init__(self, folder: Path, clock: Clock, recorded: Sequence[Path] = ()) -> None:
-        self.summaries: dict[str, RunSummary] = {}
+    def __init__(self, folder: Path, clock: Clock, recorded: Sequence[Path], index: "Entries | None") -> None:
+        self.summaries = CaseShelf[RunSummary](index, "runs", _PACKING)
+        self.prompts = Shelf[LineStart](index, "prompts")
         self.versions = AgentVersions()
         self.answered: dict[str, int] = {}  # the versions that have a whole run, each with the clock of its latest
-        self.fresh: list[RunSummary] = []  # read or written since the caller last emptied this
-        self.dropped: list[RunSummary] = []  # copies that gave way to another since then
         self.journal = Journal(folder, self._take, recorded)
         self.load = lru_cache(maxsize=256)(self._load)
         self._prompt = lru_cache(maxsize=16)(self._load_prompt)
         self._clock = clock
         self._recorded = recorded
-        self._places: dict[str, LineStart] = {}
-        self._prompts: dict[str, LineStart] = {}
         self._in_own_file: set[object] = set()
 
-    def place_of(self, run_id: str) -> LineStart:
-        return self._places[run_id]
-
     def file_of(self, run_id: str) -> Path:
-        return Path(self._places[run_id][0])
+        return Path(self.summaries[run_id].place[0])
 
     def add(self, runs: Iterable[Run], agents: Iterable[AgentVersion], sync: bool = True) -> None:
         """Stores all of them or none. `agents` is read after `runs`, so an import can fill it as it goes."""
@@ -112,7 +111,8 @@ class RunStore:
         if "prompt" in record:
             if digest(record["text"]) != record["prompt"]:
                 raise ValueError("the prompt was changed")
-            self._prompts.setdefault(record["prompt"], place)
+            if record["prompt"] not in self.prompts:
+                self.prompts.put(record["prompt"], place)
         elif "agent" in record:
             self.versions.take_agent(record["agent"], int(record["clock"]), Path(place[0]).parent in self._recorded)
             self._clock.saw(int(record["clock"]))
@@ -134,14 +134,12 @@ class RunStore:
             raise Unreadable("written in format 2, with a kind of line that this version lacks. Upgrade reviewer")
 
     def _take_run(self, summary: RunSummary, place: LineStart) -> None:
-        known = self.summaries.get(summary.id)
+        known = self.summaries.find(summary.id)
         # Two clones that import one file both store its runs. Which copy is read must not depend on file names.
         if known is None or (summary.clock, summary.output) < (known.clock, known.output):
-            self.summaries[summary.id] = summary
-            self._places[summary.id] = place
-            self.fresh.append(summary)
+            summary.place = place
+            self.summaries.put(summary.id, summary)
             if known:
-                self.dropped.append(known)
                 self.load.cache_clear()
         if summary.status != "failed" and summary.clock > self.answered.get(summary.agent, 0):
             self.answered[summary.agent] = summary.clock
@@ -150,7 +148,7 @@ class RunStore:
             raise Unreadable(f"run {summary.id} is stored twice with different content, and only the older one counts")
 
     def _load(self, run_id: str) -> Run:
-        place = self._places[run_id]
+        place = self.summaries[run_id].place
         try:
             run = self._whole(_record_at(place)["run"])
             if run.id == run_id:
@@ -163,11 +161,11 @@ class RunStore:
         if "id" not in record:
             raise ValueError("the run would get a new id each time it is read")
         for index, key in record.pop("prompts", {}).items():
-            record["messages"][int(index)]["content"] = self._prompt(key) if key in self._prompts else LOST_PROMPT
+            record["messages"][int(index)]["content"] = self._prompt(key) if key in self.prompts else LOST_PROMPT
         return Run.model_validate(record)
 
     def _load_prompt(self, key: str) -> str:
-        record = _record_at(self._prompts[key])
+        record = _record_at(self.prompts[key])
         if record["prompt"] != key:
             raise ValueError("another prompt is in its place")
         return str(record["text"])

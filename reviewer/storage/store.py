@@ -1,6 +1,7 @@
 """A suite's `review` folder as a whole."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reviewer.basics.errors import Problem, UserError
 from reviewer.storage.anchor import Anchor
@@ -9,24 +10,38 @@ from reviewer.storage.run_store import RunStore
 from reviewer.storage.stored_files import Clock
 from reviewer.storage.verdict_store import VerdictStore
 
+if TYPE_CHECKING:
+    from reviewer.storage.index.entries import Entries
+
 PARTS = ("runs", "verdicts", "suggestions")
 
 
 class Store:
-    def __init__(self, folder: Path, recorded: Path, clock: Clock | None = None) -> None:
+    def __init__(
+        self, folder: Path, recorded: Path, clock: Clock | None = None, index: "Entries | None" = None
+    ) -> None:
+        """With an `index` to write to, what is read goes there, and memory does not grow with the store."""
+        self.index = index
         clock = clock or Clock()
-        self.runs = RunStore(folder / "runs", clock, [] if recorded.is_symlink() else [recorded])
-        self.verdicts = VerdictStore(folder / "verdicts", clock)
-        self.judgements = JudgementStore(folder / "suggestions", clock)
+        self.runs = RunStore(folder / "runs", clock, [] if recorded.is_symlink() else [recorded], index)
+        self.verdicts = VerdictStore(folder / "verdicts", clock, index)
+        self.judgements = JudgementStore(folder / "suggestions", clock, index)
         # Git may remove a suite's own `review` folder at any time, so then the anchor is the suite's folder.
         suite = recorded.parent
         self._anchor = Anchor(suite if folder == suite / "review" else folder)
         self.runs.journal.anchor = self.verdicts.anchor = self.judgements.journal.anchor = self._anchor
         self.catch_up()
+        self.let_go()
 
     @property
     def problems(self) -> list[Problem]:
         return [*self.runs.journal.problems, *self.verdicts.problems, *self.judgements.journal.problems]
+
+    def let_go(self) -> None:
+        """Frees the memory of all that is, or can be put, in an index that is being written."""
+        runs, verdicts = self.runs, self.verdicts
+        for shelf in (runs.summaries, runs.prompts, verdicts.events, verdicts.wordings, self.judgements.latest):
+            shelf.let_go()
 
     def catch_up(self) -> bool:
         """Reads what other processes have added. False if files were taken away: then open a new Store."""

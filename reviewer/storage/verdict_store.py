@@ -3,8 +3,9 @@
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,8 @@ from reviewer.basics.records import now
 from reviewer.model.verdict import Event
 from reviewer.model.verdict_identity import Wording
 from reviewer.storage.anchor import Anchor
+from reviewer.storage.event_digest import EventDigest
+from reviewer.storage.index.shelf import CaseShelf, Packing, Shelf
 from reviewer.storage.stored_files import (
     DAMAGE,
     Clock,
@@ -27,9 +30,12 @@ from reviewer.storage.stored_files import (
 )
 
 if TYPE_CHECKING:
+    from reviewer.storage.index.entries import Entries
     from reviewer.storage.verdict_file import VerdictFile
 
 EVENTS_PER_FILE = 200
+_FIELDS = [each.name for each in fields(Event)]
+_PACKING = Packing(attrgetter(*_FIELDS), lambda row: Event(**dict(zip(_FIELDS, row, strict=True))))
 
 
 @dataclass
@@ -40,14 +46,14 @@ class _Tables:
 
 
 class VerdictStore:
-    def __init__(self, folder: Path, clock: Clock) -> None:
-        self.events: dict[str, Event] = {}
-        self.fresh: list[Event] = []  # read or written since the caller last emptied this
+    def __init__(self, folder: Path, clock: Clock, index: "Entries | None") -> None:
+        self.events = CaseShelf[Event](index, "events", _PACKING)
+        self.wordings = Shelf[dict[str, str]](index, "wordings")
+        self.ids_by_file = Shelf[list[str]](index, "verdict files")
+        self.digest = EventDigest()
         self.anchor = Anchor(folder.parent)
         self._folder, self._clock = folder, clock
-        self._wordings: dict[str, dict[str, str]] = {}
         self._seen: dict[str, Stamp | None] = {}  # None after a read that failed, so that it is tried again
-        self._events_by_file: dict[str, list[Event]] = {}
         self._problems: dict[str, Problem] = {}
         self._own: VerdictFile | None = None
 
@@ -56,7 +62,7 @@ class VerdictStore:
         return list(self._problems.values())
 
     def wording(self, key: str) -> Wording | None:
-        stored = self._wordings.get(key)
+        stored = self.wordings.find(key)
         return Wording(*(stored.get(name, "") for name in Wording.__slots__)) if stored else None
 
     def catch_up(self) -> bool:
@@ -87,13 +93,13 @@ class VerdictStore:
         except OSError as error:
             raise NotSaved(self._folder, error) from error
         self._own, self._seen[str(own.path)] = own, own.stamp
-        self._events_by_file.setdefault(str(own.path), []).extend(events)
-        self._wordings.update({w.id: {name: getattr(w, name) for name in Wording.__slots__} for w in wordings})
-        self._take(events)
+        for wording in wordings:
+            self.wordings.put(wording.id, {name: getattr(wording, name) for name in Wording.__slots__})
+        self._take(str(own.path), events)
 
     def _read(self, path: str, stamp: Stamp) -> bool:
         """False if the file no longer begins with the events that it held."""
-        before = self._events_by_file.get(path, [])
+        before = [self.events[key] for key in self.ids_by_file.find(path) or ()]
         try:
             tables = _parse(Path(path).read_bytes())
         except (OSError, Unreadable, *DAMAGE) as error:
@@ -105,17 +111,22 @@ class VerdictStore:
         events = list(tables.verdicts.values())
         if events[: len(before)] != before:
             return False
-        self._seen[path], self._events_by_file[path] = stamp, before + events[len(before) :]
+        self._seen[path] = stamp
         self._problems.pop(path, None)
-        self._wordings.update({wording.get("id", ""): wording for wording in tables.wordings.values()})
-        self._take(events[len(before) :])
+        for wording in tables.wordings.values():
+            self.wordings.put(wording.get("id", ""), wording)
+        self._take(path, events[len(before) :])
         return True
 
-    def _take(self, events: Iterable[Event]) -> None:
+    def _take(self, path: str, events: list[Event]) -> None:
         """An event that is in two files, as after an import, counts once."""
-        new = [event for event in events if self.events.setdefault(event.id, event) is event]
-        self.fresh += new
-        self._clock.saw(max([event.clock for event in new], default=0))
+        self._clock.saw(max([event.clock for event in events], default=0))
+        self.ids_by_file.put(path, [*(self.ids_by_file.find(path) or ()), *(event.id for event in events)])
+        self.ids_by_file.let_go()
+        for event in events:
+            if self.events.find(event.id) is None:
+                self.events.put(event.id, event)
+                self.digest.take(event)
 
 
 @cache

@@ -1,9 +1,8 @@
-"""What a suite and its store hold, indexed by case. Code that only reads takes this, and not the whole Workspace."""
+"""What a suite and its store hold, case by case. Code that only reads takes this, and not the whole Workspace."""
 
-from collections.abc import Iterable, KeysView, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 
 from reviewer.agents.system_prompt import prompt_hash
 from reviewer.basics.errors import Problem
@@ -40,13 +39,18 @@ class Contents:
         return self.store.problems
 
     @property
-    def summaries(self) -> dict[str, RunSummary]:
+    def summaries(self) -> Mapping[str, RunSummary]:
         return self.store.runs.summaries
 
     @property
-    def addresses(self) -> KeysView[CaseAddress]:
+    def addresses(self) -> list[CaseAddress]:
         """Of every case that has runs, in the suite or not."""
-        return self._runs.keys()
+        return self.store.runs.summaries.addresses()
+
+    @property
+    def gone(self) -> list[CaseAddress]:
+        """Of the cases that have runs and are not in the suite."""
+        return [address for address in self.addresses if address not in self.cases]
 
     @property
     def versions(self) -> AgentVersions:
@@ -62,7 +66,7 @@ class Contents:
 
     def runs_of(self, address: CaseAddress) -> list[RunSummary]:
         """Of every agent version, and of every way that the case was ever written."""
-        return list(self._runs.get(address, {}).values())
+        return list(self.store.runs.summaries.of_case(address))
 
     def is_of_case(self, run: RunSummary) -> bool:
         """Whether it is a run of its case as that now stands in the suite."""
@@ -75,11 +79,11 @@ class Contents:
 
     @property
     def events(self) -> Iterable[Event]:
-        return chain.from_iterable(self._events.values())
+        return self._spellings.unified(self.store.verdicts.events.values())
 
     def events_of(self, address: CaseAddress) -> list[Event]:
         """All that people did to a case and its runs, undone or not."""
-        events = self._events.get(address, [])
+        events = self._said_of(address)
         if address in self.cases and self.counting.has_imports:
             return [self._under_todays_wording(event) for event in events]
         return events
@@ -99,9 +103,9 @@ class Contents:
 
     def standings(self, address: CaseAddress, only: Sequence[RunSummary] | None = None) -> Standings:
         """With `only`, it is true of those runs alone, which spares the work for all other agent versions."""
-        if address not in self._events:
+        if not self.store.verdicts.events.of_case(address):
             return {}
-        if only is not None and len(only) < len(self._runs.get(address, ())):
+        if only is not None and len(only) < len(self.store.runs.summaries.of_case(address)):
             return self._work_out_standings(address, self._events_bearing_on(address, only))
         if address not in self._standings:
             self._standings[address] = self._work_out_standings(address, self.events_of(address))
@@ -121,7 +125,7 @@ class Contents:
 
     def flag(self, address: CaseAddress) -> Event | None:
         """The flag that says that the case is a wrong test, if it has one."""
-        events = [event for event in self._events.get(address, ()) if event.type in ("flag", "unflag", "undo")]
+        events = [event for event in self._said_of(address) if event.type in ("flag", "unflag", "undo")]
         wording = self.wording_id(address, address.rule) if events else None
         return flag_of(in_force(events), wording) if wording else None
 
@@ -137,16 +141,27 @@ class Contents:
         events = noting_of(run.id, self._noting[run.address], standings)
         return run_notes([event for event in events if by in (None, event.reviewer)], self.mode_names)
 
+    @property
+    def noted_cases(self) -> set[CaseAddress]:
+        """No other has a note or a failure mode."""
+        return self.store.verdicts.digest.noted
+
     def has_notes(self, address: CaseAddress) -> bool:
+        if address not in self.noted_cases:
+            return False
         if address not in self._noting:
-            self._noting[address] = noting_by_run(in_force(self._events.get(address, ())))
+            self._noting[address] = noting_by_run(in_force(self._said_of(address)))
         return bool(self._noting[address])
 
     @property
     def mode_names(self) -> ModeNames:
         if self._mode_names is None:
-            self._mode_names = ModeNames(in_force(self._naming))
+            said = (event for address in self.store.verdicts.digest.naming for event in self._said_of(address))
+            self._mode_names = ModeNames(in_force(event for event in said if event.tags or event.type == "undo"))
         return self._mode_names
+
+    def _said_of(self, address: CaseAddress) -> list[Event]:
+        return self._spellings.unified(self.store.verdicts.events.of_case(address))
 
     def _events_bearing_on(self, address: CaseAddress, runs: Sequence[RunSummary]) -> list[Event]:
         outputs = {run.output for run in runs}
@@ -167,7 +182,15 @@ class Contents:
             return event
         return replace(event, wording=today)
 
-    # Keeping the index, for Workspace
+    # Keeping up with the suite and the store
+
+    def let_go(self) -> None:
+        """Frees what was read and worked out. It is for going through a store whose index is being written."""
+        self.store.let_go()
+        for known in (self._standings, self._noting, self._wording_ids):
+            known.clear()
+        for address in self._badly_played:
+            self._follow_badly_played(address)
 
     def _take_suite(self, suite: Suite) -> None:
         self.suite = suite
@@ -181,47 +204,31 @@ class Contents:
 
     def _take_store(self, store: Store) -> None:
         self.store = store
-        self._runs: dict[CaseAddress, dict[str, RunSummary]] = {}
-        self._events: dict[CaseAddress, list[Event]] = {}
         self._noting: dict[CaseAddress, dict[str, list[Event]]] = {}  # then by run
         self._badly_played: dict[CaseAddress, dict[str, Event]] = {}  # then by run
-        self.noted_cases: set[CaseAddress] = set()  # no other has a note or a failure mode
-        self._naming: list[Event] = []  # all that can bear on what a failure mode is called
         self._mode_names = None
-        self._index_what_is_new()
+        self._note_what_is_new()
+        for address in store.verdicts.digest.played:
+            self._follow_badly_played(address)
 
-    def _index_what_is_new(self) -> set[CaseAddress]:
+    def _note_what_is_new(self) -> set[CaseAddress]:
         """Returns the cases that it changed."""
-        runs, verdicts, changed = self.store.runs, self.store.verdicts, set()
-        for run in runs.fresh:
-            changed.add(run.address)
-            self._runs.setdefault(run.address, {})[run.id] = run
-        for run in runs.dropped:
-            changed.add(run.address)
-            if self._runs[run.address].get(run.id) is run:
-                del self._runs[run.address][run.id]
-        self.noted_cases.update(event.address for event in verdicts.fresh if event.comment or event.tags)
-        for event in self._spellings.unified(verdicts.fresh):
-            address = event.address
-            changed.add(address)
-            self._events.setdefault(address, []).append(event)
-            if event.is_about_play:
-                self._badly_played.setdefault(address, {})
-            if event.tags or event.type == "undo":
-                self._naming.append(event)
-                self._mode_names = None
-        for taken in (runs.fresh, runs.dropped, verdicts.fresh):
-            taken.clear()
+        runs, events, digest = self.store.runs.summaries, self.store.verdicts.events, self.store.verdicts.digest
+        changed = runs.changed | events.changed
+        self._spellings.learn(digest.earliest.values())
+        if events.changed & digest.naming:
+            self._mode_names = None
+        runs.changed, events.changed = set(), set()
         for address in changed:
             self._standings.pop(address, None)
             self._noting.pop(address, None)
-        for address in changed & self._badly_played.keys():
+        for address in changed & digest.played:
             self._follow_badly_played(address)
         return changed
 
     def _follow_badly_played(self, address: CaseAddress) -> None:
         """Changes the summaries themselves, so that no total, queue, batch or export can miss a mark."""
-        before, self._badly_played[address] = self._badly_played[address], marks_in(self._events[address])
+        before, self._badly_played[address] = self.badly_played(address), marks_in(self._said_of(address))
         for run in self.runs_of(address):
             if run.id in self._badly_played[address]:
                 run.status = "failed"

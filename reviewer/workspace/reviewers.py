@@ -3,6 +3,7 @@
 import getpass
 import os
 import subprocess
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,18 +19,21 @@ class Spellings:
 
     def __init__(self) -> None:
         self._by_plain_name: dict[str, str] = {}
+        self._respelled: dict[str, str] = {}
 
     def of(self, name: str) -> str:
         return self._by_plain_name.setdefault(_plain(name), name)
 
-    def unified(self, events: list[Event]) -> list[Event]:
+    def learn(self, earliest: Iterable[Event]) -> None:
+        """Takes the earliest event under each spelling."""
+        names = [event.reviewer for event in sorted(earliest, key=BY_CLOCK)]
+        self._respelled = {name: self.of(name) for name in names if self.of(name) != name}
+
+    def unified(self, events: Iterable[Event]) -> list[Event]:
         """The events, with a copy in place of each that spells its reviewer otherwise."""
-        names = list({event.reviewer for event in events})
-        if len(set(map(_plain, names))) < len(names):  # only then does it matter which came first
-            names = list(dict.fromkeys(event.reviewer for event in sorted(events, key=BY_CLOCK)))
-        respelled = {name: self.of(name) for name in names if self.of(name) != name}
+        respelled = self._respelled
         if not respelled:
-            return events
+            return list(events)
         return [replace(e, reviewer=respelled[e.reviewer]) if e.reviewer in respelled else e for e in events]
 
 

@@ -8,10 +8,10 @@ from reviewer.workspace.contents import Contents
 def unaccepted_finds(contents: Contents) -> set[CaseAddress]:
     """Not one that someone has judged or renamed: what they did must not vanish."""
     # Going by the id first spares reading a run of every case that has left the suite.
-    gone = [each for each in contents.addresses - contents.cases.keys() if each.case.startswith("hunt-")]
+    gone = [each for each in contents.gone if each.case.startswith("hunt-")]
     if not gone:
         return set()
-    unrun = (case for address, (_, case) in contents.cases.items() if address not in contents.addresses)
+    unrun = (case for address, (_, case) in contents.cases.items() if not contents.runs_of(address))
     renamed = {case.input for case in unrun if case.hunted}
     return {address for address in gone if _is_untouched_find(contents, address, renamed)}
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reviewer.basics.errors import BadInput, Problem, UserError
 from reviewer.basics.garbage_collector import no_collection
@@ -24,11 +25,16 @@ from reviewer.workspace.suggestions import Suggestions
 from reviewer.workspace.suspects import SuspectSearch
 from reviewer.workspace.totals import Totals
 
+if TYPE_CHECKING:
+    from reviewer.storage.index.entries import Entries
+
 
 class Workspace(Contents):
     """Ask `suggestions`, `totals`, `groups` and `suspects` afresh each time: a change may replace them."""
 
-    def __init__(self, folder: Path, data: Path | None = None, reviewer: str | None = None) -> None:
+    def __init__(
+        self, folder: Path, data: Path | None = None, reviewer: str | None = None, index: "Entries | None" = None
+    ) -> None:
         self.folder = folder.resolve()
         self.data = data.resolve() if data else _own_store_folder(self.folder)
         self.pinned: set[str] | None = None  # the agent versions that count, if not the one last asked for
@@ -41,15 +47,20 @@ class Workspace(Contents):
         self._change_log = ChangeLog()
         self._fingerprint = fingerprint(self.folder)
         with no_collection():
-            super().__init__(load_suite(self.folder), self._open_store())
+            super().__init__(load_suite(self.folder), self._open_store(index))
         self._start_afresh()
         self._recount()
 
     @classmethod
     def open(
-        cls, folder: Path, data: Path | None = None, reviewer: str | None = None, agent: str | None = None
+        cls,
+        folder: Path,
+        data: Path | None = None,
+        reviewer: str | None = None,
+        agent: str | None = None,
+        index: "Entries | None" = None,
     ) -> "Workspace":
-        workspace = cls(folder, data, reviewer)
+        workspace = cls(folder, data, reviewer, index)
         if agent is not None:
             workspace.pin(find_versions(workspace, agent))
         return workspace
@@ -117,8 +128,8 @@ class Workspace(Contents):
             self._start_afresh()
         return self.revision != revision
 
-    def _open_store(self) -> Store:
-        return Store(self.data, self.folder / "recorded", self._clock)
+    def _open_store(self, index: "Entries | None" = None) -> Store:
+        return Store(self.data, self.folder / "recorded", self._clock, index)
 
     def _follow_the_suite(self) -> None:
         on_disk = fingerprint(self.folder)
@@ -135,7 +146,7 @@ class Workspace(Contents):
             self._start_afresh()
 
     def _take_what_is_new(self) -> None:
-        changed = self._index_what_is_new()
+        changed = self._note_what_is_new()
         if changed:
             self._change_log.cases += changed & self.cases.keys()
             self.revision += 1

@@ -3,13 +3,13 @@
 import hashlib
 import json
 import shutil
-from dataclasses import astuple
 from pathlib import Path
 
 import pytest
 
 from reviewer.model.run_summary import summarise
 from reviewer.review.history import describe, history
+from reviewer.storage.summary_row import to_row
 from reviewer.workspace.workspace import Workspace
 from tests.store.helpers import files, say
 from tests.support.suites import rewrite
@@ -92,7 +92,7 @@ def test_its_history(old):
 def test_its_hashes_are_still_made_the_same_way(old):
     workspace = Workspace(old)
     for run in workspace.summaries.values():
-        assert astuple(summarise(workspace.run(run.id), run.clock)) == astuple(run)
+        assert to_row(summarise(workspace.run(run.id), run.clock)) == to_row(run)
     judged = history(workspace, workspace.summaries[STALE])[0].judged
     rewrite(old / "rules" / "1-guests.yaml", workspace.cases["1/hard"][1].expect, judged.expect)
     workspace.refresh()

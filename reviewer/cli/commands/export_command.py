@@ -11,6 +11,7 @@ from reviewer.exchange.exporting import FORMATS, Export, ExportOptions
 from reviewer.model.labelled import ONLY_NOTED
 from reviewer.model.share import Share
 from reviewer.model.verdict import RunVerdict
+from reviewer.storage.index.entries import Entries
 
 _DATA_FILE_ENDINGS = {".csv", ".json", ".jsonl", ".parquet", ".tsv", ".xlsx", ".yaml", ".yml"}
 _FORMAT_BY_ENDING = {".csv": "csv", ".xlsx": "xlsx"}
@@ -67,7 +68,8 @@ def command(
     format_name = format_name or _FORMAT_BY_ENDING.get(output.suffix.lower() if output else "", "jsonl")
     place = options.destination(output or options.STANDARD_OUTPUT)
     _check_workbook_flags(format_name == "xlsx", blind, to_terminal=not isinstance(place, Path) and sys.stdout.isatty())
-    workspace = options.open_workspace(suite, data, agent=agent)
+    # A temporary index, so that memory does not grow with the store, and the export is of the files themselves.
+    workspace = options.open_workspace(suite, data, agent=agent, index=Entries.new())
     export = Export(workspace, ExportOptions(format_name, everything, rule_ids, verdicts, split, seed, share, blind))
     report = export.to_file(place) if isinstance(place, Path) else export.to_stream(place)
     options.tell("\n".join(report.lines()))
