@@ -56,6 +56,14 @@ async def test_after_n_a_tag_and_a_pin_go_to_the_run_just_judged(talks):
         assert user.session.run.id != run.id
 
 
+async def test_the_same_keys_fill_in_a_note_before_and_after_the_first_verdict(talks):
+    async with opened(talks) as user:
+        for _ in range(2):
+            run = user.session.run
+            await user.press("c", "x", "tab", "tab", "2", "tab", "m", "enter", "y")
+            assert saved(talks, run)[0] == (None, 2, "m")
+
+
 async def test_a_correction_opens_at_the_call_stepped_to_and_a_pin_is_named_for_its_mode(shop, reviewer):
     reviewer("mark", shop.folder, "large", "--tag", "too much", "--turn", 2)
     async with opened(shop.folder, size=SMALL) as user:

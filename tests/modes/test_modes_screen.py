@@ -24,8 +24,8 @@ async def test_notes_on_two_turns_stay_and_a_name_completes(suite, workspace):
     run = add_run(workspace, "1/hard")
     mark(workspace, [Mark(run, None, reviewer="bob", comment="Psst", tags=("made up [/x]",))])
     async with opened(suite, size=SMALL) as user:
-        await fill(user, "c", "Curt.", "tab", "backspace", "enter")
-        await fill(user, "c", " Wrong fee.", "tab", "9", "enter")
+        await fill(user, "c", "Curt.", "tab", "tab", "backspace", "enter")
+        await fill(user, "c", " Wrong fee.", "tab", "tab", "9", "enter")
         await user.sees("This run has 2 turns.")
         await user.press("backspace", "2", "enter")
         await fill(user, "#", "MADE", "enter")

@@ -37,8 +37,9 @@ class Subjects:
         self.first = self.previous if self.previous and just_judged_first else self.here
 
     def fields(self) -> dict[str, Field]:
+        """Even with one choice, so that Tab always takes as many presses to reach the fields below."""
         if self.previous is None or self.previous == self.here:
-            return {}
+            return {"On": Choice({"here": "This run"})}
         this = f"This rule: {self.here.rule_id}" if self.previous.run is self.here.run else "This run"
         just_judged = f"The one just judged: {run_name(self._session, *self.previous)}"
         chosen = "here" if self.first == self.here else "previous"
