@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from reviewer.agents.settings import AgentSettings
 from reviewer.assist.proposing_modes import ModeProposing, Proposals
 from reviewer.review.marking import Mark, mark
@@ -62,6 +64,22 @@ async def test_a_rule_from_a_failure_mode_has_its_makers_verdicts(suite, workspa
         await user.sees("Undone: renamed made up to lies.")
     assert ranking(suite) == [("lies", 1), ("made up", 1)]
     assert Workspace(suite).standing(mine, rule.id).verdict is None
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "kind"),
+    [
+        ("Note the fee.", [], "must-do"),
+        ("Don't lie.", [], "must-not"),
+        ("Lie", ["tab", "space", "up", "."], "must-not"),
+    ],
+)
+async def test_a_rules_kind_follows_its_words_until_one_is_chosen(suite, workspace, text, keys, kind):
+    mark(workspace, [Mark(add_run(workspace), None, tags=("lies",))])
+    async with opened(suite, size=SMALL) as user:
+        await user.press("M")
+        await fill(user, "r", text, *keys, "ctrl+s")
+    assert [rule.kind for rule in Workspace(suite).general_rules] == [kind]
 
 
 async def test_the_first_note_can_be_named_at_once(suite, workspace):

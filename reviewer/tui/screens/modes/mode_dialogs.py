@@ -1,5 +1,6 @@
 """The forms that group notes, rename or merge a failure mode, and make a rule of one."""
 
+import re
 from collections.abc import Callable
 
 from reviewer.basics.errors import UserError
@@ -15,6 +16,7 @@ from reviewer.tui.screens.modes.mode_rows import Row
 from reviewer.workspace.failure_modes import FailureMode, Sighting
 from reviewer.workspace.workspace import Workspace
 
+_FORBIDS = re.compile(r"\b(never|not|no|nothing|cannot)\b|n['’]t\b", re.IGNORECASE)
 Done = Callable[[str, str], None]  # is given what to say, and the failure mode to go to, if any
 
 
@@ -68,7 +70,7 @@ def rule_form_for(workspace: Workspace, mode: FailureMode, done: Done) -> Form:
     if rule and not waiting:
         raise UserError(f"This is rule {rule.id} already, and each of its runs has a verdict under it.")
     runs = {"all": waiting, "own": [each for each in waiting if workspace.reviewer in each.tagged_by]}
-    fields: dict[str, Field] = {} if rule else {"Rule": TextBox(), "Kind": Choice(phrases.KINDS, "must-not")}
+    fields: dict[str, Field] = {} if rule else _rule_fields()
     fields["Broken in"] = Choice(_whose_runs(workspace.reviewer, waiting, len(runs["own"])))
 
     def save(values: Values) -> None:
@@ -85,6 +87,23 @@ def rule_form_for(workspace: Workspace, mode: FailureMode, done: Done) -> Form:
         return Form(f"Mark more runs of “{mode.name}” as broken", fields, save, note)
     note = f"Write what the agent must or must not do, in every conversation.\n{verdicts}"
     return Form(f"Make a rule of “{mode.name}”", fields, save, note)
+
+
+def _rule_fields() -> dict[str, Field]:
+    kind = Choice(phrases.KINDS, "must-not")
+    return {"Rule": _RuleText(kind), "Kind": kind}
+
+
+class _RuleText(TextBox):
+    """Sets the kind as the words are typed, until the reviewer chooses one. "Must not: Quote true prices" misleads."""
+
+    def __init__(self, kind: Choice) -> None:
+        super().__init__()
+        self._kind, self._guess = kind, kind.value
+
+    def on_text_area_changed(self) -> None:
+        if self.text.strip() and self._kind.value == self._guess:
+            self._kind.value = self._guess = "must-not" if _FORBIDS.search(self.text) else "must-do"
 
 
 def _new_rule(workspace: Workspace, mode: FailureMode, values: Values) -> Rule:
