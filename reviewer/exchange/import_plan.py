@@ -9,6 +9,7 @@ from reviewer.basics.records import digest
 from reviewer.exchange.import_overlap import Overlap, Overlaps
 from reviewer.exchange.import_rules import NewRules
 from reviewer.exchange.import_runs import NewRuns
+from reviewer.exchange.import_scratch import DiskMap, Scratch
 from reviewer.formats.readers.conversations.imported_transcript import FirstReading, Transcript, fingerprint
 from reviewer.formats.readers.conversations.tidy import KEYS
 from reviewer.formats.readers.exported_run import ExportedRun
@@ -32,10 +33,10 @@ _REWORDED = "Lines whose rule or case reads differently in the suite, so that th
 class _FileSoFar:
     """All the transcripts of one file are of one agent version, which is known only at its end."""
 
+    alike: DiskMap[int]  # identical transcripts so far, by fingerprint
+    runs: DiskMap[None]  # their ids
     sources: set[str] = field(default_factory=set)
     models: set[str] = field(default_factory=set)
-    alike: Counter[str] = field(default_factory=Counter)  # identical transcripts so far, by fingerprint
-    runs: list[str] = field(default_factory=list)
 
     def agent(self, name: str | None) -> AgentVersion:
         source, model = ", ".join(sorted(self.sources)), ", ".join(sorted(self.models - {""}))
@@ -44,7 +45,7 @@ class _FileSoFar:
 
 
 class ImportPlan:
-    def __init__(self, rules: NewRules, runs: NewRuns, store: Store, agent_name: str | None) -> None:
+    def __init__(self, rules: NewRules, runs: NewRuns, store: Store, agent_name: str | None, scratch: Scratch) -> None:
         self.rules, self.runs = rules, runs
         self.settings: Suite | None = None  # of the suite that an export came from
         self.asked_for: AgentRequest | None = None  # that suite's current agent, unless this one has its own
@@ -57,7 +58,9 @@ class ImportPlan:
         self.good_rows = 0
         self._overlaps = Overlaps(store.runs)
         self._store, self._agent_name = store, agent_name
-        self._files: defaultdict[str, _FileSoFar] = defaultdict(_FileSoFar)
+        self._files: defaultdict[str, _FileSoFar] = defaultdict(
+            lambda: _FileSoFar(scratch.new_map(), scratch.new_map())
+        )
         self._carried: list[tuple[str, list[Event]]] = []  # each with the run that they were carried to
 
     def take(self, item: Item | Problem) -> None:
@@ -110,7 +113,7 @@ class ImportPlan:
         )
         readings = [transcript.first_reading, *(earlier.reading() for earlier in transcript.earlier_readings())]
         if self.runs.add(run, transcript.place, bool(transcript.id), (_as_first_stored(run, one) for one in readings)):
-            file.runs.append(run.id)
+            file.runs[run.id] = None
             self._take_note(transcript, run)
             self.rules.add_case(rule_id, case)
         elif run.id in self.runs.ids:
@@ -143,8 +146,8 @@ class ImportPlan:
             origin = [details, score.why if score else None]
         first = [transcript, *transcript.earlier_readings()][-1]
         content = fingerprint(first.source, rule_id, case_id, self._agent_name, first.model, messages, origin)
-        file.alike[content] += 1
-        return "r" + digest(content, file.alike[content])[:14]
+        file.alike[content] = number = file.alike.get(content, 0) + 1
+        return "r" + digest(content, number)[:14]
 
     def _take_sheet_case(self, row: SheetCase) -> None:
         rule_id = self.rules.choose(row.rule)

@@ -4,6 +4,7 @@ from unicodedata import normalize
 
 from reviewer.basics.errors import UserError
 from reviewer.basics.text import listed
+from reviewer.exchange.import_scratch import DiskMap, Scratch
 from reviewer.formats.readers.conversations.imported_transcript import as_id
 from reviewer.formats.readers.files.rows import BadRow, shown
 from reviewer.formats.sheets import whole_number
@@ -14,13 +15,15 @@ GENERAL_TEXT = "The agent helps with what the human asked, says nothing false, a
 
 
 class NewRules:
-    def __init__(self, suite: Suite | None, wanted: str | None) -> None:
+    def __init__(self, suite: Suite | None, wanted: str | None, scratch: Scratch) -> None:
         """`suite` is None while it is being made. `wanted` is the rule for rows that name none."""
         self.wanted = wanted
         self.rules: dict[str, Rule] = {}
-        self.cases: dict[str, dict[str, Case]] = {}  # by rule, whether that is new or not
+        self.cases: dict[str, DiskMap[Case]] = {}  # by rule, whether that is new or not
         self.known = 0  # cases of a sheet that were there already
+        self.expect_a_hand_over = False  # whether any new case does
         self.checked_otherwise: set[str] = set()  # rules that an export has too, with other checks
+        self._scratch = scratch
         self._making = suite is None
         self._old = {rule.id: rule for rule in suite.rules} if suite else {}
         self._old_cases = {(rule.id, case.id): case for rule in self._old.values() for case in rule.cases}
@@ -38,7 +41,8 @@ class NewRules:
         return self._old.get(rule_id) or self.rules.get(rule_id)
 
     def case(self, rule_id: str, case_id: str) -> Case | None:
-        return self._old_cases.get((rule_id, case_id)) or self.cases.get(rule_id, {}).get(case_id)
+        new = self.cases.get(rule_id)
+        return self._old_cases.get((rule_id, case_id)) or (new.get(case_id) if new else None)
 
     def is_new(self, rule_id: str) -> bool:
         return rule_id not in self._old
@@ -62,8 +66,13 @@ class NewRules:
     def add_case(self, rule_id: str, case: Case) -> None:
         if self.rule(rule_id) is None:
             self.add_rule(Rule(id=rule_id, kind="must-do", written_by="model", text=GENERAL_TEXT))
-        if self.case(rule_id, case.id) is None:
-            self.cases.setdefault(rule_id, {})[case.id] = case
+        if (rule_id, case.id) in self._old_cases:
+            return
+        if rule_id not in self.cases:
+            self.cases[rule_id] = self._scratch.new_map()
+        if case.id not in self.cases[rule_id]:
+            self.cases[rule_id][case.id] = case
+            self.expect_a_hand_over |= case.route == "person"
 
     def _find(self, typed: str) -> str:
         rule = self.rule(typed) or self.rule(whole_number(normalize("NFKC", typed).lower()))

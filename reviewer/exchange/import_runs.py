@@ -1,12 +1,9 @@
-"""The runs that an import would add. They wait in a temporary file, so that a large import takes little memory."""
+"""The runs that an import would add."""
 
-import os
-import pickle
 from collections import Counter
-from collections.abc import Iterable, Iterator, KeysView
-from typing import IO
+from collections.abc import Collection, Iterable, Iterator, KeysView
 
-from reviewer.basics.errors import NotSaved
+from reviewer.exchange.import_scratch import DiskMap, Scratch
 from reviewer.formats.key_removal import agent_without_keys, run_without_keys
 from reviewer.formats.readers.conversations.imported_transcript import fingerprint
 from reviewer.formats.readers.files.rows import BadRow, Place, shown
@@ -16,32 +13,32 @@ from reviewer.storage.run_store import RunStore
 
 
 class NewRuns:
-    def __init__(self, store: RunStore, waiting: IO[bytes]) -> None:
+    def __init__(self, store: RunStore, scratch: Scratch) -> None:
         self.agents: dict[str, AgentVersion] = {}
-        self.known: set[str] = set()  # the ids of runs that were there already
+        self.known: DiskMap[None] = scratch.new_map()  # the ids of runs that were there already
         self.stored_with_less: set[str] = set()  # of those, the ones of which an earlier release stored less
         self.has_json_turns = False
         self.failed = self.messages = self.calls = 0
         self.suggested: Counter[str] = Counter()  # by the verdict that their scores suggest
-        self.cases: set[CaseAddress] = set()
-        self._store, self._waiting = store, waiting
-        self._offsets: dict[str, int] = {}
-        self._versions: dict[str, str] = {}  # of the runs that came without a version or a repeat number
+        self.cases: DiskMap[None] = scratch.new_map()  # their addresses
+        self._store, self._scratch = store, scratch
+        self._waiting: DiskMap[tuple[Run, Place]] = scratch.new_map()
+        self._versions: DiskMap[str] = scratch.new_map()  # of the runs that came without a version or a repeat number
 
     def __len__(self) -> int:
-        return len(self._offsets)
+        return len(self._waiting)
 
     def __contains__(self, run_id: str) -> bool:
-        return run_id in self._offsets or run_id in self._store.summaries
+        return run_id in self._waiting or run_id in self._store.summaries
 
     @property
     def ids(self) -> KeysView[str]:
-        return self._offsets.keys()
+        return self._waiting.keys()
 
     def address_of(self, run_id: str) -> CaseAddress | None:
         """Of a run that is in the suite, or earlier in this import."""
-        if run_id in self._offsets:
-            return self._load(run_id)[0].address
+        if run_id in self._waiting:
+            return self._waiting[run_id][0].address
         return self._store.summaries[run_id].address if run_id in self._store.summaries else None
 
     def add(self, run: Run, place: Place, with_details: bool = False, earlier: Iterable[Run] = ()) -> bool:
@@ -50,8 +47,8 @@ class NewRuns:
         `earlier` is the same row as each earlier release would have stored it.
         """
         run = run_without_keys(run)
-        if run.id in self._offsets:
-            first, where = self._load(run.id)
+        if run.id in self._waiting:
+            first, where = self._waiting[run.id]
             line = f":{where.line}" if where.line else ""
             _require_same(run, first, with_details, f"at {where.file}{line}")
             return False
@@ -61,19 +58,15 @@ class NewRuns:
                 _require_same(run, stored, with_details, "in the suite")
             elif _difference(run, stored, with_details=False):
                 self.stored_with_less.add(run.id)
-            self.known.add(run.id)
+            self.known[run.id] = None
             return False
-        try:
-            self._offsets[run.id] = self._waiting.seek(0, os.SEEK_END)
-            pickle.dump((run, place), self._waiting)
-        except OSError as error:
-            raise NotSaved("the folder for temporary files", error) from None
+        self._waiting[run.id] = (run, place)
         self._count(run)
         return True
 
     def _count(self, run: Run) -> None:
         self.has_json_turns |= any(map(_is_json, run.turns))
-        self.cases.add(run.address)
+        self.cases[run.address] = None
         self.messages += len(run.messages)
         self.calls += sum(len(message.get("tool_calls") or ()) for message in run.messages)
         if run.status == "failed":
@@ -81,30 +74,28 @@ class NewRuns:
         elif run.score:
             self.suggested[run.score.verdict] += 1
 
-    def assign(self, run_ids: list[str], agent: AgentVersion, numbered: bool = False) -> None:
+    def assign(self, run_ids: Collection[str], agent: AgentVersion, numbered: bool = False) -> None:
         """Says which agent made these runs. `numbered` runs already have their version and repeat number."""
         if run_ids:
             self.agents[agent.version] = agent_without_keys(agent)
         if not numbered:
-            self._versions.update(dict.fromkeys(run_ids, agent.version))
+            self._versions.update((run_id, agent.version) for run_id in run_ids)
 
     def __iter__(self) -> Iterator[Run]:
         """Each takes its case's next repeat number: sharing one with a failed run would hide that as retried."""
-        last_repeat: Counter[tuple[CaseAddress, str]] = Counter()  # by case and agent version
+        last_repeat: DiskMap[int] = self._scratch.new_map()  # by agent version and case
         for stored in self._store.summaries.values():
-            last_repeat[stored.address, stored.agent] = max(stored.repeat, last_repeat[stored.address, stored.agent])
-        for run_id in self._offsets:
-            run, _ = self._load(run_id)
-            if run_id in self._versions:
-                version = self._versions[run_id]
-                run = run.model_copy(update={"agent": version, "repeat": last_repeat[run.address, version] + 1})
-            last_repeat[run.address, run.agent] = max(run.repeat, last_repeat[run.address, run.agent])
+            if stored.agent in self.agents:
+                key = f"{stored.agent} {stored.address}"
+                last_repeat[key] = max(stored.repeat, last_repeat.get(key, 0))
+        for run, _ in self._waiting.values():
+            version = self._versions.get(run.id)
+            key = f"{run.agent if version is None else version} {run.address}"
+            last = last_repeat.get(key, 0)
+            if version is not None:
+                run = run.model_copy(update={"agent": version, "repeat": last + 1})
+            last_repeat[key] = max(run.repeat, last)
             yield run
-
-    def _load(self, run_id: str) -> tuple[Run, Place]:
-        self._waiting.seek(self._offsets[run_id])
-        run_and_place: tuple[Run, Place] = pickle.load(self._waiting)
-        return run_and_place
 
 
 def _is_json(turn: Turn) -> bool:

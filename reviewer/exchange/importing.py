@@ -1,9 +1,8 @@
 """Brings transcripts, cases and exports into a suite: all of the files, or nothing."""
 
 import os
-import tempfile
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,15 +14,19 @@ from reviewer.exchange.import_plan import ImportPlan
 from reviewer.exchange.import_reading import ImportReading
 from reviewer.exchange.import_rules import NewRules
 from reviewer.exchange.import_runs import NewRuns
+from reviewer.exchange.import_scratch import scratch_space
 from reviewer.exchange.import_summary import dry_run_summary, import_summary, not_counted, rules_that_apply
 from reviewer.formats.key_removal import agent_without_keys
 from reviewer.formats.readers.limits import NO_MEMORY
 from reviewer.formats.readers.sources.sheet_columns import ColumnFlags
+from reviewer.model.checking.checks import check_run
+from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.suite import Suite
 from reviewer.model.verdict import RunVerdict
 from reviewer.storage.store import Store
 from reviewer.suites.edits.extend import extend_suite, remove_if_empty, start_suite
 from reviewer.suites.suite_files import is_suite, shown
+from reviewer.workspace.badly_played import marks_in
 from reviewer.workspace.contents import Contents
 from reviewer.workspace.workspace import Workspace
 
@@ -44,8 +47,8 @@ def import_files(
     suite, store = _open(folder, data)
     new_suite = folder if suite is None else None
     name = (agent_name or "").strip() or None
-    with tempfile.TemporaryFile() as waiting:
-        plan = ImportPlan(NewRules(suite, rule_id), NewRuns(store.runs, waiting), store, name)
+    with scratch_space() as scratch:
+        plan = ImportPlan(NewRules(suite, rule_id, scratch), NewRuns(store.runs, scratch), store, name, scratch)
         reading = ImportReading(plan, Inputs(files, folder, data), ColumnFlags(columns or {}))
         reading.read(skip_bad)
         if not reading.is_good(skip_bad):
@@ -54,21 +57,16 @@ def import_files(
         lines = [*map("Warning: {}".format, store.problems), *what_was_read(reading)]
         if dry_run:
             return [*lines, *dry_run_summary(plan, new_suite), *preview(reading)]
+        settings = suite or plan.settings or _new_settings(folder, plan)
         try:
-            rule_files = _write(plan, folder, suite is None, store, data)
+            rule_files = _write(plan, folder, None if suite else settings, store, data)
         except MemoryError:
             raise UserError(f"{', '.join(map(str, files))}: {NO_MEMORY}\nNothing was imported.") from None
-    lines += import_summary(plan, new_suite, rule_files)
-    return lines + _in_the_suite(plan, folder, data, suite, is_named=bool(name))
-
-
-def _in_the_suite(plan: ImportPlan, folder: Path, data: Path | None, before: Suite | None, is_named: bool) -> list[str]:
-    """What can be said only once the runs are stored."""
-    lines: list[str] = []
-    if is_named and plan.runs.known:
-        lines += not_counted(_superseded(Workspace(folder, data), plan.runs.known))
-    if _brings_runs_under_general_rules(plan, before):
-        lines += rules_that_apply(_under_general_rules(Workspace(folder, data), plan.runs.ids), folder)
+        lines += import_summary(plan, new_suite, rule_files)
+        if name and plan.runs.known:
+            lines += not_counted(_superseded(Workspace(folder, data), plan.runs.known))
+        if by_rule := _under_general_rules(plan, settings, suite):
+            lines += rules_that_apply(by_rule, folder)
     return lines
 
 
@@ -87,16 +85,15 @@ def _open(folder: Path, data: Path | None) -> tuple[Suite | None, Store]:
 
 def _new_settings(folder: Path, plan: ImportPlan) -> Suite:
     """Most agents answer in plain text. A case that expects a hand-over needs JSON turns, which state a route."""
-    expects_a_route = any(case.route == "person" for cases in plan.rules.cases.values() for case in cases.values())
-    is_json = plan.runs.has_json_turns or expects_a_route
+    is_json = plan.runs.has_json_turns or plan.rules.expect_a_hand_over
     return Suite(name=folder.name.strip() or "Imported", replies=None if is_json else "text")
 
 
-def _write(plan: ImportPlan, folder: Path, is_new: bool, store: Store, data: Path | None) -> dict[str, Path]:
-    """Returns the files of the rules, by id."""
+def _write(plan: ImportPlan, folder: Path, new: Suite | None, store: Store, data: Path | None) -> dict[str, Path]:
+    """`new` has the settings of a suite that is to be made. Returns the files of the new rules, by id."""
     with ExitStack() as undo:
-        if is_new:
-            start_suite(folder, plan.settings or _new_settings(folder, plan), undo)
+        if new:
+            start_suite(folder, new, undo)
         rule_files = extend_suite(folder, plan.rules.rules.values(), plan.rules.cases, undo)
         _store(plan, store, data or folder / "review", undo)
         undo.pop_all()
@@ -113,25 +110,29 @@ def _store(plan: ImportPlan, store: Store, data: Path, undo: ExitStack) -> None:
     for folder in (data, data / "runs", data / "verdicts"):
         remove_if_empty(folder, undo)
     if plan.runs:
-        store.runs.add(iter(plan.runs), plan.runs.agents.values())
-        undo.callback(store.runs.journal.last_written.unlink)
+        undo.callback(store.runs.add_unread(iter(plan.runs), plan.runs.agents.values()).unlink)
     if plan.events:
         store.verdicts.add_stamped(list(plan.events.values()), plan.wordings)
 
 
-def _brings_runs_under_general_rules(plan: ImportPlan, suite: Suite | None) -> bool:
-    rules = [*(suite.accepted if suite else []), *plan.rules.rules.values()]
-    return len(plan.runs) > plan.runs.failed and any(rule.applies_to == "all" for rule in rules)
+def _under_general_rules(
+    plan: ImportPlan, settings: Suite, before: Suite | None
+) -> dict[str, Counter[RunVerdict | None]]:
+    """What the checks of each make of the new runs. Empty if there are no such rules, or no whole runs."""
+    rules = [*(before.rules if before else []), *plan.rules.rules.values()]
+    general = [rule for rule in rules if rule.applies_to == "all" and not rule.draft]
+    badly_played = marks_in(plan.events.values())
+    by_rule: defaultdict[str, Counter[RunVerdict | None]] = defaultdict(Counter)
+    for run in plan.runs if general else ():
+        if run.status != "failed" and run.id not in badly_played:
+            agent = plan.runs.agents.get(run.agent)
+            facts = ConversationFacts(settings, run, bool(agent and agent.is_imported))
+            for rule in general:
+                by_rule[rule.id][check_run(facts, rule, None).verdict if rule.when or rule.checks else None] += 1
+    return by_rule
 
 
-def _under_general_rules(workspace: Workspace, run_ids: Iterable[str]) -> dict[str, Counter[RunVerdict | None]]:
-    """What the checks of each make of these runs."""
-    runs = [run for run in map(workspace.summaries.get, run_ids) if run and run.status != "failed"]
-    by_run = [workspace.suggestions.general_verdicts(run, "checks") for run in runs]
-    return {rule.id: Counter(said[place] for said in by_run) for place, rule in enumerate(workspace.general_rules)}
-
-
-def _superseded(contents: Contents, run_ids: set[str]) -> Counter[str]:
+def _superseded(contents: Contents, run_ids: Container[str]) -> Counter[str]:
     """How many of these runs, by the name that they were imported under, have given way to a later agent's."""
     names: Counter[str] = Counter()
     for address, (_, case) in contents.cases.items():

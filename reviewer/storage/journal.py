@@ -92,11 +92,6 @@ class Journal:
         known = {path: reading.stamp for path, reading in self._files.items()}
         return all(self._read(path, stamp) for path, stamp in on_disk.items() if known.get(path) != stamp)
 
-    @property
-    def last_written(self) -> Path:
-        assert self._own is not None
-        return self._own[0]
-
     def can_append(self) -> bool:
         """Whether the next lines will go into the same file as the last ones."""
         return self._own is not None and self._own[1].size < ROLL_OVER_BYTES and is_unchanged(*self._own)
@@ -120,6 +115,16 @@ class Journal:
             raise NotSaved(self._folder, error) from error
         self._read(str(path), stamp)
         self._own = (path, stamp)
+
+    def write_unread(self, records: Iterable[bytes]) -> Path:
+        """Makes a new file, and leaves reading it to `catch_up`."""
+        path, self._own = new_file_path(self._folder, ".jsonl"), None
+        try:
+            self.anchor.prepare()
+            write_whole(path, (record + b"\n" for record in records))
+        except OSError as error:
+            raise NotSaved(self._folder, error) from error
+        return path
 
     def _read(self, path: str, stamp: Stamp) -> bool:
         reading = self._files.setdefault(path, _Reading())

@@ -50,6 +50,14 @@ class RunStore:
         """Stores all of them or none. `agents` is read after `runs`, so an import can fill it as it goes."""
         self._write(self._lines(runs, agents), isinstance(runs, Sequence) and len(runs) == 1, sync)
 
+    def add_unread(self, runs: Iterable[Run], agents: Iterable[AgentVersion]) -> Path:
+        """As `add`, but they take no memory: the store learns of them when it next catches up. Returns their file."""
+        self._in_own_file.clear()
+        try:
+            return self.journal.write_unread(self._lines(runs, agents))
+        finally:
+            self._in_own_file.clear()
+
     def add_asked_for(self, asked: AskedFor, agent: AgentVersion) -> None:
         line = encode({"format": NEWEST_FORMAT, "clock": self._clock.tick(), "asked_for": asked.model_dump()})
         self._write(chain(self._lines((), [agent]), [line]), may_append=True)

@@ -1,6 +1,7 @@
 """The files of a suite folder: which they are, and how they are read and written."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -101,11 +102,11 @@ def require_in_place(folder: Path) -> None:
         raise disk.FolderGone(folder)
 
 
-def write_whole(path: Path, data: bytes, known_as: Path | None = None) -> None:
+def write_whole(path: Path, data: bytes | Iterable[bytes], known_as: Path | None = None) -> None:
     """Afterwards the file holds all of the data, or is as it was. A link is written through."""
     target = Path(os.path.realpath(path))
     try:
         disk.make_folder(target.parent)
-        disk.write_whole(target, [data])
+        disk.write_whole(target, [data] if isinstance(data, bytes) else data)
     except OSError as error:
         raise NotSaved(shown(known_as or path), error) from None
