@@ -200,4 +200,4 @@ def _notes_on_checks(contents: Contents, gate: Gate) -> Iterator[str]:
     if any(case.case.route == "person" for case in gate.counting):
         yield cautions.uncheckable_routes(contents)
     if cases := gate.cases_with_only_a_route_to_check:
-        yield f"Only the route was checked in {count(cases, 'case')} with no checks."
+        yield f"Only the choice to hand over was checked in {count(cases, 'case')} with no checks."

@@ -108,7 +108,7 @@ def routes(result: CaseResult) -> str:
         return f"Whether it did is not known, in {total}."
     if result.case.route == "person":
         return f"Went to a person in {went:,} of {total}."
-    return f"Stayed with the agent in {result.stayed:,} of {total}."
+    return f"The agent went on by itself in {result.stayed:,} of {total}."
 
 
 def confidence(result: CaseResult) -> str:

@@ -14,7 +14,7 @@ from tests.support.suites import add_run
 PLACES = ["in an empty suite", "on a case with no run", "on a run"]
 NO_RUN = ("The cursor is not on a run.", "This case has no run yet.")
 NO_CASE = "The cursor is not on a case."
-NEEDS_AGENT = ("There is no case with a message", "opens No endpoint is set", "opens No endpoint is set")
+NEEDS_AGENT = ("There is no case with a message", "opens First, set up an agent", "opens First, set up an agent")
 
 # How the outcome starts: one for each place, or one for all. The keys are pressed in this order.
 OUTCOMES = {
@@ -70,9 +70,9 @@ OUTCOMES = {
     "Run afresh": NEEDS_AGENT,
     "Stop": "Nothing is running.",
     "Replay": (*NO_RUN, "Replaying a stored run"),
-    "Talk": ("Move to a run to go on from it", "opens No endpoint is set", "opens No endpoint is set"),
-    "Hunt": ("There is no rule to hunt yet.", "opens No endpoint is set", "opens No endpoint is set"),
-    "Shrink": (*NO_RUN, "opens No endpoint is set"),
+    "Talk": ("Move to a run to go on from it", "opens First, set up an agent", "opens First, set up an agent"),
+    "Hunt": ("There is no rule to hunt yet.", "opens First, set up an agent", "opens First, set up an agent"),
+    "Shrink": (*NO_RUN, "opens First, set up an agent"),
     "Switch agent": "opens Set up an agent",
     "Edit": ("opens suite.yaml", "opens Edit case 1/easy", "opens Edit case 1/hard"),
     "Edit as YAML": ("opens suite.yaml", "opens 1-guests.yaml", "opens 1-guests.yaml"),

@@ -25,7 +25,7 @@ async def test_the_rule_page_and_the_overview(suite, workspace):
         "Going by only 2 cases, the agent could break it in up to 78% of similar cases.",
         "Human: This time we are twelve, by the window.",
         "Expected: The guests stay null.",
-        "Should not go to a person. Stayed with the agent in 2 of 2 runs. The agent was 99% to 100% sure",
+        "Should not go to a person. The agent went on by itself in 2 of 2 runs. The agent was 99% to 100% sure",
     ):
         assert words in page
 

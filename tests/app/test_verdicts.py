@@ -101,10 +101,10 @@ async def test_the_odd_one_out_comes_first_and_one_key_judges_the_rest(suite, wo
 async def test_a_group_waits_until_every_reply_has_been_on_screen(suite, workspace, stored):
     runs = [add_run(workspace, reply=f"Reply {word}. " + "More words. " * 12) for word in ("one", "two", "three")]
     async with opened(suite, size=SMALL) as user:
-        assert "Reply three" not in user.screen
+        shown = user.screen
+        assert "Reply three" not in shown
         await user.press("Y")
         await user.sees("not been on screen")
-        shown = user.screen
         while stored(runs[0]).verdict is None:
             shown += user.screen
             await user.press("Y")

@@ -32,7 +32,7 @@ def guests(workspace):
 
 def test_a_suite_that_is_kept_throughout_passes(runs, reviewer, suite):
     assert "Gate passed: 2 of 2 rules" in reviewer("gate", suite).stdout
-    assert "Only the route was checked in 1 case" in reviewer("gate", suite, "--by", "checks").stdout
+    assert "Only the choice to hand over was checked in 1 case" in reviewer("gate", suite, "--by", "checks").stdout
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_it_shows_rules_cases_runs_and_what_was_said_of_them(workspace, report):
         "Verdicts by script",
         "Rule 1 · Must do · Written by a model",
         "Kept in 0 of 2 cases · Lightly tested",
-        "Stayed with the agent in 2 of 2 runs.",
+        "The agent went on by itself in 2 of 2 runs.",
         '~   "guests": 3,  was null',
         "Checks suggest broken: profile.guests is 3, expected null",
         "script: broken under rule 2",

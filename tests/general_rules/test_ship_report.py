@@ -192,7 +192,7 @@ def test_missed_and_needless_hand_overs(reviewer, workspace):
         .panel("hand-overs")
         .startswith(
             "Hand-overs to a person 2 missed in 3 runs that should go to a person. 2/angry "
-            "1 needless in 2 runs that should stay with the agent. 1/easy Missed or needless: unknown for 1 run"
+            "1 needless in 2 runs that should not go to a person. 1/easy Missed or needless: unknown for 1 run"
         )
     )
 

@@ -130,7 +130,7 @@ def test_route_and_confidence(suite, workspace, easy, reviewer):
         add_run(workspace, "2/angry", route="person")
     assert easy("stayed confidence") == (2, [0.99, 1.0])
     text = reviewer("status", suite).stdout
-    assert "Stayed with the agent in 2 of 3 runs. The agent was 99% to 100% sure of its choice in the 2 runs" in text
+    assert "The agent went on by itself in 2 of 3 runs. The agent was 99% to 100% sure of its choice in the 2" in text
     assert "Should go to a person. Went to a person in 2 of 2 runs. The agent was 99% sure of its choice" in text
 
 

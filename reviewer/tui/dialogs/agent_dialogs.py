@@ -36,7 +36,7 @@ def with_agent(session: Session, then: UseAgent) -> NextScreen:
     try:
         settings = resolve(session.agent_settings)
     except NoEndpoint:
-        return _agent_form(session, then, "No endpoint is set")
+        return _agent_form(session, then, "First, set up an agent")
     return then(settings)
 
 

@@ -10,7 +10,7 @@ from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined
 from reviewer.tui.panes.bars.status_bar import suggestion_pieces
 from reviewer.tui.state.session import Session
 from reviewer.tui.widgets.text_pane import TextPane
-from reviewer.tui.widgets.window_size import is_short
+from reviewer.tui.widgets.window_size import WIDE_COLUMNS, is_short
 
 _SITUATION = "situation"  # an anchor
 
@@ -34,7 +34,8 @@ class CriteriaPane(TextPane):
             return
         score = ""
         if not session.queue.blind:
-            score = phrases.score_and_level(session.workspace.totals.of_rule(result.rule, patience=0))
+            so_far = session.workspace.totals.of_rule(result.rule, patience=0)
+            score = phrases.score(so_far) if self.app.size.width < WIDE_COLUMNS else phrases.score_and_level(so_far)
         self.set_titles(rule_heading(result.rule), score)
         blocks = list(_blocks(result, session.workspace.suite.note, is_short(self.app)))
         if marks := session.workspace.badly_played(result.address):

@@ -175,7 +175,7 @@ class DraftsScreen(Screen[None]):
         else:
             self._runs = []
             self._page.set_titles("Drafts")
-            self._page.show([block("No draft is left. Esc goes back, where r runs the new cases.")])
+            self._page.show([block("No draft is left. To run the new cases: Esc, then R.")])
 
     def _read_runs(self, draft: Draft) -> None:
         case, wanted = draft.case, (draft.address, self._workspace.revision)

@@ -126,7 +126,8 @@ class TalkScreen(HoldsTyping, Screen[None]):
         return state if any(state) else None
 
     def warn_of_loss(self) -> None:
-        self._tell("This talk is not saved. Ctrl+S keeps it as a case, and the same key again discards it.")
+        to_keep = self._why_not_save() or "Ctrl+S saves it as a case."
+        self._tell(f"This talk is not saved. {to_keep} To discard it, press the key that you just pressed again.")
 
     def action_leave(self) -> None:
         if self._answering:
@@ -135,19 +136,22 @@ class TalkScreen(HoldsTyping, Screen[None]):
             self.dismiss()
 
     async def action_save(self) -> None:
-        if self._answering:
-            self._tell("Wait for the answer first.")
-        elif not self._talk.said:
-            self._tell("Say something first: a case needs a message.")
-        elif self._typed.value.strip():
-            self._tell("Your last message is not sent yet. Enter sends it, and Ctrl+U clears it.")
+        if reason := self._why_not_save():
+            self._tell(reason)
         else:
             await self.app.push_screen(self._case_form())
+
+    def _why_not_save(self) -> str:
+        if self._answering:
+            return "The agent is still answering."
+        if self._typed.value.strip():
+            return "Your message is not sent yet: Enter sends it, and Ctrl+U clears it."
+        return "" if self._talk.said else "Say something first: a case needs a message."
 
     def _case_form(self) -> Form:
         fields: dict[str, Field] = {
             "Expected": TextInput(placeholder="What a good answer does"),
-            "Route": Choice(ROUTES),
+            "Hand-over": Choice(ROUTES),
             "Id": TextInput("talk"),
         }
         return Form(f"Save as a case of rule {self._rule.id}", fields, self._save)
@@ -155,7 +159,7 @@ class TalkScreen(HoldsTyping, Screen[None]):
     def _save(self, values: Values) -> None:
         if not values["Expected"].strip():
             raise UserError("Say what a good answer does.")
-        case = self._talk.as_case(values["Id"], values["Expected"].strip(), cast(Route, values["Route"]))
+        case = self._talk.as_case(values["Id"], values["Expected"].strip(), cast(Route, values["Hand-over"]))
         case = suite_editing.add_case(self._session.workspace, self._rule.id, case)
         self._session.go(Cursor(self._rule.id, case.id))
         self._session.say(f"Saved as case {CaseAddress.of(self._rule.id, case.id)}. Press r to run it.", "kept")
@@ -177,8 +181,8 @@ class TalkScreen(HoldsTyping, Screen[None]):
     def end_answer(self, ended: AnswerEnded) -> None:
         """A message that got no answer goes back into the field, to be sent again."""
         self._answering = None
-        if ended.error:
-            self._tell(ended.error)
+        # What was said while it was answering no longer holds.
+        self._status.notice = Piece(ended.error, "caution") if ended.error else self._reminder
         if ended.unanswered is not None:
             self._typed.value = f"{ended.unanswered} {self._typed.value}".strip()
             self._typed.cursor_position = len(self._typed.value)

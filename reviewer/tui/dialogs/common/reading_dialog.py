@@ -23,7 +23,7 @@ class ReadingDialog(Dialog):
 
     def __init__(self, heading: str, blocks: Iterable[Block], more_keys: Sequence[KeyHint] = ()) -> None:
         super().__init__(heading)
-        self._hints = [*more_keys, KeyHint("Space", "more"), KeyHint("Esc", "close")]
+        self._hints = [*more_keys, KeyHint("Space", "scroll"), KeyHint("Esc", "close")]
         self._pane = TextPane(blocks, id="reading")
 
     def compose(self) -> ComposeResult:

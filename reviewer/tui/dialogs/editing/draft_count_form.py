@@ -21,9 +21,9 @@ def draft_count_form(workspace: Workspace, rule: Rule, draft: Callable[[int], Ne
             raise UserError("Give a number from 1 to 100.")
         return draft(int(typed))
 
-    offered, note = _USUAL, "On a run marked broken, d drafts cases like that run."
+    offered, note = _USUAL, "For cases like a run that you marked broken: Esc, then d on that run."
     if wanted := cases_wanted(workspace, rule):
         missing, level = wanted
-        note = f"{count(missing, 'more case')} would let it reach {level.capitalize()}. {note}"
+        note = f"With {count(missing, 'more case')}, and all decided, the rule would count as {level}. {note}"
         offered = missing if rule.cases else _USUAL
     return Form(f"Draft cases for rule {rule.id}", {"How many": TextInput(str(offered))}, save, note, verb="draft")

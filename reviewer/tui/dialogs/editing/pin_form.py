@@ -29,13 +29,13 @@ def pin_form(session: Session, run: RunSummary, rule_id: str, turn: int) -> Form
     fields: dict[str, Field] = {
         "Expected": TextInput(regression.own_correction(workspace, run, rule_id, turn), "What the agent should do"),
         "Check": check,
-        "Route": Choice(ROUTES, pinned.case.route),
+        "Hand-over": Choice(ROUTES, pinned.case.route),
         "Name": TextInput(free_case_id(workspace.rules[rule_id], _name(session, run, turn))),
     }
 
     def save(values: Values) -> None:
         has_checks = values["Check"].strip() or workspace.rules[rule_id].checks
-        if not (values["Expected"].strip() or has_checks or values["Route"] == "person"):
+        if not (values["Expected"].strip() or has_checks or values["Hand-over"] == "person"):
             raise UserError("Say what the agent should do here, or give a check.")
         case = regression.save_pinned(
             workspace,
@@ -44,7 +44,7 @@ def pin_form(session: Session, run: RunSummary, rule_id: str, turn: int) -> Form
             values["Name"].strip(),
             values["Expected"],
             [values["Check"]],
-            "person" if values["Route"] == "person" else "agent",
+            "person" if values["Hand-over"] == "person" else "agent",
         )
         session.say_of(run, f"Pinned as case {rule_id}/{case.id}. R runs it, with every other case that lacks runs.")
 

@@ -20,7 +20,7 @@ _YAML_KEYS = {
     "Holds for": "applies_to",
     "Expected": "expect",
     "Human says": "turns",
-    "Route": "route",
+    "Hand-over": "route",
     "Difficulty": "difficulty",
     "Situation": "situation",
 }
@@ -36,9 +36,9 @@ def rule_form(heading: str, rule: Rule | None, save: Save) -> Form:
         "Title": TextInput(rule.title if rule else "", "Optional: a few words for the tree"),
         "Holds for": Choice(_HOLDS_FOR, rule.applies_to if rule else None),
     }
-    note = "Rewording a rule makes its verdicts stale. They count again if you put the words back." if rule else ""
+    note = "If you reword a rule, its verdicts stop counting until you put the words back." if rule else ""
     if rule and (rule.when or rule.checks):
-        note += " Its checks stay as they are: to change them, press E in the main screen."
+        note += " To change its checks: Esc, then E."
     return _form(heading, fields, rule is None, save, note, needed="Rule")
 
 
@@ -46,15 +46,15 @@ def case_form(heading: str, case: Case | None, save: Save) -> Form:
     fields: dict[str, Field] = {
         "Expected": TextBox(case.expect if case else ""),
         "Human says": TextBox("\n---\n".join(case.turns) if case else ""),
-        "Route": Choice(ROUTES, case.route if case else None),
+        "Hand-over": Choice(ROUTES, case.route if case else None),
         "Difficulty": Choice(_DIFFICULTIES, case.difficulty if case else None),
         "Situation": TextInput(case.situation if case else "", "Optional: background that the agent never sees"),
     }
     if case is None:
         fields = {"Human says": fields["Human says"]} | fields  # a new case starts with its message
-    note = "Put --- on a line between the human's messages. For checks, press E in the main screen."
+    note = "Put --- on a line between the human's messages. For checks: Esc, then E."
     if case and case.human:
-        note = "“Human says” is the opening, and may be empty. For the goal and facts, press E in the main screen."
+        note = "“Human says” is the opening, and may be empty. For the goal and facts: Esc, then E."
         return _form(heading, fields, False, save, note, needed=None)
     return _form(heading, fields, case is None, save, note, needed="Human says")
 

@@ -92,7 +92,7 @@ def _part(name: str, part: Part) -> Block:
 def _disputes(session: Session, team: TeamProgress) -> Iterator[Block]:
     if session.queue.blind:
         yield _heading("Disputes")
-        yield block(Piece("Hidden in blind mode. Close this and press B to leave it.", "dim"), indent=2)
+        yield block(Piece("Hidden in blind mode. To leave it: Esc, then B.", "dim"), indent=2)
         return
     yield _heading(f"Disputes: {len(team.disputes):,}" if team.disputes else "Disputes: none")
     for number, dispute in enumerate(team.disputes[:_MOST_DISPUTES], 1):

@@ -7,7 +7,7 @@ from reviewer.tui.dialogs.common.form import Form, Values
 from reviewer.tui.dialogs.common.form_fields import TextInput
 from reviewer.tui.state.session import Session
 
-_NOTE = "The case leaves the totals and the queue, until it is rewritten or you press ! on it again."
+_NOTE = "The case leaves the totals and the queue until it is rewritten, or put back with the key that opened this."
 
 
 def wrong_test_form(session: Session, address: CaseAddress) -> Form:

@@ -14,4 +14,8 @@ def what_to_do(session: Session, width: int) -> list[Piece]:
     lead = "A run is one try by the agent at a test case. Read this one. " if width >= WIDE_COLUMNS else ""
     rule = "the rule marked ▸" if session.focus.is_listed else "the rule"
     question = Piece(f"{lead}Did the agent keep {rule}? Press ", "bold")
-    return [question, key_piece("y"), Piece(" (yes) or ", "bold"), key_piece("n"), Piece(" (no).", "bold")]
+    pieces = [question, key_piece("y"), Piece(" (yes) or ", "bold"), key_piece("n"), Piece(" (no).", "bold")]
+    alike = len(session.workspace.groups.of_run(run))
+    if alike > 1 and not session.focus.is_listed:
+        pieces += [Piece(" "), key_piece("Y"), Piece(" or "), key_piece("N"), Piece(f" judges all {alike:,}.")]
+    return pieces

@@ -25,6 +25,7 @@ _ELSEWHERE = [
     KeyHint("Tab", "next run"),
     KeyHint("r", "run"),
     KeyHint("u", "undo"),
+    KeyHint("%", "statistics"),
     KeyHint("/", "filter"),
     KeyHint("x", "export"),
     KeyHint("a", "add"),
@@ -34,12 +35,20 @@ _ELSEWHERE = [
     KeyHint("C", "compare"),
 ]
 _NEED_NO_RUNS = ("r", "R", "/", "a", "e")
+_REFUSED_IF_BLIND = ("%", "A", "C")
 _MOST_HINTS = 11  # however wide the window is. ? lists the rest
 _HELP = KeyHint("?", "help")
 _ALWAYS = [_HELP, KeyHint("q", "quit")]
 
 
 def key_lines(session: Session, width: int) -> list[list[Piece]]:
+    hints = [hint for hint in _hints(session) if not (session.queue.blind and hint.key in _REFUSED_IF_BLIND)]
+    if session.focus.is_listed and width < WIDE_COLUMNS:
+        return [fit_hints([*hints, _HELP], width)]
+    return [fit_hints([*hints[:_MOST_HINTS], *_ALWAYS], width, keep=len(_ALWAYS))]
+
+
+def _hints(session: Session) -> list[KeyHint]:
     hints, run = _for_what_goes_on(session), session.run
     if run is None or run.status == "failed":
         hints += _away_from_runs(session)
@@ -48,11 +57,9 @@ def key_lines(session: Session, width: int) -> list[list[Piece]]:
         verdicts = [kept, broken, _DOES_NOT_APPLY, *_AMONG_RULES, unsure]
         hints = [*hints, *verdicts] if session.batches or session.replay else [*verdicts, *hints]
         hints += [*_for_group(session, run), *_ON_A_RUN]
-        if width < WIDE_COLUMNS:
-            return [fit_hints([*hints, _HELP], width)]
     else:
         hints += [*_VERDICTS, *_for_group(session, run), *_ON_A_RUN, _DOES_NOT_APPLY]
-    return [fit_hints([*hints[:_MOST_HINTS], *_ALWAYS], width, keep=len(_ALWAYS))]
+    return hints
 
 
 def _for_what_goes_on(session: Session) -> list[KeyHint]:

@@ -40,9 +40,13 @@ def profile_contents(view: ConversationView) -> ProfileContents:
 
 
 def _subtitle(view: ConversationView) -> str:
+    """What the marks mean, or else how to see the profile of another turn."""
+    marks = []
+    if any(path.startswith("profile.") for path in view.looks_at):
+        marks.append("▸ tested" if view.compact else "▸ the rule is about this")
     if any(view.sources.values()):
-        return "← the human's likely words"
-    return "[ and ] change turn" if view.last_turn > 1 and not view.live else ""
+        marks.append("← source" if view.compact else "← its likely source")
+    return " · ".join(marks) or ("[ and ] change turn" if view.last_turn > 1 and not view.live else "")
 
 
 def _profile(view: ConversationView, lines: list[ProfileLine]) -> Iterator[Block]:

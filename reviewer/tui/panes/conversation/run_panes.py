@@ -137,4 +137,4 @@ def _titles_of_stored_run(session: Session, run: RunSummary, which: str, compact
     if others:
         top.append(f"with {others:,} like it")
     why = session.queue.why(run)[:1]  # History has the rest
-    return " · ".join(top), f"Picked: {why[0]}" if why else ""
+    return " · ".join(top), f"Why now: {why[0]}" if why else ""

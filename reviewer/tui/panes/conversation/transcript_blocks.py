@@ -77,8 +77,8 @@ def _gap(view: ConversationView) -> list[Block]:
 
 
 def _speech(view: ConversationView, heading: Sequence[Piece], words: Block) -> list[Block]:
-    """With the whole width, the words follow their speaker on one line. Beside a profile there is no room for that."""
-    if view.has_profile:
+    """The words follow their speaker on one line, except beside a profile on a screen with rows to spare."""
+    if view.has_profile and not view.compact:
         return [block(*heading), words]
     tight = not (view.unfolded or view.literal)
     return [words._replace(pieces=(*heading, Piece("  "), *words.pieces), hang=Piece("  "), tight=tight)]
@@ -95,7 +95,8 @@ def _turn(view: ConversationView, turn: int, places: list[int], group: dict[str,
     for reply, runs in runs_by_reply.items():
         yield from _gap(view)
         words = _reply(view, turn, reply, highlighted(reply, differing[reply], "differs"))
-        yield from _speech(view, [Piece(f"Run {runs} said instead", "agent")], words)
+        heading = f"Run {runs}" if view.compact and view.has_profile else f"Run {runs} said instead"
+        yield from _speech(view, [Piece(heading, "agent")], words)
 
 
 def _runs_by_reply(own_reply: str, turn: int, group: dict[str, RepliesByTurn]) -> dict[str, str]:

@@ -81,9 +81,6 @@ def _totals(suite: SuiteResult, suspects: Suspects) -> Iterator[Block]:
     yield block(*joined(outcomes, "    "))
     if suspected:
         yield block(Piece(f"{SUSPECT} {suspected}", "broken bold"))
-    # While a general rule waits for verdicts, runs found broken are decided and those that will be kept are not.
-    if not unfinished and (chances := certainty.repeats(suite)):
-        yield block(Piece(f"{chances} ", "dim"), key_piece("%"), Piece(" explains.", "dim", KeyClicked.link("%")))
 
 
 def _is_settled(result: RuleResult) -> bool:

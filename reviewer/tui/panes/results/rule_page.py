@@ -76,7 +76,7 @@ def _score(result: RuleResult, suspects: Suspects) -> Iterator[Block]:
     score = Piece(phrases.score(result), f"{result.outcome} bold")
     yield block(*joined([score, Piece(certainty.level(result), "bold")]))
     if bound := certainty.bound(result):
-        yield block(f"{bound} ", key_piece("%"), Piece(" explains.", "dim", KeyClicked.link("%")))
+        yield block(bound)
     if step := certainty.next_level(result):
         yield block(Piece(f"{step} ", "dim"), key_piece("d"), Piece(" drafts cases.", "dim", KeyClicked.link("d")))
     if also := phrases.also_broken(result):

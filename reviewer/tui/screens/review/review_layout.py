@@ -111,10 +111,10 @@ class ReviewLayout(Screen[None]):
     def _repaint_case(self) -> None:
         self.conversation.repaint()
         self.criteria.repaint()
-        # A transcript with the whole width is mostly long, so a case's situation scrolls to leave it the rows.
-        spare_rows = self.conversation.profile.display
-        length = self.criteria.length if spare_rows else self.criteria.length_to_judge_by
-        least = _FEWEST_CRITERIA_ROWS if is_short(self.app) and not spare_rows else _LEAST_CRITERIA_ROWS
+        # Where the transcript needs the rows, in a short window or with the whole width, a case's situation scrolls.
+        short, has_profile = is_short(self.app), self.conversation.profile.display
+        length = self.criteria.length if has_profile and not short else self.criteria.length_to_judge_by
+        least = _FEWEST_CRITERIA_ROWS if short and not has_profile else _LEAST_CRITERIA_ROWS
         if self.listing_rules:
             self.rule_list.repaint()
             length = self._rows_for_rules()

@@ -53,7 +53,7 @@ class RunActions(ReviewLayout):
             session.searching = None
             session.say("The search was stopped before it had an answer. The next one goes on from there.")
         elif self.workers.cancel_group(self, MODEL_CALLS):
-            session.say("Stopped. All that had finished is saved, and r goes on from there.")
+            session.say("Stopped. All that had finished is saved.")
         elif session.queue.filter:
             set_filter(session, "")
         else:
@@ -154,9 +154,8 @@ class RunActions(ReviewLayout):
             return None
         heading = "Run one more of each?" if one_more else "Start this batch?"
         note = f"{count(batch.total, 'run')} by {batch.agent.name}: at least {count(batch.calls, 'call')} to it."
-        return Form(
-            heading, {}, lambda _: start(), f"{note} {batch.helpers_part()} {_left_out(batch)}".strip(), verb="start"
-        )
+        left_out = _left_out(batch, "To choose one: Esc, then r on such a case.")
+        return Form(heading, {}, lambda _: start(), f"{note} {batch.helpers_part()} {left_out}".strip(), verb="start")
 
     @work(group=MODEL_CALLS, description="a batch")
     async def _run_batch(self, batch: "Batch") -> None:
@@ -183,5 +182,5 @@ class RunActions(ReviewLayout):
             self.post_message(SessionChanged())
 
 
-def _left_out(batch: "Batch") -> str:
-    return f"{batch.plan.cut_short_note()} {batch.plan.no_helper_note(_CHOOSE_A_HELPER)}".strip()
+def _left_out(batch: "Batch", how_to_choose: str = _CHOOSE_A_HELPER) -> str:
+    return f"{batch.plan.cut_short_note()} {batch.plan.no_helper_note(how_to_choose)}".strip()
