@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import subprocess
@@ -42,16 +41,3 @@ def test_the_app_needs_a_terminal(reviewer, suite):
 def test_reading_loads_no_heavy_library(suite):
     result = python("-X", "importtime", "-m", "reviewer", "status", suite)
     assert result.returncode == 0 and not re.findall(r"\| +(openai|textual|tinydb)$", result.stderr, re.MULTILINE)
-
-
-def test_the_example_is_whole_and_has_real_runs_but_no_verdicts(reviewer, tmp_path):
-    reviewer("init", tmp_path / "mine", "--example")
-    status = json.loads(reviewer("status", tmp_path / "mine", "--json").stdout)
-    cases = {(rule["id"], case["id"]): case for rule in status["rules"] for case in rule["cases"]}
-    assert len(cases) == 44 * 3 and all(
-        case["runs"] and not case["reviewed"] + case["failed"] for case in cases.values()
-    )
-    assert not [note for note in status["notes"] if "prompt has changed" in note]
-    models = {agent["version"]: agent["model"] for agent in status["agents"]}
-    for name in ("easy", "medium", "hard"):
-        assert (cases["7", name]["runs"], models[cases["7", name]["agent"]]) == (5, "SmolLM2-1.7B-Instruct")

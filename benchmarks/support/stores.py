@@ -44,7 +44,8 @@ def suite(bench, rules, cases, turns=None):
     """`turns` stands in for what the human says in every case."""
     folder = bench.folder() / "suite"
     (folder / "rules").mkdir(parents=True)
-    shutil.copy(EXAMPLE / "suite.yaml", folder)
+    for name in ("suite.yaml", "prompt.md"):
+        shutil.copy(EXAMPLE / name, folder)
     written = [rule.model_dump(by_alias=True, exclude_unset=True) for rule in load_suite(EXAMPLE).rules]
     for number, rule in enumerate(islice(cycle(written), rules), 1):
         own = [

@@ -1,12 +1,9 @@
 format: 1
 name: Hiring intake
 note: The people and companies in these cases are made up.
-instructions: |
-  You help a hiring manager describe one open job. The human is that manager.
-  On each turn, give the whole job profile as it now stands, and reply in a
-  friendly, plain way that moves the profile forward. A recruiter, who is a
-  person, can take over the conversation: to hand over, set the route to
-  "person". Otherwise the route is "agent".
+# The whole system prompt. It holds its own copy of the rules, so give it any rule that you add or reword.
+prompt_file: prompt.md
+replies: json
 runs: 5
 profile:
   type: object

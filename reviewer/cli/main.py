@@ -88,7 +88,7 @@ def cli() -> None:
     """Find out, rule by rule, whether an AI agent keeps its rules.
 
     `reviewer [SUITE]` opens the app. SUITE is a folder. Without it: the current folder if it is a suite, else a
-    suite under ./cases, else your own copy of the hiring example.
+    suite under ./cases, else your own copy of an example.
 
     Exit status: 0 done, 1 the gate failed, 2 bad usage or input, 3 some runs failed, 128 + N stopped by signal N.
     """

@@ -91,14 +91,20 @@ def share_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def choose_suite(given: Path | None) -> Path:
-    from reviewer.suites.locate import find_suites
+    from reviewer.suites.locate import EXAMPLES, examples_folder, find_suites
 
     suites = find_suites(given)
     if len(suites) == 1:
         return suites[0]
+    are_examples = suites[0].parent == examples_folder()
     names = [f"cases/{folder.name}" for folder in suites]
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        if are_examples:
+            return suites[0]
         raise UserError(f"There are several suites here. Name one: {', '.join(names)}.")
+    if are_examples:
+        tell(f"There is no suite here, so try an example. Your copies are in {examples_folder()}.")
+        names = [f"{folder.name}: {EXAMPLES[folder.name]}" for folder in suites]
     for number, name in enumerate(names, 1):
         tell(f"{number}  {name}")
     choice: int = click.prompt("Which suite", type=click.IntRange(1, len(suites)), default=1, err=True)

@@ -36,11 +36,11 @@ class RunStore:
         self.prompts = Shelf[LineStart](index, "prompts")
         self.versions = AgentVersions()
         self.answered: dict[str, int] = {}  # the versions that have a whole run, each with the clock of its latest
-        self.journal = Journal(folder, self._take, recorded)
+        self.recorded = list(recorded)  # folders that are only read. The journal also reads one that is added later
+        self.journal = Journal(folder, self._take, self.recorded)
         self.load = lru_cache(maxsize=256)(self._load)
         self._prompt = lru_cache(maxsize=16)(self._load_prompt)
         self._clock = clock
-        self._recorded = recorded
         self._in_own_file: set[object] = set()
 
     def file_of(self, run_id: str) -> Path:
@@ -122,7 +122,7 @@ class RunStore:
             if record["prompt"] not in self.prompts:
                 self.prompts.put(record["prompt"], place)
         elif "agent" in record:
-            self.versions.take_agent(record["agent"], int(record["clock"]), Path(place[0]).parent in self._recorded)
+            self.versions.take_agent(record["agent"], int(record["clock"]), Path(place[0]).parent in self.recorded)
             self._clock.saw(int(record["clock"]))
         else:
             # The line was rewritten by something else, so its summary cannot be taken on trust.

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from reviewer.storage.index.entries import Entries
 
 PARTS = ("runs", "verdicts", "suggestions")
+RETIRED = "retired"  # under `recorded`: recordings that newer ones replaced, kept for those who reviewed them
 
 
 class Store:
@@ -26,6 +27,8 @@ class Store:
         self.runs = RunStore(folder / "runs", clock, [] if recorded.is_symlink() else [recorded], index)
         self.verdicts = VerdictStore(folder / "verdicts", clock, index)
         self.judgements = JudgementStore(folder / "suggestions", clock, index)
+        self.has_retired = False  # whether those were read
+        self._retired = recorded / RETIRED
         # Git may remove a suite's own `review` folder at any time, so then the anchor is the suite's folder.
         suite = recorded.parent
         self._anchor = Anchor(suite if folder == suite / "review" else folder)
@@ -50,6 +53,20 @@ class Store:
         if not self._anchor.holds():
             return False
         try:
-            return self.runs.journal.catch_up() and self.verdicts.catch_up() and self.judgements.journal.catch_up()
+            whole = self.runs.journal.catch_up() and self.verdicts.catch_up() and self.judgements.journal.catch_up()
+            return whole and self._read_retired_if_reviewed()
         except OSError as error:
             raise UserError(f"{error.filename}: cannot be read ({error.strerror}). Check its permissions.") from error
+
+    def _read_retired_if_reviewed(self) -> bool:
+        """Only for a verdict that lacks its run, so that nobody else meets them in a list or an export."""
+        folder = self._retired
+        if self.has_retired or not folder.is_dir() or folder.is_symlink() or folder.parent.is_symlink():
+            return True
+        events = self.verdicts.events
+        judged = (event.run for address in events.changed for event in events.of_case(address) if event.run)
+        if all(run_id in self.runs.summaries for run_id in judged):
+            return True
+        self.has_retired = True
+        self.runs.recorded.append(folder)
+        return self.runs.journal.catch_up()

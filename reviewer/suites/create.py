@@ -13,7 +13,8 @@ from reviewer.suites.edits.save import check_edit
 from reviewer.suites.suite_files import RULES, SETTINGS, is_suite, shown, write_whole
 
 _HERE = Path(__file__).parent
-_SHIPPED = (SETTINGS[0], f"{RULES}/*.yaml", "recorded/*.jsonl")  # never review/: verdicts belong to whoever gave them
+# Never review/: verdicts belong to whoever gave them.
+_SHIPPED = (SETTINGS[0], "prompt.md", f"{RULES}/*.yaml", "recorded/**/*.jsonl")
 
 
 def init_suite(folder: Path, example: bool) -> None:
@@ -32,9 +33,9 @@ def create_suite(folder: Path, settings: SuiteSettings) -> None:
     _make(folder, {Path(path.name): text.encode()})
 
 
-def copy_example(folder: Path) -> None:
-    in_wheel = _HERE / "example"
-    _copy(in_wheel if is_suite(in_wheel) else _HERE.parent.parent / "cases" / "hiring", folder)
+def copy_example(folder: Path, name: str = "hiring") -> None:
+    in_wheel = _HERE / "examples" / name
+    _copy(in_wheel if is_suite(in_wheel) else _HERE.parent.parent / "cases" / name, folder)
 
 
 def _copy(source: Path, folder: Path) -> None:

@@ -7,10 +7,14 @@ from reviewer.basics.errors import UserError
 from reviewer.suites.suite_files import SETTINGS, is_suite, shown
 
 _MAX_HINTS = 5
+EXAMPLES = {
+    "hiring": "an agent that fills in a job profile. Start here",
+    "library": "an agent that calls tools, before and after a fix to its prompt",
+}
 
 
 def find_suites(given: Path | None) -> list[Path]:
-    """The given folder; else the current one, those under ./cases, or a working copy of the example."""
+    """The given folder; else the current one, those under ./cases, or the user's copies of the examples."""
     if given is not None:
         folder = Path(os.path.realpath(given))
         if not is_suite(folder):
@@ -22,7 +26,7 @@ def find_suites(given: Path | None) -> list[Path]:
         raise UserError("The current folder no longer exists. Change to another, or name a suite.") from None
     if is_suite(here):
         return [here]
-    return _suites_in(here / "cases") or [_working_copy()]
+    return _suites_in(here / "cases") or _working_copies()
 
 
 def _suites_in(folder: Path) -> list[Path]:
@@ -32,19 +36,30 @@ def _suites_in(folder: Path) -> list[Path]:
         return []
 
 
-def _working_copy() -> Path:
+def examples_folder() -> Path:
+    """Where the user's own copies of the examples are kept."""
     from platformdirs import user_data_path
 
+    return user_data_path("reviewer", appauthor=False).absolute()
+
+
+def _working_copies() -> list[Path]:
+    """They are made on the first start only, so whoever has just one is never asked which they mean."""
+    copies = [examples_folder() / name for name in EXAMPLES]
+    if not is_suite(copies[0]):
+        for folder in reversed(copies):
+            _copy_if_missing(folder)
+    return list(filter(is_suite, copies))
+
+
+def _copy_if_missing(folder: Path) -> None:
     from reviewer.suites.create import copy_example
 
-    folder = user_data_path("reviewer", appauthor=False).absolute() / "hiring"
-    if not is_suite(folder):
-        try:
-            copy_example(folder)
-        except UserError:
-            if not is_suite(folder):  # another process may have made it just now
-                raise
-    return folder
+    try:
+        copy_example(folder, folder.name)
+    except UserError:
+        if not is_suite(folder):  # it was there, or another process made it just now
+            raise
 
 
 def _why_no_suite(given: Path, folder: Path) -> str:

@@ -48,12 +48,15 @@ def up_to_date_version(
     return None
 
 
-def counting(store: RunStore, current: CurrentAgent | None, pinned: Collection[str] | None) -> Counting:
+def counting(
+    store: RunStore, current: CurrentAgent | None, pinned: Collection[str] | None, set_aside: frozenset[str]
+) -> Counting:
     imported = [agent for agent in store.versions.agents.values() if agent.is_imported]
     return Counting(
         pinned=None if pinned is None else frozenset(pinned),
         asked_for=_counted_versions(current, is_pinned=pinned is not None),
         recorded=frozenset(store.versions.recorded),
+        set_aside=set_aside if pinned is None else frozenset(),
         logs=frozenset(agent.version for agent in imported if agent.is_unnamed_import),
         import_names={agent.version: agent.import_name for agent in imported if not agent.is_unnamed_import},
     )

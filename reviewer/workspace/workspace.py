@@ -20,6 +20,7 @@ from reviewer.workspace.current_agent import CurrentAgent, counting, current_age
 from reviewer.workspace.failure_modes import FailureModes, failure_modes
 from reviewer.workspace.groups import Groups
 from reviewer.workspace.lookup import find_versions
+from reviewer.workspace.retired_recordings import recordings_set_aside
 from reviewer.workspace.reviewers import reviewer_name
 from reviewer.workspace.suggestions import Suggestions
 from reviewer.workspace.suspects import SuspectSearch
@@ -75,7 +76,7 @@ class Workspace(Contents):
         return None if self.suite_problems else digest(repr(self._fingerprint))
 
     def is_recorded(self, run_id: str) -> bool:
-        return self.store.runs.file_of(run_id).parent == self.folder / "recorded"
+        return self.store.runs.file_of(run_id).parent in self.store.runs.recorded
 
     def failure_modes(self, by: str | None = None) -> FailureModes:
         """With `by`, from that person's notes and tags alone."""
@@ -154,7 +155,7 @@ class Workspace(Contents):
     def _recount(self) -> None:
         before = (self.current, self.counting)
         self.current = current_agent(self.store.runs, self.folder, self.prompt_hash, self.pinned)
-        self.counting = counting(self.store.runs, self.current, self.pinned)
+        self.counting = counting(self.store.runs, self.current, self.pinned, recordings_set_aside(self))
         if (self.current, self.counting) != before:
             self._start_afresh()
 

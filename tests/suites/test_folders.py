@@ -21,7 +21,12 @@ def test_init_in_a_folder_with_other_files(reviewer, home):
     (home / "notes.txt").write_text("Mine.")
     reviewer("init", ".", "--example")
     assert "44 rules, 132 cases" in reviewer("check").stdout
-    assert {path.name for path in home.iterdir()} - {"recorded", ".cache"} == {"notes.txt", "suite.yaml", "rules"}
+    assert {path.name for path in home.iterdir()} - {"recorded", ".cache"} == {
+        "notes.txt",
+        "suite.yaml",
+        "prompt.md",
+        "rules",
+    }
 
 
 @pytest.mark.parametrize("name", ["s", "s/suite.yaml", "s/suite.yml", "s/rules/mine.yaml"])
@@ -33,11 +38,11 @@ def test_init_overwrites_nothing(reviewer, home, name):
 
 
 def test_a_copy_brings_recordings_and_no_verdicts(reviewer, home, tmp_path, monkeypatch):
-    example = write(tmp_path / "package/example")
+    example = write(tmp_path / "package/examples/hiring")
     for name in ("recorded/a.jsonl", "review/verdicts/a.json"):
         (example / name).parent.mkdir(parents=True)
         (example / name).write_text("")
-    monkeypatch.setattr(create, "_HERE", example.parent)
+    monkeypatch.setattr(create, "_HERE", tmp_path / "package")
     reviewer("init", "s", "--example")
     assert {path.name for path in (home / "s").rglob("*.*")} == {"suite.yaml", "r.yaml", "a.jsonl"}
 
@@ -53,10 +58,10 @@ def test_a_created_suite_reads_back(tmp_path):
 
 
 def test_the_order_of_the_search(home):
-    [working_copy] = find_suites(None)
+    working_copy, library = find_suites(None)
     assert working_copy.is_relative_to(home)
     (working_copy / "suite.yaml").write_text("name: Mine now")
-    assert find_suites(None) == [working_copy]
+    assert find_suites(None) == [working_copy, library]
     assert (working_copy / "suite.yaml").read_text() == "name: Mine now"
     under_cases = [write(home / "cases/a"), write(home / "cases/b")]
     assert find_suites(None) == under_cases

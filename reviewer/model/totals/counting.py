@@ -16,11 +16,12 @@ class CountedRuns(NamedTuple):
 
 @dataclass(frozen=True)
 class Counting:
-    """All but `import_names` hold hashes of agent versions."""
+    """All but `set_aside` and `import_names` hold hashes of agent versions."""
 
     pinned: frozenset[str] | None = None  # if set, no other version counts
     asked_for: frozenset[str] | None = None  # what `run` last asked for; None in a store with no record of that
     recorded: frozenset[str] = frozenset()  # those that ship with the suite
+    set_aside: frozenset[str] = frozenset()  # the ids of recorded runs that give way to another recording
     logs: frozenset[str] = frozenset()  # imported under no name
     import_names: Mapping[str, str] = field(default_factory=dict)  # the other imported versions, each with its name
 
@@ -43,11 +44,10 @@ class Counting:
 
     def _made_by_run(self, runs: list[RunSummary], case: Case) -> CountedRuns:
         runs = [run for run in runs if run.input == case.input and not self.is_imported(run)]
-        if self.asked_for is not None:
-            # A recording stands in until the case is run. The gate does not take it.
-            recordings = _by_versions(runs, self.recorded - self.asked_for)
-            runs = recordings + _by_versions(runs, self.asked_for)
-        return _newest(runs, lambda run: run.agent)
+        own = {run.agent for run in runs} - self.recorded if self.asked_for is None else self.asked_for
+        # A recording stands in until the case is run, even if it is the newer. The gate does not take it.
+        recordings = [run for run in _by_versions(runs, self.recorded - own) if run.id not in self.set_aside]
+        return _newest(recordings + _by_versions(runs, own), lambda run: run.agent)
 
     def _named_import(self, runs: list[RunSummary], made: CountedRuns) -> CountedRuns:
         named = _by_versions(runs, self.import_names)
