@@ -16,6 +16,8 @@ from reviewer.workspace.contents import Contents
 from reviewer.workspace.lookup import find_rule
 from reviewer.workspace.workspace import Workspace
 
+Matching = dict[str, list[str]]  # the ids of cases, by rule
+
 MOST_SWEPT_EXACTLY = 1500  # runs. With more, a sweep begins before it is known which of them its rule applies to
 CHOICES = {
     "difficulty": ("easy", "medium", "hard"),
@@ -55,6 +57,11 @@ class Filter:
         """Those that may match, in the suite's order."""
         likely = self.found.likely_cases(workspace) if self.found else None
         return workspace.cases if likely is None else [address for address in workspace.cases if address in likely]
+
+    def note_if_matching(self, workspace: Workspace, address: CaseAddress, matching: Matching) -> None:
+        result = workspace.totals.of_case(address)
+        if self.runs(workspace, result) is not None:
+            matching.setdefault(result.rule.id, []).append(result.case.id)
 
     def runs(self, workspace: Workspace, result: CaseResult) -> list[RunSummary] | None:
         """The case's runs that match. None if the case is filtered out."""

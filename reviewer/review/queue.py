@@ -3,6 +3,7 @@
 Cases are ranked, and a case is finished before the next begins, so that its rule and expectation are read once.
 """
 
+from collections.abc import Iterator
 from math import inf
 from typing import Literal
 
@@ -111,20 +112,23 @@ class Queue:
 
     def _catch_up(self) -> None:
         if self._changes is None or self._changes.must_start_afresh:
-            changes = self.workspace.changes()
             with no_collection():
-                self._rank_all()
-            self._changes = changes
-        for address in self._changes.take():
+                for _ in self.rank_in_steps():
+                    pass
+        for address in self._changes.take() if self._changes else ():
             self._rank(address, checked=True)
 
-    def _rank_all(self) -> None:
-        """Checks read runs from disk, so they are left for later."""
-        cases = self.workspace.cases
+    def rank_in_steps(self) -> Iterator[None]:
+        """For a queue that is not in use yet. Checks read runs from disk, so they are left for later."""
+        cases, changes = self.workspace.cases, self.workspace.changes()
         self._ranking = CaseRanking()
         self._places = {address: place for place, address in enumerate(cases)}
         for address in self.filter.cases(self.workspace):
             self._rank(address, checked=False)
+            yield
+            if changes.must_start_afresh:
+                return
+        self._changes = changes
         general = bool(self.workspace.general_rules)
         ranks = self._ranking.ranks.items() if general or self.order == "risk" else ()
         self._unchecked = sorted(

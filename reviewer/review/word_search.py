@@ -7,8 +7,9 @@ from time import monotonic
 
 from reviewer.basics.errors import UserError
 from reviewer.basics.records import digest
-from reviewer.review.filters import Filter
+from reviewer.review.filters import Filter, Matching
 from reviewer.review.found_words import FoundWords, SearchedFile
+from reviewer.review.queue import Order, Queue
 from reviewer.storage.index.text_index import TextIndex
 from reviewer.storage.index.text_search import Answer, TextSearch
 from reviewer.storage.index.text_sources import RuleCases, RunFile, Source
@@ -31,10 +32,13 @@ def text_index(workspace: Workspace) -> TextIndex:
 
 
 class WordSearch:
-    def __init__(self, workspace: Workspace, index: TextIndex, only: Filter) -> None:
+    def __init__(self, queue: Queue, index: TextIndex, only: Filter) -> None:
+        """`queue` is the one in use."""
         self.filter = only  # once it is done, this knows where the words are
         self.is_done = False
-        self._workspace, self._search = workspace, TextSearch(index)
+        self._workspace, self._search = queue.workspace, TextSearch(index)
+        self._queue, self._changes = queue, queue.workspace.changes()
+        self._matching: Matching = {}
         self._stamps: dict[str, Stamp] = {}
         self._steps = self._all_steps()
 
@@ -53,9 +57,32 @@ class WordSearch:
         except sqlite3.DatabaseError as error:
             raise UserError(f"The search could not be finished ({error}). See that the disk has room.") from error
 
+    def result(self, order: Order) -> tuple[Queue, Matching | None]:
+        """The filtered queue, and the cases that match, unless those must be worked out again."""
+        is_ready = self._queue.order == order and not self._changes.must_start_afresh
+        if is_ready and (self._matching or not self._changes.take()):
+            return self._queue, self._matching
+        return Queue(self._workspace, order, self.filter, self.filter.blind), None
+
     def _all_steps(self) -> Generator[None, None, None]:
+        yield from self._find_words()
+        yield from self._prepare_result()
+        self.is_done = True
+
+    def _prepare_result(self) -> Generator[None, None, None]:
+        """Most of a large suite may match."""
+        workspace, only = self._workspace, self.filter
+        self._queue, self._changes = Queue(workspace, self._queue.order, only, only.blind), workspace.changes()
+        for address in only.cases(workspace):
+            only.note_if_matching(workspace, address, self._matching)
+            yield
+            if self._changes.must_start_afresh:
+                return
+        yield from self._queue.rank_in_steps()
+
+    def _find_words(self) -> Generator[None, None, None]:
         workspace = self._workspace
-        while not self.is_done:
+        while self.filter.found is None:
             suite, store, runs = workspace.suite, workspace.store, len(workspace.summaries)
             has_cases, read_before = workspace.suite_stamp is not None, self._search.bytes_read
             answer = yield from self._search.steps(self._sources, self.filter.words)
@@ -64,7 +91,6 @@ class WordSearch:
             if workspace.suite is suite and workspace.store is store:
                 cases = _cases_with_every_word(answer) if has_cases and answer.is_complete else None
                 self.filter = replace(self.filter, found=FoundWords(self._files(answer), cases, suite, store, runs))
-                self.is_done = True
 
     def _sources(self) -> list[Source]:
         workspace, suite_stamp = self._workspace, self._workspace.suite_stamp

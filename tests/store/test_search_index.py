@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -15,6 +16,7 @@ from reviewer.model.searched_text import run_text
 from reviewer.review import word_search
 from reviewer.review.filters import parse_filter
 from reviewer.review.marking import Mark, mark
+from reviewer.review.queue import Queue
 from reviewer.review.word_search import WordSearch, text_index
 from reviewer.storage.index import text_index as tables
 from reviewer.storage.index import text_search
@@ -71,7 +73,7 @@ def runs(workspace, monkeypatch):
 
 
 def searched(workspace, typed, index=None):
-    search = WordSearch(workspace, index or text_index(workspace), parse_filter(workspace, typed))
+    search = WordSearch(Queue(workspace), index or text_index(workspace), parse_filter(workspace, typed))
     search.go_on(60)
     assert search.is_done
     return search.filter
@@ -161,6 +163,27 @@ def test_a_stale_index_and_a_filter_that_is_on_follow_changes(workspace, runs, c
     assert_same_as_reading(workspace)
 
 
+@pytest.mark.parametrize("change", [a_removed_run, a_reworded_rule, a_new_comment])
+def test_a_change_at_any_step_of_a_search_is_in_its_queue(workspace, runs, change):
+    files = {path: path.read_bytes() for path in workspace.folder.rglob("*.*")}
+    for steps in count(1):
+        workspace = Workspace(workspace.folder)
+        searched(workspace, "weather")
+        search = WordSearch(Queue(workspace), text_index(workspace), parse_filter(workspace, "weather"))
+        for _ in range(steps):
+            search.go_on(0)
+        was_done = search.is_done
+        change(workspace)
+        workspace.refresh()
+        search.go_on(60)
+        assert search.result("risk")[0].left == Queue(workspace, only=parse_filter(workspace, "weather")).left
+        if was_done:
+            break
+        for path in list(workspace.folder.rglob("*.*")):
+            path.write_bytes(files[path]) if path in files else path.unlink()
+    assert steps > 3
+
+
 def test_a_line_that_was_half_written_is_found_once_it_is_whole(workspace, runs):
     path = run_file(workspace)
     whole = path.read_bytes()
@@ -222,7 +245,7 @@ def test_a_lock_that_is_never_let_go_does_not_stop_a_search(workspace, runs, mon
 
 def test_searches_that_take_turns_at_building_agree(workspace, runs):
     both = [workspace, Workspace(workspace.folder)]
-    searches = [WordSearch(each, text_index(each), parse_filter(each, "half")) for each in both]
+    searches = [WordSearch(Queue(each), text_index(each), parse_filter(each, "half")) for each in both]
     while not all(search.is_done for search in searches):
         for search in searches:
             search.go_on(0)

@@ -6,7 +6,7 @@ from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
 from reviewer.model.run_summary import RunSummary
-from reviewer.review.filters import Filter
+from reviewer.review.filters import Filter, Matching
 from reviewer.workspace.workspace import Workspace
 
 AnyRun = RunSummary | LiveRun
@@ -48,11 +48,15 @@ class Outline:
         self._visited: str | None = None  # open only while the cursor is in it
         self.rebuild(only)
 
-    def rebuild(self, only: Filter) -> None:
+    def rebuild(self, only: Filter, matching: Matching | None = None) -> None:
+        """`matching` spares finding out again what the filter matches."""
         workspace = self._workspace
         self.suite = workspace.suite
         self.cases: dict[str, list[str]] = {}
-        matching = _matching_cases(workspace, only) if only else {}
+        if matching is None:
+            matching = {}
+            for address in only.cases(workspace) if only else ():
+                only.note_if_matching(workspace, address, matching)
         # General rules first, or the cases of imported logs would bury them.
         for rule in sorted(workspace.rules.values(), key=lambda rule: rule.applies_to != "all"):
             shown = matching.get(rule.id, []) if only else [case.id for case in rule.cases]
@@ -88,13 +92,3 @@ class Outline:
             if self.is_open(rule_id):
                 self.rows += [Cursor(rule_id, case_id) for case_id in case_ids]
         self._places = {row: place for place, row in enumerate(self.rows)}
-
-
-def _matching_cases(workspace: Workspace, only: Filter) -> dict[str, list[str]]:
-    """Their ids, by rule."""
-    matching: dict[str, list[str]] = {}
-    for address in only.cases(workspace):
-        result = workspace.totals.of_case(address)
-        if only.runs(workspace, result) is not None:
-            matching.setdefault(result.rule.id, []).append(result.case.id)
-    return matching

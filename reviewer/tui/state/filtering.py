@@ -3,7 +3,7 @@
 from reviewer.basics.errors import UserError
 from reviewer.basics.text import count
 from reviewer.model.run_summary import RunSummary
-from reviewer.review.filters import Filter, parse_filter
+from reviewer.review.filters import Filter, Matching, parse_filter
 from reviewer.review.queue import Queue
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Searching, Session
@@ -30,14 +30,15 @@ def set_filter(session: Session, typed: str) -> None:
 
         if needs_index(workspace):
             session.text_index = session.text_index or text_index(workspace)
-            search = WordSearch(workspace, session.text_index, only)
+            search = WordSearch(old, session.text_index, only)
             search.go_on(_SECONDS_BEFORE_GOING_ON)
-            if not search.is_done:
+            if search.is_done:
+                _apply(session, *search.result(old.order))
+            else:
                 session.searching = Searching(search, session.cursor)
                 session.say(f"Still searching for {only.typed}. You can review meanwhile, and Esc stops the search.")
-                return
-            only = search.filter
-    _apply(session, only)
+            return
+    _apply(session, Queue(workspace, old.order, only, old.blind))
 
 
 def go_on_searching(session: Session, seconds: float, may_end: bool) -> None:
@@ -48,19 +49,20 @@ def go_on_searching(session: Session, seconds: float, may_end: bool) -> None:
         search.go_on(seconds)
         if search.is_done and may_end:
             session.searching = None
-            _apply_later(session, search.filter, began_at)
+            _apply_later(session, began_at, *search.result(session.queue.order))
     except UserError as error:
         session.searching = None
         session.complain(error)
 
 
-def _apply_later(session: Session, only: Filter, began_at: Cursor) -> None:
+def _apply_later(session: Session, began_at: Cursor, queue: Queue, matching: Matching | None) -> None:
     """A person who has moved on since the search began is left where they are."""
+    _refuse_if_empty(queue.filter, matching)
     old = session.queue
-    session.set_queue(Queue(session.workspace, old.order, only, old.blind), move=False)
+    session.set_queue(queue, move=False, matching=matching)
     if not any(session.outline.cases.values()):
         session.set_queue(old, move=False)
-        raise UserError(f"Nothing matches {only.typed}")
+        raise UserError(f"Nothing matches {queue.filter.typed}")
     if session.cursor != began_at or session.watching:
         _say_what_matches(session, step=" Tab goes to the first." if session.queue.left else "")
         return
@@ -69,10 +71,17 @@ def _apply_later(session: Session, only: Filter, began_at: Cursor) -> None:
     _say_what_matches(session, step=_NEXT_MATCH)
 
 
-def _apply(session: Session, only: Filter) -> None:
-    workspace, old = session.workspace, session.queue
+def _refuse_if_empty(only: Filter, matching: Matching | None) -> None:
+    """Before the tree is changed, since putting a large one back takes time."""
+    if matching == {}:
+        raise UserError(f"Nothing matches {only.typed}")
+
+
+def _apply(session: Session, queue: Queue, matching: Matching | None = None) -> None:
+    workspace, old, only = session.workspace, session.queue, queue.filter
+    _refuse_if_empty(only, matching)
     cursor, run = session.cursor, session.run
-    session.set_queue(Queue(workspace, old.order, only, old.blind))
+    session.set_queue(queue, matching=matching)
     if not only:
         return
     if not any(session.outline.cases.values()):

@@ -12,6 +12,7 @@ from reviewer.model.suite import Rule
 from reviewer.model.totals.results import CaseResult
 from reviewer.model.totals.standing import UNREVIEWED, Standing
 from reviewer.presentation.cautions import left_behind_notes, outdated_code
+from reviewer.review.filters import Matching
 from reviewer.review.queue import Queue
 from reviewer.tui.drawing.pieces import Piece
 from reviewer.tui.state.cursor import AnyRun, Cursor, Outline
@@ -184,10 +185,10 @@ class Session:
             self.browsing = False
         return run is not None
 
-    def set_queue(self, queue: Queue, move: bool = True) -> None:
+    def set_queue(self, queue: Queue, move: bool = True, matching: Matching | None = None) -> None:
         self.queue = queue
         self.focus.agenda = queue.agenda
-        self.outline.rebuild(queue.filter)
+        self.outline.rebuild(queue.filter, matching)
         if move and not self.go_to_next() and self.cursor.row not in self.outline.rows:
             self.go(Cursor())
 
