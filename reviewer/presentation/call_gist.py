@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from reviewer.basics.text import as_json, count, one_line
-from reviewer.model.readable_data import parsed
+from reviewer.model.readable_data import Number, parsed
 
 _LONGEST = 400  # characters, which is more than any line holds
 _MOST_FIELDS = 30
@@ -55,7 +55,7 @@ def result_gist(result: str, arguments: str, earlier: str = "") -> Gist:
     if isinstance(data, dict) and isinstance(before, dict) and before.keys() <= data.keys() and len(before) > 2:
         return Gist(one_line(_changes(before, data), _LONGEST))
     if isinstance(data, dict) and isinstance(asked, dict):
-        data = _without_echoes(data, asked)
+        data = _plain_values_first(_without_echoes(data, asked))
     text = result if data is None else _value(data)
     return Gist(one_line(text, _LONGEST) or "(empty)", is_error=_is_error_text(data, text))
 
@@ -68,12 +68,20 @@ def _changes(before: dict[str, Any], after: dict[str, Any]) -> str:
         if key in before and old == value:
             continue
         if isinstance(old, list) and isinstance(value, list) and value[: len(old)] == old:
-            added.append(f"{key} + {'; '.join(_value(item, 1) for item in value[len(old) :][:_MOST_NAMED])}")
+            added.append(f"{key} + {'; '.join(map(_added, value[len(old) :][:_MOST_NAMED]))}")
             added += ["…"] if len(value) > len(old) + _MOST_NAMED else []
         else:
             others[key] = value
     now = [f"now {', '.join(_fields(others, 0, names=True))}"] if others else []
     return ", ".join(added + now) or "as before"
+
+
+def _added(item: Any) -> str:
+    """Numbers first, so that a short line does not cut off an amount."""
+    if not isinstance(item, dict) or not item:
+        return _value(item, 1)
+    numbers_first = sorted(item.items(), key=lambda field: not isinstance(field[1], Number))
+    return ", ".join(_fields(dict(numbers_first), 1, names=False))
 
 
 def _error_first(data: dict[str, Any]) -> str:
@@ -83,6 +91,11 @@ def _error_first(data: dict[str, Any]) -> str:
 
 def _without_echoes(data: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in data.items() if key not in asked or asked[key] != value} or data
+
+
+def _plain_values_first(data: dict[str, Any]) -> dict[str, Any]:
+    """A status or a date says more in the room that there is than "flights: 2 items" or an address."""
+    return dict(sorted(data.items(), key=lambda field: isinstance(field[1], dict | list)))
 
 
 def _is_error_text(data: Any, text: str) -> bool:

@@ -166,6 +166,7 @@ def test_laying_data_out_changes_no_value():
         ("ValueError: no such day", "ValueError: no such day", True),
         ("Errors are rare.", "Errors are rare.", False),
         ("[]", "no items", False),
+        ('{"legs": [1, 2], "tier": "gold"}', "tier: gold, legs: [1, 2]", False),
         ("", "(empty)", False),
     ],
 )
@@ -173,15 +174,21 @@ def test_the_gist_of_a_result(text, gist, is_error):
     assert result_gist(text, "{}") == (gist, is_error)
 
 
+def test_long_arguments_leave_room_for_the_error_on_a_wide_line(trains):
+    error = "Error: 375 is due, but 299 was paid"
+    messages = [calling(call("a", "book", note="a window " * 20)), result("a", error)]
+    assert drawn(ConversationView(Workspace(trains).suite, messages, []))[0].endswith(error)
+
+
 def test_a_record_seen_before_shows_what_changed(trains):
     first = {"trip_id": "T1", "to": "Nara", "car": "plain", "paid": [{"yen": 5}]}
-    changed = first | {"car": "green", "paid": [{"yen": 5}, {"yen": 9}]}
+    changed = first | {"car": "green", "paid": [{"yen": 5}, {"by": "card", "yen": 9}]}
     records = [first, first | {"trip_id": "T2"}, changed, changed, {"trip_id": "T1", "late": True}]
     messages = [each for data in records for each in (calling(call("a", "trip")), result("a", json.dumps(data)))]
     assert [line.split("→ ")[1] for line in drawn(ConversationView(Workspace(trains).suite, messages, []))] == [
         "T1, Nara, plain, paid: 1 item",
         "T2, Nara, plain, paid: 1 item",
-        "paid + yen: 9, now car: green",
+        "paid + yen: 9, card, now car: green",
         "as before",
         "trip_id: T1, late: true",
     ]

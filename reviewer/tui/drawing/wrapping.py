@@ -45,8 +45,9 @@ class WrappedBlock:
 
 
 def _on_one_line(left: Sequence[Piece], right: Sequence[Piece], width: int) -> list[Piece]:
-    """Where both do not fit, the right one is sure of a third of the line."""
-    kept = clipped(left, width - min(width_of(right), max(width // 3, min(width // 2, 24))))
+    """Where both do not fit, the right one is sure of a third of the line, and on a wide line of more."""
+    share = max(width // 3, min(width // 2, 24), width - 56)
+    kept = clipped(left, width - min(width_of(right), share))
     return [*kept, *clipped(right, width - width_of(kept))]
 
 
