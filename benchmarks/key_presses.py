@@ -8,12 +8,15 @@ from random import Random
 from benchmarks.support import stores
 from benchmarks.support.figure import Figure
 from reviewer.basics.records import digest, new_id
+from reviewer.review.marking import judged_with
 from reviewer.workspace.workspace import Workspace
 from tests.support.app import SMALL, WIDE, opened
 
+KEYS_A_RUN = {SMALL: 0.7, WIDE: 0.5}  # the targets, for five repeats
+
 
 async def review(suite, size, groups):
-    """The keys pressed, by case. Where a group's replies do not all fit, its key scrolls on and is pressed again."""
+    """The keys pressed, by case. With groups, no verdict is given until each of its replies has been on screen."""
     pressed = Counter()
     async with opened(suite, size=size, reviewer="script") as user:
         session = user.session
@@ -21,10 +24,19 @@ async def review(suite, size, groups):
             key = "n" if session.workspace.suggestions.verdict(session.run, "checks") == "broken" else "y"
             pressed[session.run.address] += 1
             assert pressed[session.run.address] < 1000, f"The keys do nothing:\n{user.screen}"
-            await user.press(key.upper() if groups else key)
+            await user.press((key_to_read_on(user) or key.upper()) if groups else key)
     result = Workspace(suite).totals.of_suite()
     assert result.reviewed == result.runs
     return pressed
+
+
+def key_to_read_on(user):
+    """A group's key scrolls on by itself until all is read. A run that stands alone is paged through."""
+    session, transcript = user.session, user.app.screen.conversation.transcript
+    unread = transcript.unread()
+    if not unread or len(judged_with(session.workspace, session.run)) > 1:
+        return None
+    return "pageup" if unread[0] < transcript.scroll_y else "space"
 
 
 def shipped(bench):
@@ -70,8 +82,8 @@ def measure(bench):
             suite, how = shipped(bench), f"{size[0]}x{size[1]}, {'with' if groups else 'without'} groups"
             pressed = asyncio.run(review(suite, size, groups))
             yield Figure(f"{how}: all runs, against a key each", pressed.total(), sum(runs.values()), "keys")
-            spent, goal = sum(pressed[address] for address in fives), 0.5 if groups else None
-            yield Figure(f"{how}: the {len(fives)} cases of five repeats", spent, 5 * len(fives), "keys", goal=goal)
+            spent, target = sum(pressed[address] for address in fives), KEYS_A_RUN[size] if groups else None
+            yield Figure(f"{how}: the {len(fives)} cases of five repeats", spent, 5 * len(fives), "keys", target)
             changed = run_again(suite)
             pressed = asyncio.run(review(suite, size, groups))
             yield Figure(f"{how}: after a re-run, against the changed tenth", pressed.total(), changed, "keys", goal=1)

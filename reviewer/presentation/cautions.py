@@ -72,7 +72,7 @@ def uncheckable_routes(contents: Contents) -> str:
     if not handed_over or not suite.plain_text or suite.handover_tool:
         return ""
     return (
-        f"The route of {listed(handed_over, 5)} cannot be checked, so the checks will never pass it: a plain-text "
+        f"The hand-over in {listed(handed_over, 5)} cannot be checked, so the checks will never pass it: a plain-text "
         'reply does not say where the conversation goes. Name a "handover_tool" in suite.yaml, or use "replies: json".'
     )
 

@@ -12,7 +12,7 @@ from reviewer.assist.hunting.tactics import CHANGING_TACTICS
 from reviewer.basics.text import count, listed, one_line
 
 _GIVE_A_JUDGE = "Add checks, or give a judge with --helper-model or --judge-python."
-A_JUDGE_IN_THE_APP = "Add checks with E, or open the app with --helper-model and --helper-base-url for a judge."
+A_JUDGE_IN_THE_APP = "For a judge, open the app with --helper-model and --helper-base-url. To add checks: Esc, then E."
 NO_PASS = "That is no pass: it shows only that these tries did not break it."
 
 

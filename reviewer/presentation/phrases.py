@@ -144,7 +144,7 @@ def reason(suggestion: Suggestion) -> str:
     """Exports keep the checks' own words, which call going to a person "the route"."""
     if suggestion.by != "checks":
         return suggestion.why
-    return suggestion.why.replace("the route is right", "it chose right on handing over")
+    return suggestion.why.replace("the route is right", "it chose rightly whether to hand over")
 
 
 def flagged(result: CaseResult) -> str:

@@ -16,7 +16,10 @@ SOURCE = Path(reviewer.__file__).parent
 MAIN_SCREEN = ("tui/panes/", "tui/state/", "tui/screens/review/")
 MAIN_KEYS = {key for binding in KEYS for key in binding.key.split(",")}
 # Such as "press m" or ", and d drafts". A key of the screen behind a dialog is named as "Esc, then d".
-HINT = re.compile(r"\b[Pp]ress (\S)(?=[ .,]|$)|(?:^ ?|[.,:;] |\band |\bwhere )([b-zB-HJ-Z#%!/]) [a-z]+s\b")
+HINT = re.compile(
+    r"\b(?:[Pp]ress|(?<!starts )with) ([b-zB-Z#%!/])(?=[ .,]|$)"
+    r"|(?:^ ?|[.,:;] |\band |\bwhere )([b-zB-HJ-Z#%!/]) [a-z]+s\b"
+)
 
 
 def named_keys(text):
@@ -59,6 +62,7 @@ def test_no_message_names_a_key_that_does_nothing_where_it_is_shown():
     [
         ("Drafting needs a model. Press m to switch.", {"m"}),
         ("On a run marked broken, d drafts cases like that run.", {"d"}),
+        ("Add checks with E, or give a judge.", {"E"}),
         ("For checks: Esc, then E.", set()),
     ],
 )

@@ -124,7 +124,7 @@ async def test_every_action_acts_or_says_why_not(suite, workspace, place):
         for file in (suite / "rules").iterdir():
             file.unlink()
     elif place == "on a run":
-        add_run(workspace, "1/hard")
+        add_run(workspace, "1/hard", reply="Long enough to scroll. " * 4)
     async with opened(suite, size=SMALL) as user:
         screen, session, start = user.app.screen, user.session, user.session.cursor
         for binding in KEYS:

@@ -39,7 +39,7 @@ def test_tool_calls_given_with_a_turn_are_kept(shop):
 def test_a_route_that_cannot_be_checked_never_passes(shop):
     shop.run("answer")
     assert "1 run could not be checked" in shop.fails(rule=2)
-    assert "The route of 2/lawyer cannot be checked" in shop.says("check")
+    assert "The hand-over in 2/lawyer cannot be checked" in shop.says("check")
     assert "No mistakes" not in shop.says("check")
 
 

@@ -42,7 +42,7 @@ _RULE_STYLES = {"worse": "broken bold", "better": "kept bold"}
 _KEYS = [
     KeyHint("j", "next"),
     KeyHint("k", "previous"),
-    KeyHint("b", "whose word"),
+    KeyHint("b", "people or machine"),
     KeyHint("Space", "scroll"),
     KeyHint("Enter", "review"),
     KeyHint("f", "unfold"),

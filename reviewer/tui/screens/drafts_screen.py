@@ -32,7 +32,7 @@ _KEYS = [
     KeyHint("e", "edit and accept"),
     KeyHint("u", "undo"),
     KeyHint("j", "skip"),
-    KeyHint("Space", "more"),
+    KeyHint("Space", "scroll"),
     KeyHint("Esc", "back"),
 ]
 

@@ -4,12 +4,21 @@ from collections.abc import Iterator
 
 from reviewer.basics.text import as_json, one_line, percent
 from reviewer.model.run_summary import RunSummary
+from reviewer.model.verdict import Via
 from reviewer.presentation.phrases import MARKS
 from reviewer.review.history import HistoryEntry, describe, history
 from reviewer.tui.dialogs.common.reading_dialog import ReadingDialog
 from reviewer.tui.drawing.pieces import GAP, Block, Piece, block, joined
 from reviewer.tui.panes.bars.status_bar import suggestion_pieces
 from reviewer.workspace.workspace import Workspace
+
+_GIVEN: dict[Via, str] = {
+    "app": "in the app",
+    "group": "with its group",
+    "carried": "on the same answer of an earlier version",
+    "command": "by a command",
+    "import": "imported",
+}
 
 
 def history_page(workspace: Workspace, run: RunSummary, rules: list[str], why_up: list[str]) -> ReadingDialog:
@@ -38,7 +47,7 @@ def _entry(entry: HistoryEntry) -> Iterator[Block]:
     event, state, judged = entry
     style = "dim" if state else event.verdict or ""
     what = Piece(f"{MARKS[event.verdict]} {describe(event)}", style)
-    circumstances = [Piece(event.at, "dim"), Piece(event.via, "dim"), Piece(state, "caution")]
+    circumstances = [Piece(event.at, "dim"), Piece(_GIVEN[event.via], "dim"), Piece(state, "caution")]
     yield block(*joined([what, event.reviewer, *circumstances]))
     if event.comment:
         yield block(f"“{event.comment}”", indent=2)
@@ -58,7 +67,7 @@ def _how_it_was_made(workspace: Workspace, run: RunSummary, why_up: list[str]) -
     whole, agent = workspace.run(run.id), workspace.agent(run.agent)
     sure = None if run.confidence is None else f"{percent(run.confidence)} sure whether to go to a person"
     facts = {
-        "why it is up": ", ".join(why_up) or None,
+        "why now": ", ".join(why_up) or None,
         "id": run.id,
         "made": whole.at,
         "status": run.status,

@@ -67,7 +67,7 @@ def _progress(session: Session, suite: SuiteResult, roomy: bool) -> list[Piece]:
         return joined([*parts, *_share_progress(session, queue.share, reviewed, roomy)])
     parts.append(Piece(reviewed))
     if roomy or queue.filter or queue.blind:
-        parts.append(Piece(f"{queue.left:,} left", "bold"))
+        parts.append(Piece(f"{queue.left:,} left{' for you' if queue.blind else ''}", "bold"))
     return joined(parts)
 
 

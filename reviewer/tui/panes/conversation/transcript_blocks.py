@@ -90,13 +90,17 @@ def _turn(view: ConversationView, turn: int, places: list[int], group: dict[str,
     runs_by_reply = _runs_by_reply(own_reply, turn, group)
     differing = dict(zip(runs_by_reply, differences(list(runs_by_reply)), strict=True))
     own_runs = runs_by_reply.pop(own_reply)
-    who = f"run {own_runs}" if runs_by_reply else ""
+    who = _runs(own_runs).lower() if runs_by_reply else ""
     yield from _own_entries(view, turn, places, who, {own_reply: differing[own_reply]})
     for reply, runs in runs_by_reply.items():
         yield from _gap(view)
         words = _reply(view, turn, reply, highlighted(reply, differing[reply], "differs"))
-        heading = f"Run {runs}" if view.compact and view.has_profile else f"Run {runs} said instead"
+        heading = _runs(runs) if view.compact and view.has_profile else f"{_runs(runs)} said instead"
         yield from _speech(view, [Piece(heading, "agent")], words)
+
+
+def _runs(numbers: str) -> str:
+    return f"Run {numbers}" if numbers.isdecimal() else f"Runs {numbers}"
 
 
 def _runs_by_reply(own_reply: str, turn: int, group: dict[str, RepliesByTurn]) -> dict[str, str]:

@@ -152,7 +152,7 @@ class RunActions(ReviewLayout):
         if batch.calls + 2 * batch.plan.played_turns <= ASK_ABOVE:
             start()
             return None
-        heading = "Run one more of each?" if one_more else "Start this batch?"
+        heading = "Run one more of each?" if one_more else "Start these runs?"
         note = f"{count(batch.total, 'run')} by {batch.agent.name}: at least {count(batch.calls, 'call')} to it."
         left_out = _left_out(batch, "To choose one: Esc, then r on such a case.")
         return Form(heading, {}, lambda _: start(), f"{note} {batch.helpers_part()} {left_out}".strip(), verb="start")
