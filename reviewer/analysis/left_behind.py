@@ -38,7 +38,7 @@ def left_behind(contents: Contents) -> list[LeftBehind]:
 
 
 def verdicts_without_a_run(contents: Contents) -> int:
-    return len(_verdicts([event for event in contents.events if event.run not in contents.summaries]))
+    return len(_verdicts([event for event in contents.stray_events() if event.run not in contents.summaries]))
 
 
 def _of_cases(contents: Contents) -> Iterator[LeftBehind]:
@@ -77,7 +77,7 @@ def _twin(contents: Contents, address: CaseAddress, alike: list[CaseAddress]) ->
 def _of_rules(contents: Contents) -> Iterator[LeftBehind]:
     """Verdicts given under a rule that has gone, on runs of other rules' cases."""
     by_rule: dict[str, list[Event]] = {}
-    for event in contents.events:
+    for event in contents.stray_events():
         if event.rule not in contents.rules and event.case in contents.cases:
             by_rule.setdefault(event.rule, []).append(event)
     for rule_id, events in by_rule.items():

@@ -1,12 +1,13 @@
 """A suite as people write it: the agent's instructions, its rules and their cases."""
 
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from pydantic import Field
 
 from reviewer.basics.records import JsonObject, digest
 from reviewer.model.check import Check, Written
+from reviewer.model.lazy_cases import LazyCases
 
 Kind = Literal["must-do", "must-not", "may"]
 Author = Literal["person", "model", "imported"]
@@ -157,6 +158,27 @@ class Rule(Written):
     """The share of each case's runs that `gate` wants kept, such as `4 of 5` or `80%`."""
     cases: list[Case] = Field(default_factory=list)
 
+    @property
+    def lazy_cases(self) -> LazyCases | None:
+        """What stands in for the list of `cases` in a rule from the index. What follows reads no more than it must."""
+        cases: object = self.cases
+        return None if isinstance(cases, list) else cast(LazyCases, cases)
+
+    @property
+    def case_ids(self) -> list[str]:
+        lazy = self.lazy_cases
+        return [case.id for case in self.cases] if lazy is None else lazy.ids
+
+    @property
+    def draft_cases(self) -> list[Case]:
+        lazy = self.lazy_cases
+        return [case for case in self.cases if case.draft] if lazy is None else list(map(lazy.with_id, lazy.draft_ids))
+
+    def without_drafts(self) -> "Rule":
+        lazy = self.lazy_cases
+        cases = [case for case in self.cases if not case.draft] if lazy is None else lazy.without_drafts()
+        return self.model_copy(update={"cases": cases})
+
 
 class SuiteSettings(Written):
     """The contents of suite.yaml."""
@@ -212,13 +234,9 @@ class Suite(SuiteSettings):
 
     @property
     def drafts(self) -> int:
-        return sum(rule.draft + sum(case.draft for case in rule.cases) for rule in self.rules)
+        return sum(rule.draft + len(rule.draft_cases) for rule in self.rules)
 
     @cached_property
     def accepted(self) -> list[Rule]:
         """The rules and cases that count: all but drafts."""
-        return [
-            rule.model_copy(update={"cases": [case for case in rule.cases if not case.draft]})
-            for rule in self.rules
-            if not rule.draft
-        ]
+        return [rule.without_drafts() for rule in self.rules if not rule.draft]

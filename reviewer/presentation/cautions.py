@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from reviewer.analysis.left_behind import LeftBehind, left_behind, verdicts_without_a_run
-from reviewer.analysis.rules_in_play import cases_drawn_on
 from reviewer.basics.text import count, listed
 from reviewer.model.address import CaseAddress
 from reviewer.model.run import AgentVersion
@@ -108,7 +107,7 @@ def _left_behind(lost: LeftBehind, suite: Suite) -> str:
 def _ids_with_drafts(suite: Suite) -> Iterator[str]:
     for rule in suite.rules:
         yield rule.id
-        yield from (CaseAddress.of(rule.id, case.id) for case in rule.cases)
+        yield from (CaseAddress.of(rule.id, case.id) for case in (rule.cases if rule.draft else rule.draft_cases))
 
 
 def _stand_in(workspace: Workspace) -> str:
@@ -135,7 +134,9 @@ def unrun_cases(workspace: Workspace, result: SuiteResult) -> str:
 
 
 def _without_runs(workspace: Workspace, result: SuiteResult) -> list[CaseAddress]:
-    return [case.address for case in cases_drawn_on(workspace, result) if not case.runs and case.flag is None]
+    is_general = any(rule.is_general for rule in result.rules)
+    drawn_on = workspace.totals.of_suite(result.by, patience=0).rules if is_general else result.rules
+    return [address for rule in drawn_on for address in rule.unrun]
 
 
 def _other_versions(workspace: Workspace, result: SuiteResult) -> str:

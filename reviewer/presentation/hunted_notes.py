@@ -48,7 +48,7 @@ def as_json(result: RuleResult) -> JsonObject:
 
 def finds_waiting(rules: Iterable[Rule]) -> list[str]:
     """The id of each one's rule. `rules` are the suite's own, which have their drafts."""
-    return [rule.id for rule in rules for case in rule.cases if case.draft and case.hunted]
+    return [rule.id for rule in rules for case in rule.draft_cases if case.hunted]
 
 
 def waiting(rules: Iterable[Rule]) -> str:

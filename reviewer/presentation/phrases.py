@@ -53,7 +53,7 @@ def score(result: RuleResult, by: Source = "people", unit: bool = True) -> str:
 
 def _why_no_score(result: RuleResult, by: Source) -> str:
     if not result.of:
-        return "Never applied" if result.counting else "No case counts" if result.cases else "No cases yet"
+        return "Never applied" if result.unflagged else "No case counts" if result.cases else "No cases yet"
     if not result.runs:
         return "Not run yet"
     if result.reviewed:

@@ -156,9 +156,9 @@ def set_badly_played(
 
 def undo(workspace: Workspace) -> list[Event]:
     """Takes back the reviewer's last action in the app, from this sitting or an earlier one, and returns it."""
-    mine = [
-        event for event in workspace.events if event.reviewer == workspace.reviewer and event.via in ("app", "group")
-    ]
+    mine = _own_in_the_app(workspace, workspace.unindexed_events)
+    if not any(event.clock > workspace.store.indexed_until for event in in_force(mine)):
+        mine = _own_in_the_app(workspace, workspace.events)
     not_undone = in_force(mine)
     if not not_undone:
         return []
@@ -169,6 +169,10 @@ def undo(workspace: Workspace) -> list[Event]:
     rules = {event.case: event.rule for event in action}
     workspace.add_events([replace(taking_back, rule=rule, case=case) for case, rule in rules.items()])
     return action
+
+
+def _own_in_the_app(workspace: Workspace, events: Iterable[Event]) -> list[Event]:
+    return [event for event in events if event.reviewer == workspace.reviewer and event.via in ("app", "group")]
 
 
 def _new_event(

@@ -3,7 +3,8 @@
 Cases are ranked, and a case is finished before the next begins, so that its rule and expectation are read once.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from math import inf
 from typing import Literal
 
@@ -18,7 +19,9 @@ from reviewer.review import risk
 from reviewer.review.agenda import Agenda
 from reviewer.review.case_ranking import CaseRanking, Rank
 from reviewer.review.filters import Filter
+from reviewer.review.saved_ranking import SavedRanking
 from reviewer.workspace.change_log import Changes
+from reviewer.workspace.saved_results import SavedResults
 from reviewer.workspace.share_workspace import share_of
 from reviewer.workspace.workspace import Workspace
 
@@ -45,7 +48,7 @@ class Queue:
         self.agenda = Agenda(workspace, self.filter, blind)
         self._ranking = CaseRanking()
         self._changes: Changes | None = None  # to the workspace, since the cases were ranked
-        self._places: dict[CaseAddress, int] = {}  # in the suite
+        self._place_of: Callable[[CaseAddress], int]  # in the suite
         self._unchecked: list[tuple[Rank, CaseAddress]] = []  # ranked without their checks, the most pressing last
         self._checks_allowed = 0  # how many more runs may be checked while someone waits
         self._passed_over: set[str] = set()
@@ -73,7 +76,7 @@ class Queue:
         """
         self._catch_up()
         run = None
-        if after is not None and after.address in self._places:
+        if after is not None and after.address in self.workspace.cases:
             self._rank(after.address, checked=True)
             run = self._first_in(after.address)
         if run is None:
@@ -90,7 +93,7 @@ class Queue:
 
     def why(self, run: RunSummary) -> list[str]:
         self._catch_up()
-        if run not in self._ranking.waiting_in(run.address):
+        if run.address not in self.workspace.cases or run not in self._ranking.waiting_in(run.address):
             return []
         if self.order == "random":
             return ["at random"]
@@ -112,17 +115,29 @@ class Queue:
 
     def _catch_up(self) -> None:
         if self._changes is None or self._changes.must_start_afresh:
+            saved = None if self.filter or self.blind else self.workspace.saved
             with no_collection():
-                for _ in self.rank_in_steps():
-                    pass
+                if saved:
+                    self._rank_as(saved)
+                else:
+                    for _ in self.rank_in_steps():
+                        pass
         for address in self._changes.take() if self._changes else ():
             self._rank(address, checked=True)
+
+    def _rank_as(self, saved: SavedResults) -> None:
+        changes = self.workspace.changes()
+        self._ranking = SavedRanking(saved, self.order, partial(self._rank, checked=True))
+        self._place_of, self._unchecked = lambda address: saved.of_case(address).place, []
+        for address in filter(self.workspace.cases.__contains__, saved.changed):
+            self._rank(address, checked=True)
+        self._changes = changes
 
     def rank_in_steps(self) -> Iterator[None]:
         """For a queue that is not in use yet. Checks read runs from disk, so they are left for later."""
         cases, changes = self.workspace.cases, self.workspace.changes()
         self._ranking = CaseRanking()
-        self._places = {address: place for place, address in enumerate(cases)}
+        self._place_of = {address: place for place, address in enumerate(cases)}.__getitem__
         for address in self.filter.cases(self.workspace):
             self._rank(address, checked=False)
             yield
@@ -170,11 +185,11 @@ class Queue:
         result = self.workspace.totals.of_case(address)
         waiting = self.agenda.waiting_runs(result, checked)
         if waiting:
-            self._ranking.put(address, (self._order_key(result, waiting, checked), self._places[address]), waiting)
+            self._ranking.put(address, (self.order_key(result, waiting, checked), self._place_of(address)), waiting)
         else:
             self._ranking.remove(address)
 
-    def _order_key(self, result: CaseResult, waiting: list[RunSummary], checked: bool) -> int | str:
+    def order_key(self, result: CaseResult, waiting: list[RunSummary], checked: bool) -> int | str:
         if self.order == "suite":
             return 0
         if self.order == "random":

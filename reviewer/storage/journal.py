@@ -4,7 +4,7 @@ import codecs
 import json
 import os
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -44,6 +44,7 @@ class _Reading:
 
     stamp: Stamp | None = None  # None after a read that failed, so that it is tried again
     offset: int = 0
+    checksum: int = 0  # of all before the offset
     lines: int = 0
     last_line: tuple[int, int] = (0, 0)  # its length and checksum
     problems: list[Problem] = field(default_factory=list)
@@ -56,6 +57,15 @@ class _Reading:
         if self.stamp is None or now == self.stamp:
             return True
         return now.inode == self.stamp.inode and now.size > self.stamp.size
+
+    def is_start_of(self, path: str) -> bool:
+        """Whether the file still begins with all that was read."""
+        checksum = 0
+        with suppress(OSError), Path(path).open("rb") as file:
+            while chunk := file.read(min(self.offset - file.tell(), 1 << 20)):
+                checksum = zlib.crc32(chunk, checksum)
+            return (file.tell(), checksum) == (self.offset, self.checksum)
+        return False
 
     def resume(self, file: BinaryIO) -> bool:
         """Goes to where reading stopped. False if this is another file, which the inode alone does not tell."""
@@ -76,6 +86,18 @@ class Journal:
     @property
     def problems(self) -> list[Problem]:
         return [problem for file in self._files.values() for problem in (*file.problems, file.stopped_by) if problem]
+
+    @property
+    def progress(self) -> dict[str, _Reading]:
+        return self._files
+
+    def go_on_from(self, progress: dict[str, _Reading], in_doubt: Collection[str]) -> bool:
+        """Takes another process's `progress`. False if a file no longer begins with what that has read."""
+        self._files = progress
+        doubted = progress.keys() & in_doubt
+        for path in doubted:
+            progress[path].stamp = None
+        return all(progress[path].is_start_of(path) for path in doubted)
 
     def stamps(self) -> dict[str, Stamp]:
         """Of the files that are on disk now, by path."""
@@ -154,6 +176,7 @@ class Journal:
                     if len(reading.problems) < MOST_PROBLEMS:
                         reading.problems.append(reading_problem(path, reading.lines + 1, error))
                 reading.offset, reading.lines, last = reading.offset + len(line), reading.lines + 1, line
+                reading.checksum = zlib.crc32(line, reading.checksum)
         finally:
             if last:
                 reading.last_line = (len(last), zlib.crc32(last))

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields
 from functools import cache
 from operator import attrgetter
@@ -45,6 +45,9 @@ class _Tables:
     wordings: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
+_Progress = tuple[dict[str, Stamp | None], dict[str, Problem], EventDigest]
+
+
 class VerdictStore:
     def __init__(self, folder: Path, clock: Clock, index: "Entries | None") -> None:
         self.events = CaseShelf[Event](index, "events", _PACKING)
@@ -64,6 +67,15 @@ class VerdictStore:
     def wording(self, key: str) -> Wording | None:
         stored = self.wordings.find(key)
         return Wording(*(stored.get(name, "") for name in Wording.__slots__)) if stored else None
+
+    @property
+    def progress(self) -> _Progress:
+        return self._seen, self._problems, self.digest
+
+    def go_on_from(self, progress: _Progress, in_doubt: Collection[str]) -> None:
+        """Takes another process's `progress`. The files in doubt are read again at the next `catch_up`."""
+        self._seen, self._problems, self.digest = progress
+        self._seen.update(dict.fromkeys(self._seen.keys() & in_doubt))
 
     def catch_up(self) -> bool:
         """Reads what is new. False if an event was removed or changed, when only starting afresh will do."""

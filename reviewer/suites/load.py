@@ -18,6 +18,8 @@ from reviewer.suites.validation.settings_validation import settings_mistakes
 # What rules are checked against. While one of these has a mistake, each rule would only repeat it.
 _DECLARING_KEYS = {"profile", "tools"}
 
+Fingerprint = dict[str, tuple[int, ...] | None]  # by path
+
 
 class SuiteReading:
     """All that could be read of a folder. `unsaved` stands in for files on disk, to try an edit before it is made."""
@@ -99,14 +101,14 @@ def load_suite(folder: Path, is_thorough: bool = False) -> Suite:
     return Suite(**dict(reading.settings), own_prompt=reading.own_prompt, rules=rules)
 
 
-def fingerprint(folder: Path) -> object:
+def fingerprint(folder: Path) -> Fingerprint:
     """A cheap value that differs once any file of the suite has changed."""
     paths = settings_files(folder)
     with suppress(BadInput, IndexError):
         settings = read_yaml(paths[0], read_source(folder, paths[0]).text, SuiteSettings).value
         if settings and (prompt := _prompt_path(folder, settings)):
             paths.append(prompt)
-    return tuple((str(path), _stamp(path)) for path in paths + rule_files(folder))
+    return {str(path): _stamp(path) for path in paths + rule_files(folder)}
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:

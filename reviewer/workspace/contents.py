@@ -19,17 +19,27 @@ from reviewer.model.verdict_identity import Wording
 from reviewer.storage.agent_versions import AgentVersions
 from reviewer.storage.store import Store
 from reviewer.workspace.badly_played import as_failed, marks_in
+from reviewer.workspace.indexed_suite import IndexedCases
 from reviewer.workspace.reviewers import Spellings
+from reviewer.workspace.saved_results import SavedResults
 
 
 class Contents:
-    def __init__(self, suite: Suite, store: Store) -> None:
+    def __init__(self, suite: Suite, store: Store, saved: SavedResults | None = None) -> None:
         self.counting = Counting()  # which runs count
+        self._saved = saved  # until the suite or the store is replaced
         self._spellings = Spellings()
         self._standings: dict[CaseAddress, Standings] = {}
         self._mode_names: ModeNames | None = None
         self._take_suite(suite)
         self._take_store(store)
+
+    @property
+    def saved(self) -> SavedResults | None:
+        """The results in the index, for as long as they hold."""
+        saved = self._saved
+        holds = saved and (saved.sums.counting, saved.sums.judgements) == (self.counting, self.store.judgements.taken)
+        return saved if holds else None
 
     # Runs
 
@@ -50,7 +60,12 @@ class Contents:
     @property
     def gone(self) -> list[CaseAddress]:
         """Of the cases that have runs and are not in the suite."""
-        return [address for address in self.addresses if address not in self.cases]
+        addresses = filter(self.runs_of, self._may_be_strays()) if self._saved else self.addresses
+        return [address for address in addresses if address not in self.cases]
+
+    def stored_addresses(self) -> list[CaseAddress]:
+        """Of every case that has runs or events."""
+        return list(dict.fromkeys([*self.addresses, *self.store.verdicts.events.addresses()]))
 
     @property
     def versions(self) -> AgentVersions:
@@ -80,6 +95,28 @@ class Contents:
     @property
     def events(self) -> Iterable[Event]:
         return self._spellings.unified(self.store.verdicts.events.values())
+
+    @property
+    def unindexed_events(self) -> list[Event]:
+        return self._spellings.unified(self.store.verdicts.events.unindexed)
+
+    def stray_events(self) -> Iterable[Event]:
+        """At least all those of each case that `is_stray`."""
+        if self._saved is None:
+            return self.events
+        return [event for address in self._may_be_strays() for event in self._said_of(address)]
+
+    def is_stray(self, address: CaseAddress) -> bool:
+        """Whether something in the case was said of a run, or under a rule, that is not there."""
+        return any(
+            event.rule not in self.rules or event.run not in self.summaries
+            for event in self._said_of(address)
+            if event.verdict
+        )
+
+    def _may_be_strays(self) -> list[CaseAddress]:
+        """Those that have left the suite are among them."""
+        return list(dict.fromkeys([*self._saved.sums.strays, *sorted(self._saved.changed)])) if self._saved else []
 
     def events_of(self, address: CaseAddress) -> list[Event]:
         """All that people did to a case and its runs, undone or not."""
@@ -197,9 +234,13 @@ class Contents:
         self.prompt_hash = prompt_hash(suite)
         self.rules: dict[str, Rule] = {rule.id: rule for rule in suite.accepted}
         self.general_rules = [rule for rule in suite.accepted if rule.applies_to == "all"]
-        self.cases: dict[CaseAddress, tuple[Rule, Case]] = {
-            CaseAddress.of(rule.id, case.id): (rule, case) for rule in suite.accepted for case in rule.cases
-        }
+        self.cases: Mapping[CaseAddress, tuple[Rule, Case]]
+        if any(rule.lazy_cases is not None for rule in suite.accepted):
+            self.cases = IndexedCases(self.rules)
+        else:
+            self.cases = {
+                CaseAddress.of(rule.id, case.id): (rule, case) for rule in suite.accepted for case in rule.cases
+            }
         self._wording_ids: dict[tuple[CaseAddress, str], str | None] = {}
 
     def _take_store(self, store: Store) -> None:
@@ -219,6 +260,8 @@ class Contents:
         if events.changed & digest.naming:
             self._mode_names = None
         runs.changed, events.changed = set(), set()
+        if self._saved:
+            self._saved.changed |= changed
         for address in changed:
             self._standings.pop(address, None)
             self._noting.pop(address, None)

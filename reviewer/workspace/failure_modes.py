@@ -60,8 +60,9 @@ def failure_modes(
 def _noted_runs(
     contents: Contents, by: str | None, cases: Collection[CaseAddress] | None
 ) -> Iterable[tuple[RunSummary, RunNotes]]:
-    for address, (_, case) in contents.cases.items():
+    for address in filter(contents.noted_cases.__contains__, contents.cases if contents.noted_cases else ()):
         if (cases is None or address in cases) and contents.has_notes(address):
+            _, case = contents.cases[address]
             for run in contents.counting.runs(contents.runs_of(address), case).whole:
                 if said := contents.notes(run, by):
                     yield run, said

@@ -18,13 +18,18 @@ class SuspectSearch:
     def find(self, most_runs: float = float("inf")) -> Suspects:
         """A check reads the run from disk. With `most_runs`, each call checks only so many more."""
         if self._waiting is None:
-            self._waiting = set(self._contents.cases)
+            cases, saved = self._contents.cases, self._contents.saved
+            self._waiting = {*saved.suspected(), *filter(cases.__contains__, saved.changed)} if saved else set(cases)
         self._waiting |= self._changes.take()
         while self._waiting and most_runs > 0:
             result = self._totals.of_case(self._waiting.pop())
             self._set_case(result.address, self._in_case(result))
             most_runs -= max(len(result.runs), 1)
         return Suspects(+self._total.by_checks, +self._total.by_others, complete=not self._waiting)
+
+    def are_in(self, result: CaseResult) -> bool:
+        found = self._in_case(result)
+        return bool(found.by_checks or found.by_others)
 
     def _set_case(self, address: CaseAddress, found: Suspects) -> None:
         if before := self._by_case.pop(address, None):

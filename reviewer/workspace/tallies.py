@@ -18,23 +18,27 @@ class Tallies:
         self._contents, self._suggestions, self._changes, self._by = contents, suggestions, changes, by
         self.by_rule = {rule_id: Tally() for rule_id in contents.rules}
         self.overall = Tally()  # each run once, under all its rules. Only by people, where there are general rules
-        self._waiting = dict.fromkeys(reversed(contents.cases))  # the next one last
+        self._changed: set[CaseAddress] = set()
+        self._uncounted, self._left = iter(contents.cases), len(contents.cases)
         self._also_in: dict[CaseAddress, list[str]] = {}  # the rules that a case counts for only by a person's verdict
 
     def go_on(self, result_of: Callable[[CaseAddress], CaseResult], most_runs: float) -> None:
         """Cases that have changed come first, so that a verdict shows at once."""
-        for address in self._changes.take():
-            self._waiting.pop(address, None)
-            self._waiting[address] = None
-        while self._waiting and most_runs > 0:
-            address, _ = self._waiting.popitem()
-            result = result_of(address)
+        self._changed |= self._changes.take()
+        while (self._changed or self._left) and most_runs > 0:
+            result = result_of(self._next_case())
             self._count_own_and_general(result)
             if self._by == "people":
                 self._count_other_verdicts(result)
             most_runs -= max(len(result.runs), 1)
         for tally in (self.overall, *self.by_rule.values()):
-            tally.is_complete = not self._waiting
+            tally.is_complete = not (self._changed or self._left)
+
+    def _next_case(self) -> CaseAddress:
+        if self._changed:
+            return self._changed.pop()
+        self._left -= 1
+        return next(self._uncounted)
 
     def _count_own_and_general(self, result: CaseResult) -> None:
         address, own = result.address, result.rule.id

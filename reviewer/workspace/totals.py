@@ -14,6 +14,7 @@ from reviewer.model.totals.standing import UNREVIEWED, Standing
 from reviewer.model.verdict import RunVerdict, Source
 from reviewer.workspace.change_log import ChangeLog, Changes
 from reviewer.workspace.contents import Contents
+from reviewer.workspace.rule_results import RuleResults
 from reviewer.workspace.suggestions import Suggestions
 from reviewer.workspace.tallies import Tallies
 
@@ -25,7 +26,7 @@ class Totals:
         self._contents, self._suggestions, self._log, self._changes = contents, suggestions, log, Changes(log)
         self._tallies: dict[Source, Tallies] = {}
         self._cases: dict[Source, dict[CaseAddress, CaseResult]] = {}
-        self._rules: dict[Source, dict[str, RuleResult]] = {}
+        self._rules: dict[Source, RuleResults] = {}
 
     def of_case(self, address: CaseAddress, by: Source = "people") -> CaseResult:
         self._catch_up()
@@ -61,7 +62,9 @@ class Totals:
     def stale_breaks(self) -> dict[str, list[RunSummary]]:
         """By rule: the runs that count and were found to break it before a rewording, and have no verdict since."""
         found: dict[str, list[RunSummary]] = {}
-        for case in (case for rule in self._by_rule("people").values() for case in rule.cases):
+        for case in (
+            self.of_case(each) for rule in self._by_rule("people").values() for each in rule.with_stale_breaks
+        ):
             for rule_id in case.stale_breaks:
                 found.setdefault(rule_id, []).extend(case.stale_breaks[rule_id])
         return found
@@ -74,30 +77,18 @@ class Totals:
 
     def _by_rule(self, by: Source) -> dict[str, RuleResult]:
         self._catch_up()
-        if by in self._rules:
-            return self._rules[by]
-        cases: dict[str, list[CaseResult]] = {rule_id: [] for rule_id in self._contents.rules}
-        with no_collection():
-            for address, (rule, _) in self._contents.cases.items():
-                cases[rule.id].append(self.of_case(address, by))
-            by_rule = {rule.id: RuleResult(rule, cases[rule.id]) for rule in self._contents.rules.values()}
-        for case in self._cases.get(by, {}).values():
-            for other in case.also_breaks:
-                by_rule[other].note_other_case(case)
-        self._rules[by] = by_rule
-        return by_rule
+        if by not in self._rules:
+            saved = self._contents.saved if by == "people" else None
+            with no_collection():
+                self._rules[by] = RuleResults(self._contents, partial(self.of_case, by=by), saved)
+        return self._rules[by].by_rule
 
     def _catch_up(self) -> None:
         for address in self._changes.take():
             for known in self._cases.values():
                 known.pop(address, None)
-            for by, by_rule in list(self._rules.items()):
-                self._update_rules(by_rule, self.of_case(address, by))
-
-    def _update_rules(self, by_rule: dict[str, RuleResult], case: CaseResult) -> None:
-        replaced = by_rule[case.rule.id].update(case)
-        for other in replaced.also_breaks | case.also_breaks:
-            by_rule[other].note_other_case(case)
+            for rules in list(self._rules.values()):
+                rules.count_again(address)
 
     def _work_out(self, address: CaseAddress, by: Source, version: str | None = None) -> CaseResult:
         contents, counting = self._contents, self._contents.counting

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from reviewer.basics.errors import BadInput, Problem, UserError
 from reviewer.basics.garbage_collector import no_collection
@@ -11,6 +10,7 @@ from reviewer.basics.records import digest
 from reviewer.model.run import AgentVersion, AskedFor, Run
 from reviewer.model.verdict import Event, Judgement
 from reviewer.model.verdict_identity import Wording
+from reviewer.storage.index.entries import Entries
 from reviewer.storage.store import PARTS, Store
 from reviewer.storage.stored_files import Clock
 from reviewer.suites.load import fingerprint, load_suite
@@ -19,25 +19,25 @@ from reviewer.workspace.contents import Contents
 from reviewer.workspace.current_agent import CurrentAgent, counting, current_agent
 from reviewer.workspace.failure_modes import FailureModes, failure_modes
 from reviewer.workspace.groups import Groups
+from reviewer.workspace.indexed_suite import indexed_suite
 from reviewer.workspace.lookup import find_versions
 from reviewer.workspace.retired_recordings import recordings_set_aside
 from reviewer.workspace.reviewers import reviewer_name
+from reviewer.workspace.saved_results import SavedResults
 from reviewer.workspace.suggestions import Suggestions
 from reviewer.workspace.suspects import SuspectSearch
 from reviewer.workspace.totals import Totals
-
-if TYPE_CHECKING:
-    from reviewer.storage.index.entries import Entries
 
 
 class Workspace(Contents):
     """Ask `suggestions`, `totals`, `groups` and `suspects` afresh each time: a change may replace them."""
 
     def __init__(
-        self, folder: Path, data: Path | None = None, reviewer: str | None = None, index: "Entries | None" = None
+        self, folder: Path, data: Path | None = None, reviewer: str | None = None, index: Entries | None = None
     ) -> None:
+        """Raises IndexLost if a finished `index` is of no use. See Store for one that is being written."""
         self.folder = folder.resolve()
-        self.data = data.resolve() if data else _own_store_folder(self.folder)
+        self.data = store_folder(self.folder, data)
         self.pinned: set[str] | None = None  # the agent versions that count, if not the one last asked for
         self.current: CurrentAgent | None = None
         self.suite_problems: list[Problem] = []  # why the files on disk are not the suite in use
@@ -47,8 +47,13 @@ class Workspace(Contents):
         self._clock = Clock()  # outlasts a store, as files that git takes away may come back
         self._change_log = ChangeLog()
         self._fingerprint = fingerprint(self.folder)
+        self._index = index
         with no_collection():
-            super().__init__(load_suite(self.folder), self._open_store(index))
+            if index is None or index.is_writable:
+                super().__init__(load_suite(self.folder), self._open_store(index))
+            else:
+                suite = indexed_suite(index, self.folder, self._fingerprint)
+                super().__init__(suite, self._open_store(index), SavedResults(index))
         self._start_afresh()
         self._recount()
 
@@ -59,7 +64,7 @@ class Workspace(Contents):
         data: Path | None = None,
         reviewer: str | None = None,
         agent: str | None = None,
-        index: "Entries | None" = None,
+        index: Entries | None = None,
     ) -> "Workspace":
         workspace = cls(folder, data, reviewer, index)
         if agent is not None:
@@ -75,6 +80,11 @@ class Workspace(Contents):
         """The same in every process that has read the same files. None if the suite in use is not the one on disk."""
         return None if self.suite_problems else digest(repr(self._fingerprint))
 
+    @property
+    def is_index_lost(self) -> bool:
+        """Until the next `refresh`."""
+        return self._index is not None and self._index.is_lost
+
     def is_recorded(self, run_id: str) -> bool:
         return self.store.runs.file_of(run_id).parent in self.store.runs.recorded
 
@@ -87,6 +97,10 @@ class Workspace(Contents):
     def changes(self) -> Changes:
         """From now on."""
         return Changes(self._change_log)
+
+    def let_go(self) -> None:
+        super().let_go()
+        self._start_afresh()
 
     def pin(self, versions: set[str] | None) -> None:
         self.pinned = versions
@@ -119,17 +133,22 @@ class Workspace(Contents):
     def refresh(self) -> bool:
         """Picks up edits and other processes' work, and says whether there was any. A broken edit is not taken."""
         revision, judgements, problems = self.revision, self.store.judgements.taken, self.problems
+        if self.is_index_lost:
+            self._fingerprint = {}
         self._follow_the_suite()
-        if not self.store.catch_up():
-            self._take_store(self._open_store())
+        if (self.is_index_lost and self.store.index) or not self.store.catch_up():
+            store, self._saved = self._open_store(), None
+            self._take_store(store)
             self._start_afresh()
+        if self.is_index_lost and not self.suite_problems:
+            self._index = None
         self._take_what_is_new()
         self._recount()
         if self.store.judgements.taken != judgements or self.problems != problems:
             self._start_afresh()
         return self.revision != revision
 
-    def _open_store(self, index: "Entries | None" = None) -> Store:
+    def _open_store(self, index: Entries | None = None) -> Store:
         return Store(self.data, self.folder / "recorded", self._clock, index)
 
     def _follow_the_suite(self) -> None:
@@ -143,7 +162,7 @@ class Workspace(Contents):
             self.suite_problems = error.problems
             self.revision += 1
         else:
-            self.suite_problems = []
+            self.suite_problems, self._saved = [], None
             self._start_afresh()
 
     def _take_what_is_new(self) -> None:
@@ -171,7 +190,9 @@ class Workspace(Contents):
         self.revision += 1
 
 
-def _own_store_folder(suite: Path) -> Path:
+def store_folder(suite: Path, data: Path | None) -> Path:
+    if data:
+        return data.resolve()
     store = suite / "review"
     for place in (store, *(store / part for part in PARTS)):
         if place.is_symlink():

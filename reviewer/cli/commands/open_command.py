@@ -16,6 +16,7 @@ from reviewer.cli.helper_options import helper_options
 if TYPE_CHECKING:
     from reviewer.model.share import Share
     from reviewer.review.queue import Order
+    from reviewer.storage.index.entries import Entries
     from reviewer.tui.app import ReviewerApp
 
 
@@ -57,7 +58,9 @@ def command(
         gc.freeze()  # all this lives until the exit, and a garbage collection that walked it would delay a key press
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError("The app needs a terminal. From a script, use status, mark and export: see reviewer --help.")
+    app.session.renew_index()
     app.run_in_terminal()
+    app.session.renew_index()
     sys.exit(app.return_code)
 
 
@@ -70,12 +73,23 @@ def _app(
     data: Path | None,
     given: AgentSettings,
 ) -> "ReviewerApp":
+    from reviewer.review.opening_index import OpeningIndex
     from reviewer.review.queue import Queue
     from reviewer.tui.app import ReviewerApp
     from reviewer.tui.state.session import Session
     from reviewer.workspace.share_workspace import ShareWorkspace
     from reviewer.workspace.workspace import Workspace
 
-    workspace = ShareWorkspace(folder, data, reviewer, share) if share else Workspace(folder, data, reviewer)
-    workspace.pin(workspace.versions.names.get(given.name or ""))
-    return ReviewerApp(Session(Queue(workspace, order, blind=blind), given))
+    def start(index: "Entries | None") -> Session:
+        if index is None and sys.stderr.isatty() and opening_index.is_large:
+            options.tell("Reading every run and verdict of a large suite…")
+        workspace = ShareWorkspace(folder, data, reviewer, share) if share else Workspace(folder, data, reviewer, index)
+        workspace.pin(workspace.versions.names.get(given.name or ""))
+        return Session(Queue(workspace, order, blind=blind), given)
+
+    opening_index = OpeningIndex(folder, data)
+    if share:  # what it withholds changes every total
+        return ReviewerApp(start(None))
+    session = opening_index.use(start)
+    session.opening_index = opening_index
+    return ReviewerApp(session)

@@ -1,14 +1,15 @@
 """The numbers of a case, a rule and a suite."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from reviewer.model.address import CaseAddress
 from reviewer.model.run import AgentVersion
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.suite import Case, Route, Rule
 from reviewer.model.totals import evidence
+from reviewer.model.totals.case_count import CaseCount
 from reviewer.model.totals.standing import Standing
 from reviewer.model.totals.tally import Outcome, Tally, outcome_of
 from reviewer.model.verdict import Event, RunVerdict, Source
@@ -54,11 +55,27 @@ class CaseResult:
         known = [run.confidence for run in self.runs if run.confidence is not None]
         return (min(known), max(known)) if known else None
 
+    @property
+    def adds(self) -> CaseCount:
+        """To the totals of the rules."""
+        return CaseCount(
+            self.flag is not None,
+            self.is_hunted,
+            self.outcome,
+            len(self.runs) - self.excused,
+            self.reviewed,
+            self.stale,
+            frozenset([run.agent for run in self.runs]),
+            _kept_of_decided(_under_all_rules(self, []) if self.also_breaks else self.verdicts),
+            tuple([(rule_id, len(run_ids)) for rule_id, run_ids in self.also_breaks.items()]),
+            bool(self.stale_breaks),
+        )
+
 
 class RuleResult:
     """Its totals are kept up to date a case at a time, so a verdict costs the same in a rule of any size."""
 
-    def __init__(self, rule: Rule, cases: list[CaseResult]) -> None:
+    def __init__(self, rule: Rule, cases: Sequence[CaseResult]) -> None:
         self.rule = rule
         self.cases = cases
         self.tally = Tally()  # over all the runs that it covers. The numbers below are of its own cases
@@ -67,12 +84,27 @@ class RuleResult:
         self.broken_elsewhere: dict[CaseAddress, int] = {}  # by another rule's case: its runs that break this rule
         self._own_hunted: Counter[Outcome] = Counter()
         self._hunted_elsewhere: set[CaseAddress] = set()  # those of `broken_elsewhere` that are hunted
-        for case in cases:
-            self._count(case, 1)
+        self.unflagged = 0  # the length of `counting`, which may have to read every case
+        self.repeats: Counter[tuple[int, int]] = Counter()  # how many unhunted cases have each `kept_of_decided`
+        self._notable: dict[str, CaseCount] = {}  # by the case's id
 
     @property
     def counting(self) -> list[CaseResult]:
         return [case for case in self.cases if case.flag is None]
+
+    @property
+    def unrun(self) -> list[CaseAddress]:
+        """The cases with no run that counts, but for wrong tests."""
+        return [address for address, case in self._notable_in_order() if case.is_unrun]
+
+    @property
+    def with_stale_breaks(self) -> list[CaseAddress]:
+        return [address for address, case in self._notable_in_order() if case.has_stale_breaks]
+
+    @property
+    def hunted_cases(self) -> int:
+        """Of its own."""
+        return self._own_hunted.total()
 
     @property
     def also_broken(self) -> int:
@@ -120,47 +152,47 @@ class RuleResult:
     def break_bound(self) -> float:
         return evidence.upper_bound(self.decided - self.cases_kept, self.decided)
 
-    def note_other_case(self, case: CaseResult) -> None:
+    def note_own_case(self, address: CaseAddress, case: CaseCount) -> None:
+        """For one that is notable, or was."""
+        self._notable[address.case] = case
+
+    def note_other_case(self, address: CaseAddress, case: CaseCount) -> None:
         """Takes in what was found of this rule in another rule's case."""
-        if run_ids := case.also_breaks.get(self.rule.id):
-            self.broken_elsewhere[case.address] = len(run_ids)
+        if runs := dict(case.also_breaks).get(self.rule.id):
+            self.broken_elsewhere[address] = runs
             if case.is_hunted:
-                self._hunted_elsewhere.add(case.address)
+                self._hunted_elsewhere.add(address)
         else:
-            self.broken_elsewhere.pop(case.address, None)
-            self._hunted_elsewhere.discard(case.address)
+            self.broken_elsewhere.pop(address, None)
+            self._hunted_elsewhere.discard(address)
 
-    def update(self, case: CaseResult) -> CaseResult:
-        """Returns the result that it replaces."""
-        place = self._places[case.case.id]
-        replaced, self.cases[place] = self.cases[place], case
-        self._count(replaced, -1)
-        self._count(case, 1)
-        return replaced
+    def count(self, case: CaseCount, times: int) -> None:
+        """Adds so many such cases to the totals, or with -1 takes one out."""
+        if case.is_flagged:
+            return
+        self.unflagged += times
+        if case.outcome != "na":
+            self.of += times
+        if case.outcome == "kept":
+            self.kept += times
+        elif case.outcome == "broken":
+            self.broken += times
+        if case.is_hunted:
+            self._own_hunted[case.outcome] += times
+        else:
+            self.repeats[case.kept_of_decided] += times
+        self.runs += times * case.runs
+        self.reviewed += times * case.reviewed
+        self.stale += times * case.stale
+        for version in case.versions:
+            _add(self.versions, version, times)
 
-    @cached_property
-    def _places(self) -> dict[str, int]:
-        return {case.case.id: place for place, case in enumerate(self.cases)}
+    def _notable_in_order(self) -> list[tuple[CaseAddress, CaseCount]]:
+        ids = filter(self._notable.__contains__, self.rule.case_ids if self._notable else ())
+        return [(CaseAddress.of(self.rule.id, case_id), self._notable[case_id]) for case_id in ids]
 
     def _unhunted_in_tally(self, outcome: Outcome) -> int:
         return sum(cases for verdicts, cases in self.tally.unhunted.items() if outcome_of(verdicts) == outcome)
-
-    def _count(self, case: CaseResult, sign: int) -> None:
-        """Adds the case to the totals, or with a `sign` of -1 takes it out."""
-        if case.flag is None:
-            if case.outcome != "na":
-                self.of += sign
-            if case.outcome == "kept":
-                self.kept += sign
-            elif case.outcome == "broken":
-                self.broken += sign
-            if case.is_hunted:
-                self._own_hunted[case.outcome] += sign
-            self.runs += sign * (len(case.runs) - case.excused)
-            self.reviewed += sign * case.reviewed
-            self.stale += sign * case.stale
-            for version in {run.agent for run in case.runs}:
-                _add(self.versions, version, sign)
 
 
 def _add(tally: dict[str, int], key: str, amount: int) -> None:
@@ -201,15 +233,24 @@ class SuiteResult:
     @property
     def hunted_cases(self) -> int:
         """`pass_k` leaves them out."""
-        return sum(case.is_hunted for rule in self.rules for case in rule.counting)
+        return sum(rule.hunted_cases for rule in self.rules)
 
     @property
     def pass_k(self) -> list[float]:
         general = [rule for rule in self.rules if rule.is_general]
-        cases = (case for rule in self.rules for case in rule.counting if not case.is_hunted)
-        by_case = (_under_all_rules(case, general) for case in cases)
-        tallies = ((verdicts.count("kept"), verdicts.count("broken")) for verdicts in by_case)
-        return evidence.pass_k([(kept, kept + broken) for kept, broken in tallies if kept + broken])
+        if general:
+            cases = (case for rule in self.rules for case in rule.counting if not case.is_hunted)
+            repeats = Counter(_kept_of_decided(_under_all_rules(case, general)) for case in cases)
+        else:
+            repeats = Counter()
+            for rule in self.rules:
+                repeats.update(rule.repeats)
+        return evidence.pass_k([each for each in sorted(repeats.elements()) if each[1]])
+
+
+def _kept_of_decided(verdicts: list[RunVerdict | None]) -> tuple[int, int]:
+    kept = verdicts.count("kept")
+    return kept, kept + verdicts.count("broken")
 
 
 def _under_all_rules(case: CaseResult, general: list[RuleResult]) -> list[RunVerdict | None]:

@@ -78,8 +78,7 @@ class Database:
         """Only its user may read it, as it holds conversations."""
         try:
             path = self.path
-            if not path.parent.is_dir():
-                _make_folder(path.parent, self._store_folder)
+            make_index_folder(path.parent, self._store_folder)
             # Not `touch`: closing a file that is in use would drop the locks that this process has on it.
             with suppress(FileExistsError):
                 os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
@@ -110,8 +109,10 @@ def _share(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA journal_mode = WAL")
 
 
-def _make_folder(folder: Path, store_folder: Path) -> None:
+def make_index_folder(folder: Path, store_folder: Path) -> None:
     """Also removes the indexes of stores that are gone, so that deleted conversations do not stay here for good."""
+    if folder.is_dir():
+        return
     folder.parent.mkdir(0o700, parents=True, exist_ok=True)
     for owner in folder.parent.glob(f"*/{_OWNER}"):
         with suppress(OSError):

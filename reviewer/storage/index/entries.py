@@ -4,7 +4,7 @@ import pickle
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,8 @@ class Entries:
     def __init__(self, connection: sqlite3.Connection, is_writable: bool) -> None:
         self.is_writable = is_writable
         self.is_lost = False
+        self.written = 0  # entries
+        self.after_writing: Callable[[], None] | None = None
         self._connection, self._lock = connection, threading.Lock()
 
     @classmethod
@@ -80,9 +82,11 @@ class Entries:
     def put_all(self, shelf: str, entries: Iterable[Entry]) -> None:
         try:
             rows = (_row(shelf, *entry) for entry in entries)
-            self._connection.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+            self.written += self._connection.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows).rowcount
         except sqlite3.DatabaseError as error:
             raise self._failure() from error
+        if self.after_writing:
+            self.after_writing()
 
     def close(self) -> None:
         try:

@@ -48,6 +48,10 @@ class Shelf(Mapping[str, V]):
         if self._index and self._index.is_writable and len(self._new) >= MOST_UNWRITTEN:
             self.let_go()
 
+    @property
+    def unindexed(self) -> ValuesView[V]:
+        return self._new.values()
+
     def let_go(self) -> None:
         """Frees the memory, if the index is one that is being written. Values are then made anew when asked for."""
         if self._index and self._index.is_writable:
@@ -114,6 +118,10 @@ class CaseShelf(Shelf[C]):
                 self._by_case[address] = held | self._by_case.get(address, {})
             self._read_cases.add(address)
         return self._by_case.get(address, {}).values()
+
+    def held_in(self, address: CaseAddress) -> int:
+        """How many of the case's are in memory."""
+        return len(self._by_case.get(address, ()))
 
     def addresses(self) -> list[CaseAddress]:
         indexed = self._unread.addresses(self._name) if self._unread else ()

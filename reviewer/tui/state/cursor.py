@@ -1,7 +1,10 @@
 """Where the reviewer is, and the rows that they can move over."""
 
+from bisect import bisect_right
+from contextlib import suppress
 from typing import NamedTuple
 
+from reviewer.basics.lazy_list import LazyList
 from reviewer.model.address import CaseAddress
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
@@ -59,7 +62,7 @@ class Outline:
                 only.note_if_matching(workspace, address, matching)
         # General rules first, or the cases of imported logs would bury them.
         for rule in sorted(workspace.rules.values(), key=lambda rule: rule.applies_to != "all"):
-            shown = matching.get(rule.id, []) if only else [case.id for case in rule.cases]
+            shown = matching.get(rule.id, []) if only else rule.case_ids
             if shown or not only or rule.id == only.swept(workspace):
                 self.cases[rule.id] = shown
         self._list_rows()
@@ -83,12 +86,28 @@ class Outline:
 
     def place(self, cursor: Cursor) -> int:
         """The number of its row or, if that is not shown, of its rule's."""
-        return self._places.get(cursor.row) or self._places.get(Cursor(cursor.rule), 0)
+        if cursor.rule not in self._places:
+            return 0
+        if cursor.case is not None and self.is_open(cursor.rule):
+            with suppress(ValueError):
+                return self._places[cursor.rule] + 1 + self.cases[cursor.rule].index(cursor.case)
+        return self._places[cursor.rule]
+
+    def shows(self, cursor: Cursor) -> bool:
+        return self.rows[self.place(cursor)] == cursor.row
 
     def _list_rows(self) -> None:
-        self.rows = [Cursor()]
+        """A rule can have a hundred thousand cases, so a row is made only when it is asked for."""
+        self._places: dict[str, int] = {}  # of the rules' own rows
+        length = 1
         for rule_id, case_ids in self.cases.items():
-            self.rows.append(Cursor(rule_id))
-            if self.is_open(rule_id):
-                self.rows += [Cursor(rule_id, case_id) for case_id in case_ids]
-        self._places = {row: place for place, row in enumerate(self.rows)}
+            self._places[rule_id] = length
+            length += 1 + len(case_ids) * self.is_open(rule_id)
+        self._rule_rows = [(place, rule_id) for rule_id, place in self._places.items()]
+        self.rows = LazyList(length, self._row_at)
+
+    def _row_at(self, place: int) -> Cursor:
+        if place == 0:
+            return Cursor()
+        start, rule_id = self._rule_rows[bisect_right(self._rule_rows, place, key=lambda row: row[0]) - 1]
+        return Cursor(rule_id, self.cases[rule_id][place - start - 1] if place > start else None)

@@ -24,6 +24,7 @@ from reviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from reviewer.agents.settings import AgentSettings
+    from reviewer.review.opening_index import OpeningIndex
     from reviewer.review.word_search import WordSearch
     from reviewer.running.batch import Batch
     from reviewer.storage.index.text_index import TextIndex
@@ -65,6 +66,8 @@ class Session:
         self._following: _Following | None = None
         self.searching: Searching | None = None
         self.text_index: TextIndex | None = None  # opened by the first search
+        self.opening_index: OpeningIndex | None = None
+        self.indexing: str | None = None  # how far that is built, while it is
         self.replay: LiveRun | None = None
         self.last_judged: tuple[str, str] | None = None  # the ids of a run and a rule
         self.last_turn: int | None = None  # the turn that was marked on screen for that verdict
@@ -189,7 +192,7 @@ class Session:
         self.queue = queue
         self.focus.agenda = queue.agenda
         self.outline.rebuild(queue.filter, matching)
-        if move and not self.go_to_next() and self.cursor.row not in self.outline.rows:
+        if move and not self.go_to_next() and not self.outline.shows(self.cursor):
             self.go(Cursor())
 
     def catch_up(self) -> None:
@@ -261,6 +264,18 @@ class Session:
         if self.workspace.suite is not suite or self.workspace.current != agent:
             self._say_what_does_not_count()
         return changed
+
+    def renew_index(self) -> None:
+        if self.opening_index:
+            self.opening_index.build_if_due(self.workspace)
+
+    def follow_indexing(self) -> bool:
+        """Says whether its progress has changed."""
+        index, before = self.opening_index, self.indexing
+        self.indexing = index.progress if index else None
+        if index and before is not None and index.has_failed and not self.notice.text:
+            self.say("The index could not be saved, so the next opening reads every file too. Nothing is lost.")
+        return self.indexing != before
 
     def _say_what_does_not_count(self) -> None:
         if warning := outdated_code(self.workspace) or next(iter(left_behind_notes(self.workspace)), ""):

@@ -20,6 +20,8 @@ def header_lines(session: Session, width: int) -> list[list[Piece]]:
     name = Piece(one_line(suite.name, 40 if roomy else 16), "bold")
     rules = f"All {count(len(suite.rules), 'rule')}" if roomy else ""
     left = [*joined([name, rules]), Piece("   "), *_agent(session)]
+    if session.indexing is not None:
+        left.insert(1, Piece(f" (indexing: {session.indexing or 'starting'})", "live"))
     return [spread(left, _search_progress(session) or _progress(session, suite, roomy), width)]
 
 

@@ -10,5 +10,5 @@ def shown_outcome(result: RuleResult) -> Outcome:
         tally = result.tally
         applies_to_none = tally.is_complete and tally.runs > 0 and not tally.applies
     else:
-        applies_to_none = not result.of and bool(result.counting)
+        applies_to_none = not result.of and bool(result.unflagged)
     return "na" if applies_to_none and result.outcome == "open" else result.outcome

@@ -1,5 +1,8 @@
 """The tree of rules and cases, with a mark for each run."""
 
+from contextlib import suppress
+
+from reviewer.basics.errors import UserError
 from reviewer.tui.drawing.links import Link
 from reviewer.tui.drawing.pieces import Piece
 from reviewer.tui.panes.clicks import PlaceClicked
@@ -46,7 +49,9 @@ class RuleTree(VirtualPane):
 
     def _work_out(self, number: int, width: int) -> list[Piece]:
         rows = self._session.outline.rows
-        return row_pieces(self._session, rows[number], width) if number < len(rows) else []
+        with suppress(UserError):  # what the row needs cannot be read, and the next poll starts afresh
+            return row_pieces(self._session, rows[number], width) if number < len(rows) else []
+        return []
 
     def _show_cursor(self, always: bool = False) -> None:
         line, height = self._session.outline.place(self._session.cursor), self.size.height

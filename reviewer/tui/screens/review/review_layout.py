@@ -141,7 +141,8 @@ class ReviewLayout(Screen[None]):
         return status_lines(self.session, width, rows=2 if is_short(self.app) else 3)
 
     def poll_disk(self) -> None:
-        if self.session.refresh() or self.session.outline.suite is not self.session.workspace.suite:
+        has_moved = self.session.follow_indexing()
+        if self.session.refresh() or has_moved or self.session.outline.suite is not self.session.workspace.suite:
             self.repaint()
 
     def _frame(self) -> None:
