@@ -32,11 +32,11 @@ def text_index(workspace: Workspace) -> TextIndex:
 
 
 class WordSearch:
-    def __init__(self, queue: Queue, index: TextIndex, only: Filter) -> None:
-        """`queue` is the one in use."""
+    def __init__(self, queue: Queue, index: TextIndex | None, only: Filter) -> None:
+        """`queue` is the one in use. With no `index`, the filter reads each run for any words that it has."""
         self.filter = only  # once it is done, this knows where the words are
         self.is_done = False
-        self._workspace, self._search = queue.workspace, TextSearch(index)
+        self._workspace, self._search = queue.workspace, TextSearch(index) if index else None
         self._queue, self._changes = queue, queue.workspace.changes()
         self._matching: Matching = {}
         self._stamps: dict[str, Stamp] = {}
@@ -45,7 +45,7 @@ class WordSearch:
     @property
     def percent_read(self) -> int | None:
         """Of what the index lacked. None if it lacks nothing."""
-        read, left = self._search.bytes_read, self._search.bytes_left
+        read, left = (self._search.bytes_read, self._search.bytes_left) if self._search else (0, 0)
         return 100 * read // (read + left) if left > 0 else None
 
     def go_on(self, seconds: float) -> None:
@@ -65,7 +65,8 @@ class WordSearch:
         return Queue(self._workspace, order, self.filter, self.filter.blind), None
 
     def _all_steps(self) -> Generator[None, None, None]:
-        yield from self._find_words()
+        if self._search:
+            yield from self._find_words(self._search)
         yield from self._prepare_result()
         self.is_done = True
 
@@ -80,13 +81,13 @@ class WordSearch:
                 return
         yield from self._queue.rank_in_steps()
 
-    def _find_words(self) -> Generator[None, None, None]:
+    def _find_words(self, search: TextSearch) -> Generator[None, None, None]:
         workspace = self._workspace
         while self.filter.found is None:
             suite, store, runs = workspace.suite, workspace.store, len(workspace.summaries)
-            has_cases, read_before = workspace.suite_stamp is not None, self._search.bytes_read
-            answer = yield from self._search.steps(self._sources, self.filter.words)
-            if self._search.bytes_read > read_before:
+            has_cases, read_before = workspace.suite_stamp is not None, search.bytes_read
+            answer = yield from search.steps(self._sources, self.filter.words)
+            if search.bytes_read > read_before:
                 workspace.refresh()  # the index has seen files that the workspace may not have
             if workspace.suite is suite and workspace.store is store:
                 cases = _cases_with_every_word(answer) if has_cases and answer.is_complete else None

@@ -22,6 +22,7 @@ from reviewer.review.queue import Order, Queue
 from reviewer.storage.index import file_marks, shelf
 from reviewer.storage.index.opening_file import BeingBuilt, OpeningFile
 from reviewer.tui.app import ReviewerApp
+from reviewer.tui.state import filtering
 from reviewer.tui.state.session import Session
 from reviewer.workspace import saved_results
 from reviewer.workspace.workspace import Workspace
@@ -260,6 +261,18 @@ def test_undo_goes_back_into_what_is_indexed(suite, writer):
     (said,) = say(workspace, workspace.runs_of("2/angry")[1], "kept")
     assert undo(workspace) == [said]
     assert [event.type for event in undo(workspace)] == ["flag"]
+
+
+@pytest.mark.parametrize("typed", ["verdict:disputed,kept", "secret", "tag:rude", "rule:2 verdict:none"])
+def test_a_filter_finds_the_same_a_step_at_a_time(suite, writer, monkeypatch, typed):
+    monkeypatch.setattr(filtering, "_SECONDS_BEFORE_GOING_ON", 0)
+    build(suite)
+    indexed, plain = (Session(Queue(each), AgentSettings()) for each in (opened(suite), Workspace(suite)))
+    filtering.set_filter(plain, typed)
+    filtering.set_filter(indexed, typed)
+    assert indexed.searching
+    filtering.go_on_searching(indexed, seconds=60, may_end=True)
+    assert (indexed.outline.cases, indexed.queue.left) == (plain.outline.cases, plain.queue.left)
 
 
 async def test_a_person_reviews_while_it_is_built(suite, writer, monkeypatch):

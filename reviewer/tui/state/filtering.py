@@ -1,5 +1,7 @@
 """Narrows the tree and the queue to what a typed filter matches."""
 
+from typing import TYPE_CHECKING
+
 from reviewer.basics.errors import UserError
 from reviewer.basics.text import count
 from reviewer.model.run_summary import RunSummary
@@ -8,6 +10,9 @@ from reviewer.review.queue import Queue
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Searching, Session
 from reviewer.tui.terminal.presses import now
+
+if TYPE_CHECKING:
+    from reviewer.review.word_search import WordSearch
 
 _NEXT_MATCH = " ) goes to the next match."
 _SECONDS_BEFORE_GOING_ON = 0.1  # a search that takes longer goes on while the person reviews
@@ -25,20 +30,25 @@ def set_filter(session: Session, typed: str) -> None:
     if "suggestion" in only.terms or only.terms.get("verdict", set()) - {"not-mine"}:
         session.refuse_if_blind()
     session.searching = None
-    if only.words:
+    is_unread = bool(only and workspace.saved)  # to read every case from the opening index takes seconds
+    if only.words or is_unread:
         from reviewer.review.word_search import WordSearch, needs_index, text_index
 
-        if needs_index(workspace):
+        if only.words and needs_index(workspace):
             session.text_index = session.text_index or text_index(workspace)
-            search = WordSearch(old, session.text_index, only)
-            search.go_on(_SECONDS_BEFORE_GOING_ON)
-            if search.is_done:
-                _apply(session, *search.result(old.order))
-            else:
-                session.searching = Searching(search, session.cursor)
-                session.say(f"Still searching for {only.typed}. You can review meanwhile, and Esc stops the search.")
+        if is_unread or needs_index(workspace):
+            _begin(session, WordSearch(old, session.text_index if only.words else None, only))
             return
     _apply(session, Queue(workspace, old.order, only, old.blind))
+
+
+def _begin(session: Session, search: "WordSearch") -> None:
+    search.go_on(_SECONDS_BEFORE_GOING_ON)
+    if search.is_done:
+        _apply(session, *search.result(session.queue.order))
+    else:
+        session.searching = Searching(search, session.cursor)
+        session.say(f"Still searching for {search.filter.typed}. You can review meanwhile, and Esc stops the search.")
 
 
 def go_on_searching(session: Session, seconds: float, may_end: bool) -> None:
@@ -68,7 +78,7 @@ def _apply_later(session: Session, began_at: Cursor, queue: Queue, matching: Mat
         return
     if not _is_sought_in(session, session.run) and session.go_to_next():
         session.jumped_at = now()
-    _say_what_matches(session, step=_NEXT_MATCH)
+    _say_what_matches(session, step=_NEXT_MATCH if queue.filter.words else "")
 
 
 def _refuse_if_empty(only: Filter, matching: Matching | None) -> None:
