@@ -6,6 +6,7 @@ from itertools import count
 from random import Random
 
 from benchmarks.opening import first_screen
+from benchmarks.support import stores
 from benchmarks.support.bench import REVIEWER
 from benchmarks.support.figure import Figure
 from benchmarks.support.made_up import prose
@@ -75,5 +76,6 @@ def measure(bench):
     yield Figure(
         "`status --by checks`, 40 general rules over 10,000 runs, against 1", ours.seconds, baseline.seconds, "s", 3
     )
-    ours, baseline = medians(rounds, *(partial(first_screen, bench, REVIEWER, suite) for suite in (forty, none)))
+    suites = [stores.indexed(bench, suite) for suite in (forty, none)]
+    ours, baseline = medians(rounds, *(partial(first_screen, bench, REVIEWER, suite) for suite in suites))
     yield Figure("first screen with those 40 rules, against none", ours.seconds, baseline.seconds, "s", 1.5)

@@ -53,7 +53,7 @@ class Reviewer:
 
 @contextmanager
 def reviewing(bench, suite, *flags):
-    with Terminal(bench, REVIEWER, bench.copy(suite), *flags) as terminal:
+    with Terminal(bench, REVIEWER, stores.indexed(bench, bench.copy(suite)), *flags) as terminal:
         yield Reviewer(terminal)
 
 

@@ -2,7 +2,9 @@
 
 from benchmarks import next_run, opening
 from benchmarks.support import stores
+from benchmarks.support.bench import REVIEWER
 from benchmarks.support.figure import Figure
+from benchmarks.support.terminal import Terminal
 
 SHAPES = {
     "132 cases of 500 repeats": stores.Shape(44, 3, 500),
@@ -17,7 +19,12 @@ def suites(bench):
 
 
 def measure(bench):
-    idle = bench.once(next_run.baseline)
+    idle, empty = bench.once(next_run.baseline), opening.first_screen(bench, *opening.EMPTY_APP)
     for name, suite in suites(bench):
         yield from opening.large(bench, name, suite, rounds=3)
-        yield Figure("the same, key to next run", next_run.key_time(bench, suite, keys=100), idle, "ms", 2, 1.2)
+        with Terminal(bench, REVIEWER, suite) as terminal:
+            taken = next_run.p95(next_run.Reviewer(terminal).judge(bench.size(100, 2)))
+            megabytes = terminal.megabytes
+        yield Figure("the same, key to next run", taken, idle, "ms", 2, 1.2)
+        yield Figure("the same, memory after 100 verdicts", megabytes, empty.megabytes, "MB", under=200)
+    yield from opening.with_no_index(bench, suite, keys=20)

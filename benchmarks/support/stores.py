@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from itertools import count, cycle, islice
 from random import Random
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from reviewer.basics.garbage_collector import no_collection
 from reviewer.basics.records import digest
 from reviewer.model.run import AgentVersion
 from reviewer.review.marking import Mark, mark
+from reviewer.review.opening_index import OpeningIndex
 from reviewer.storage.verdict_store import EVENTS_PER_FILE
 from reviewer.suites.load import load_suite
 from reviewer.workspace.workspace import Workspace
@@ -107,6 +109,13 @@ def with_verdicts(bench, folder, total=None):
         workspace = Workspace(bench.copy(folder))
         add_verdicts(workspace, total or len(workspace.summaries))
     return workspace.folder
+
+
+def indexed(bench, folder):
+    """As the app leaves a large suite once it has been opened."""
+    if OpeningIndex(folder, None).is_large:
+        cost(bench, sys.executable, "-P", "-m", "reviewer.review.index_building", folder, folder / "review")
+    return folder
 
 
 def imported(bench, runs):

@@ -38,9 +38,13 @@ class Terminal:
     def opened(self, pattern):
         """What it cost to get from the start of the process to this text on screen."""
         self.wait_for(pattern)
-        seconds = perf_counter() - self._started
+        return Cost(perf_counter() - self._started, self.megabytes)
+
+    @property
+    def megabytes(self):
+        """The most so far."""
         peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{self._process.pid}/status").read_text())[1]
-        return Cost(seconds, int(peak) * 1024 / 1e6)
+        return int(peak) * 1024 / 1e6
 
     def press(self, keys):
         os.write(self._fd, keys)

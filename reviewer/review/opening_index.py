@@ -70,8 +70,8 @@ class OpeningIndex:
 
     def _is_due(self, workspace: Workspace) -> bool:
         saved = workspace.saved
-        if workspace.pinned:
-            return False  # the index is of the runs that count with no pin
+        if workspace.pinned or workspace.store.has_retired:
+            return False  # the index is of the runs that count with no pin, and holds no retired recording
         if saved is None or workspace.is_index_lost:
             return self.is_large
         changed = sum(workspace.store.runs.summaries.held_in(address) + _RUNS_IN_A_CASE for address in saved.changed)

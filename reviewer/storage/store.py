@@ -48,8 +48,11 @@ class Store:
         runs, judgements = self.runs, self.judgements
         index.put("store", "files", (runs.journal.progress, self.verdicts.progress, judgements.journal.progress))
         index.put("store", "facts", (self._marks, self._clock.latest, runs.versions, runs.answered, judgements.taken))
+        index.put("store", "could read retired", self._retired.is_dir())
 
     def _go_on_from(self, index: Entries, on_disk: dict[str, Stamp]) -> bool:
+        if index.need("store", "could read retired") != self._retired.is_dir():
+            return False
         runs, judgements = self.runs, self.judgements
         marks, self.indexed_until, runs.versions, runs.answered, judgements.taken = index.need("store", "facts")
         self._clock.saw(self.indexed_until)
