@@ -153,5 +153,5 @@ class JudgeActions(ReviewLayout):
         transcript = self.conversation.transcript
         if unread := transcript.unread():
             transcript.reveal(unread[0])
-            waiting = count(len(unread), "reply of this group has", "replies of this group have")
-            raise UserError(f"Not saved yet: {waiting} not been on screen. Read on, then press the key again.")
+            waiting = count(len(unread), "reply has", "replies have")
+            raise UserError(f"Not saved yet: {waiting} not been on screen. Read on, and press again.")
