@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import click
 
 from reviewer.basics.errors import UserError
+from reviewer.basics.garbage_collector import no_collection
 from reviewer.basics.text import nearest
 from reviewer.cli.options import Exit, drop_output, tell
 
@@ -48,7 +49,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"reviewer.cli.commands.{cmd_name}_command")
+        with no_collection():
+            module = import_module(f"reviewer.cli.commands.{cmd_name}_command")
         command: click.Command = module.command
         return command
 

@@ -87,7 +87,7 @@ class RunStore:
             record["prompts"] = {}
             for index, message in enumerate(record["messages"]):
                 if message.get("role") in PROMPT_ROLES and isinstance(text := message.get("content"), str):
-                    key = record["prompts"][index] = digest(text)
+                    key = record["prompts"][index] = _prompt_key(text)
                     message["content"] = None
                     if self._is_new(key):
                         yield encode({"format": FORMAT, "prompt": key, "text": text})
@@ -177,6 +177,11 @@ class RunStore:
         if record["prompt"] != key:
             raise ValueError("another prompt is in its place")
         return str(record["text"])
+
+
+@lru_cache(maxsize=4)
+def _prompt_key(text: str) -> str:
+    return digest(text)
 
 
 def _record_at(place: LineStart) -> Any:

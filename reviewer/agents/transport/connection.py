@@ -31,6 +31,7 @@ class Connection:
             base_url=address.url, api_key="unused", admin_api_key="", timeout=timeout, max_retries=0, http_client=http
         )
         self._options: openai.RequestOptions = {"headers": _headers(address), "params": dict(address.query)}
+        self._options |= {"timeout": timeout, "max_retries": 0}  # left out, their defaults are copied for each call
 
     @asynccontextmanager
     async def post(self, path: str, body: JsonObject) -> AsyncIterator[httpx2.Response]:

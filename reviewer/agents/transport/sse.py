@@ -33,6 +33,18 @@ class EventReader:
         return self._streaming and not self._done
 
     def feed(self, chunk: bytes) -> list[Any]:
+        # Nearly every chunk is one whole event, which needs no splitting.
+        is_between_events = self._streaming and not (self._line or self._data)
+        if is_between_events and chunk.startswith(b"data: {") and chunk[chunk.find(b"\n") :] == b"\n\n":
+            try:
+                event = from_json(chunk[6:])
+            except ValueError:
+                return self._feed_lines(chunk)
+            self._held = 0
+            return [event]
+        return self._feed_lines(chunk)
+
+    def _feed_lines(self, chunk: bytes) -> list[Any]:
         self._held += len(chunk)
         if self._held > MAX_EVENT_BYTES:
             raise NoAnswer(f"The server sent over {MAX_EVENT_BYTES // 10**6} MB without finishing an event.")
