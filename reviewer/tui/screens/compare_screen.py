@@ -167,6 +167,8 @@ class CompareScreen(Screen[None]):
     def _summary_lines(self, width: int) -> list[list[Piece]]:
         result = self._result
         said = [Piece(f"{comparison_text.totals(result)} ", "bold"), Piece(comparison_text.conclusion(result))]
+        if result.p_value is None and result.by == "people":
+            said.append(Piece(" Press b to go by the checks."))
         lines = wrap([*said, *(Piece(f" {note}", "caution") for note in comparison_text.notes(result))], width, 6)
         for rule in result.rules[:_MOST_RULES]:
             lines += wrap(_rule_pieces(rule), width, 1)
