@@ -53,7 +53,8 @@ class FindRun(NamedTuple):
 
 def pending_drafts(contents: Contents) -> list[Draft]:
     """In the suite's order, each rule ahead of its cases."""
-    return [Draft(rule, case) for rule in contents.suite.rules for case in (None, *rule.cases) if (case or rule).draft]
+    rules = contents.suite.rules
+    return [Draft(rule, case) for rule in rules for case in (None, *rule.draft_cases) if (case or rule).draft]
 
 
 def runs_of_find(contents: Contents, rule: Rule, case: Case) -> list[FindRun]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+from reviewer.basics.errors import UserError
 from reviewer.storage.index.entries import Entries, IndexLost
 from reviewer.storage.index.opening_file import OpeningFile
 from reviewer.storage.store import stored_files
@@ -50,11 +51,15 @@ class OpeningIndex:
 
     def build_if_due(self, workspace: Workspace) -> None:
         """The process that builds it finishes its work even if the app has ended by then."""
-        if self._file is None or self.progress is not None or not self._is_due(workspace):
+        if self._file is None or self.progress is not None:
             return
-        command = [sys.executable, "-P", "-m", "reviewer.review.index_building", str(self._folder), str(self._data)]
+        places = str(self._folder), str(self._data)
+        command = [sys.executable, "-P", "-m", "reviewer.review.index_building", *places]
         quiet = subprocess.DEVNULL
-        with suppress(OSError):
+        with suppress(OSError, UserError):  # the second if nobody can tell who is reviewing
+            if not self._is_due(workspace):
+                return
+            command.append(workspace.reviewer)
             self._builder = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
 
     @property
@@ -72,7 +77,7 @@ class OpeningIndex:
         saved = workspace.saved
         if workspace.pinned or workspace.store.has_retired:
             return False  # the index is of the runs that count with no pin, and holds no retired recording
-        if saved is None or workspace.is_index_lost:
+        if saved is None or workspace.is_index_lost or saved.sums.reviewer != workspace.reviewer:
             return self.is_large
         changed = sum(workspace.store.runs.summaries.held_in(address) + _RUNS_IN_A_CASE for address in saved.changed)
         return changed > _MOST_RUNS_CHANGED or workspace.store.bytes_in_doubt > _MOST_BYTES_IN_DOUBT

@@ -21,7 +21,7 @@ from reviewer.review.case_ranking import CaseRanking, Rank
 from reviewer.review.filters import Filter
 from reviewer.review.saved_ranking import SavedRanking
 from reviewer.workspace.change_log import Changes
-from reviewer.workspace.saved_results import SavedResults
+from reviewer.workspace.saved_results import QueueKind, SavedResults
 from reviewer.workspace.share_workspace import share_of
 from reviewer.workspace.workspace import Workspace
 
@@ -58,6 +58,10 @@ class Queue:
         """Until all are checked, it includes runs whose only open rules may turn out not to apply."""
         self._catch_up()
         return self._ranking.runs_waiting
+
+    @property
+    def kind(self) -> QueueKind:
+        return QueueKind(self.order, self.blind)
 
     @property
     def is_sample(self) -> bool:
@@ -115,9 +119,9 @@ class Queue:
 
     def _catch_up(self) -> None:
         if self._changes is None or self._changes.must_start_afresh:
-            saved = None if self.filter or self.blind else self.workspace.saved
+            saved = None if self.filter else self.workspace.saved
             with no_collection():
-                if saved:
+                if saved and (not self.blind or saved.sums.reviewer == self.workspace.reviewer):
                     self._rank_as(saved)
                 else:
                     for _ in self.rank_in_steps():
@@ -127,7 +131,7 @@ class Queue:
 
     def _rank_as(self, saved: SavedResults) -> None:
         changes = self.workspace.changes()
-        self._ranking = SavedRanking(saved, self.order, partial(self._rank, checked=True))
+        self._ranking = SavedRanking(saved, self.kind, partial(self._rank, checked=True))
         self._place_of, self._unchecked = lambda address: saved.of_case(address).place, []
         for address in filter(self.workspace.cases.__contains__, saved.changed):
             self._rank(address, checked=True)

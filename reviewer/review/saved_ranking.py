@@ -6,17 +6,17 @@ from collections.abc import Callable
 from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
 from reviewer.review.case_ranking import CaseRanking, Rank
-from reviewer.workspace.saved_results import Ranked, SavedResults
+from reviewer.workspace.saved_results import QueueKind, Ranked, SavedResults
 
 
 class SavedRanking(CaseRanking):
-    def __init__(self, saved: SavedResults, order: str, rank: Callable[[CaseAddress], None]) -> None:
+    def __init__(self, saved: SavedResults, kind: QueueKind, rank: Callable[[CaseAddress], None]) -> None:
         """`rank` must `put` or `remove` the case."""
         super().__init__()
-        self.runs_waiting = saved.sums.runs_waiting
-        self._saved, self._order, self._rank = saved, order, rank
+        self.runs_waiting = saved.sums.runs_waiting[kind.blind]
+        self._saved, self._kind, self._rank = saved, kind, rank
         self._read: set[CaseAddress] = set()
-        self._page, self._unread = 0, deque[Ranked](saved.queue(order, 0))
+        self._page, self._unread = 0, deque[Ranked](saved.queue(kind, 0))
 
     def waiting_in(self, address: CaseAddress) -> list[RunSummary]:
         if address not in self._read:
@@ -35,12 +35,12 @@ class SavedRanking(CaseRanking):
         while self._unread and ((top := super().top_rank()) is None or self._unread[0][0] < top):
             self.waiting_in(self._unread[0][1])
             if len(self._unread) == 1:
-                self._unread += self._saved.queue(self._order, self._page + 1)
+                self._unread += self._saved.queue(self._kind, self._page + 1)
                 self._page += 1
             self._unread.popleft()
         return super().top_rank()
 
     def _take_out_saved(self, address: CaseAddress) -> None:
         if address not in self._read:
-            self.runs_waiting -= self._saved.of_case(address).waiting
+            self.runs_waiting -= self._saved.of_case(address).waiting[self._kind.blind]
             self._read.add(address)

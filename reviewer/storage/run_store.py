@@ -14,7 +14,7 @@ from reviewer.model.run import LOST_PROMPT, AgentFiles, AgentVersion, AskedFor, 
 from reviewer.model.run_summary import RunSummary, summarise
 from reviewer.model.suite import PROMPT_ROLES
 from reviewer.storage.agent_versions import AgentVersions
-from reviewer.storage.index.shelf import CaseShelf, Packing, Shelf
+from reviewer.storage.index.shelf import CaseShelf, Packing, Shelf, shared
 from reviewer.storage.journal import Journal, LineStart, encode, trimmed
 from reviewer.storage.stored_files import DAMAGE, FORMAT, NEWEST_FORMAT, Clock, Unreadable, require_format
 from reviewer.storage.summary_row import CLOCK, from_row, to_row
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _OPENING = b'{"format":%d,"crc":"' % FORMAT
 _CHECKED_FROM = len(_OPENING) + len(b'00000000",')
 _SUMMARY_FROM = _CHECKED_FROM + len(b'"summary":')
-_PACKING = Packing(lambda run: (*to_row(run), run.place), lambda row: RunSummary(*row))
+_PACKING = Packing(lambda run: (*to_row(run), run.place), lambda row: RunSummary(*shared(row)))
 
 
 class RunStore:

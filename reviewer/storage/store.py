@@ -72,6 +72,12 @@ class Store:
         for shelf in (runs.summaries, runs.prompts, verdicts.events, verdicts.wordings, self.judgements.latest):
             shelf.let_go()
 
+    def read_whole_index(self) -> None:
+        """Before going through every case, as that is quicker than a case at a time."""
+        if self.index and not self.index.is_writable:
+            self.runs.summaries.whole()
+            self.verdicts.events.whole()
+
     def catch_up(self) -> bool:
         """Reads what other processes have added. False if files were taken away: then open a new Store."""
         if self._anchor.is_missing:

@@ -17,7 +17,7 @@ from reviewer.model.verdict import Event
 from reviewer.model.verdict_identity import Wording
 from reviewer.storage.anchor import Anchor
 from reviewer.storage.event_digest import EventDigest
-from reviewer.storage.index.shelf import CaseShelf, Packing, Shelf
+from reviewer.storage.index.shelf import CaseShelf, Packing, Shelf, shared
 from reviewer.storage.stored_files import (
     DAMAGE,
     Clock,
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 EVENTS_PER_FILE = 200
 _FIELDS = [each.name for each in fields(Event)]
-_PACKING = Packing(attrgetter(*_FIELDS), lambda row: Event(**dict(zip(_FIELDS, row, strict=True))))
+_PACKING = Packing(attrgetter(*_FIELDS), lambda row: Event(**dict(zip(_FIELDS, shared(row), strict=True))))
 
 
 @dataclass

@@ -11,9 +11,14 @@ from reviewer.model.lazy_cases import LazyCases
 from reviewer.model.suite import Case, Rule, Suite
 from reviewer.storage.index.entries import Entries, IndexLost
 from reviewer.storage.index.file_marks import FileMarks
-from reviewer.storage.index.shelf import Shelf
+from reviewer.storage.index.shelf import Packing, Shelf
 from reviewer.suites.load import Fingerprint
 from reviewer.suites.suite_files import read_source
+
+_PACKING = Packing(
+    lambda case: {name: getattr(case, name) for name in case.model_fields_set},
+    lambda written: Case.model_construct(**written),
+)
 
 
 class SuiteFiles:
@@ -33,7 +38,7 @@ class SuiteFiles:
 def save_suite(index: Entries, suite: Suite, files: SuiteFiles) -> None:
     rules = []
     for rule in suite.rules:
-        index.put_all("cases", ((f"{rule.id}/{case.id}", None, case) for case in rule.cases))
+        index.put_all("cases", ((f"{rule.id}/{case.id}", None, _PACKING.pack(case)) for case in rule.cases))
         rules.append((rule.model_copy(update={"cases": []}), rule.case_ids, [case.id for case in rule.draft_cases]))
     index.put("suite", "files", files)
     index.put("suite", "rules", ({name: getattr(suite, name) for name in Suite.model_fields if name != "rules"}, rules))
@@ -44,7 +49,7 @@ def indexed_suite(index: Entries, folder: Path, files: Fingerprint) -> Suite:
     if not index.need("suite", "files").are_unchanged(folder, files):
         raise IndexLost
     settings, held = index.need("suite", "rules")
-    cases = Shelf[Case](index, "cases")
+    cases = Shelf[Case](index, "cases", _PACKING)
 
     def with_id(rule_id: str, case_id: str) -> Case:
         return cases[f"{rule_id}/{case_id}"]

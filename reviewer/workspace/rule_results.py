@@ -1,10 +1,10 @@
 """The result of every rule, kept up to date a case at a time."""
 
 from collections.abc import Callable
-from functools import partial
 
 from reviewer.basics.lazy_list import LazyList
 from reviewer.model.address import CaseAddress
+from reviewer.model.suite import Rule
 from reviewer.model.totals.case_count import CaseCount
 from reviewer.model.totals.results import CaseResult, RuleResult
 from reviewer.workspace.contents import Contents
@@ -18,13 +18,12 @@ class RuleResults:
         self, contents: Contents, result_of: Callable[[CaseAddress], CaseResult], saved: SavedResults | None
     ) -> None:
         self._result_of, self._saved = result_of, saved
-        self._counted: dict[str, CaseResult] = {}  # by address
-        self.by_rule = {
-            rule.id: RuleResult(rule, LazyList(len(rule.cases), partial(self._case_at, rule.id, rule.case_ids)))
-            for rule in contents.rules.values()
-        }
+        self._counted: dict[CaseAddress, CaseResult] = {}
+        self.by_rule = {rule.id: self._empty_result(rule) for rule in contents.rules.values()}
         if saved:
             self._start_from(saved)
+        else:
+            contents.store.read_whole_index()
         for address in sorted(filter(contents.cases.__contains__, saved.changed)) if saved else contents.cases:
             self.count_again(address)
 
@@ -55,6 +54,17 @@ class RuleResults:
         for rule_id, _ in (*case.also_breaks, *(before.also_breaks if before else ())):
             self.by_rule[rule_id].note_other_case(address, case)
 
-    def _case_at(self, rule_id: str, case_ids: list[str], place: int) -> CaseResult:
-        address = f"{rule_id}/{case_ids[place]}"
-        return self._counted.get(address) or self._result_of(CaseAddress(address))
+    def _empty_result(self, rule: Rule) -> RuleResult:
+        case_ids = rule.case_ids
+
+        def address_at(place: int) -> CaseAddress:
+            return CaseAddress(f"{rule.id}/{case_ids[place]}")
+
+        def case_at(place: int) -> CaseResult:
+            address = address_at(place)
+            return self._counted.get(address) or self._result_of(address)
+
+        def count_at(place: int) -> CaseCount:
+            return self._as_counted(address_at(place)) or case_at(place).adds
+
+        return RuleResult(rule, LazyList(len(case_ids), case_at), LazyList(len(case_ids), count_at))

@@ -14,10 +14,15 @@ _PAGE = 200  # cases of a queue
 Ranked = tuple[tuple[int | str, int], CaseAddress]  # a case's rank in a queue, and its address
 
 
+class QueueKind(NamedTuple):
+    order: str
+    blind: bool
+
+
 class SavedCase(NamedTuple):
     adds: CaseCount
     place: int  # in the suite
-    waiting: int  # runs that need a verdict
+    waiting: dict[bool, int]  # the runs that need a verdict, by whether the review is blind
 
 
 @dataclass
@@ -26,18 +31,19 @@ class Sums:
 
     counting: Counting
     judgements: int
+    reviewer: str  # whose blind queues these are
     kinds: dict[str, Counter[CaseCount]] = field(default_factory=dict)  # by rule
     notable: dict[CaseAddress, CaseCount] = field(default_factory=dict)
     strays: list[CaseAddress] = field(
         default_factory=list
     )  # see Contents.is_stray. Also those that have left the suite
-    runs_waiting: int = 0
+    runs_waiting: Counter[bool] = field(default_factory=Counter)
 
     def add(self, address: CaseAddress, case: SavedCase) -> None:
         self.kinds.setdefault(address.rule, Counter())[case.adds] += 1
         if case.adds.is_notable:
             self.notable[address] = case.adds
-        self.runs_waiting += case.waiting
+        self.runs_waiting.update(case.waiting)
 
 
 class SavedResults:
@@ -56,9 +62,9 @@ class SavedResults:
         """The cases with an unreviewed run that a machine finds broken."""
         return list(map(CaseAddress, self._index.need("results", "suspected")))
 
-    def queue(self, order: str, page: int) -> list[Ranked]:
+    def queue(self, kind: QueueKind, page: int) -> list[Ranked]:
         """Its pages go on until an empty one."""
-        ranked: list[Ranked] = self._index.need("queue", f"{order} {page}")
+        ranked: list[Ranked] = self._index.need("queue", f"{kind} {page}")
         return ranked
 
 
@@ -66,11 +72,10 @@ def save_cases(index: Entries, cases: dict[CaseAddress, SavedCase]) -> None:
     index.put_all("results by case", ((address, None, case) for address, case in cases.items()))
 
 
-def save_sums(index: Entries, sums: Sums, suspected: list[CaseAddress], queues: dict[str, list[Ranked]]) -> None:
-    """`queues` are by their order."""
+def save_sums(index: Entries, sums: Sums, suspected: list[CaseAddress], queues: dict[QueueKind, list[Ranked]]) -> None:
     index.put("results", "sums", sums)
     index.put("results", "suspected", list(map(str, suspected)))
-    for order, ranked in queues.items():
+    for kind, ranked in queues.items():
         ranked.sort()
         for page, start in enumerate(range(0, len(ranked) + _PAGE, _PAGE)):
-            index.put("queue", f"{order} {page}", ranked[start : start + _PAGE])
+            index.put("queue", f"{kind} {page}", ranked[start : start + _PAGE])

@@ -24,7 +24,7 @@ class SuspectSearch:
         while self._waiting and most_runs > 0:
             result = self._totals.of_case(self._waiting.pop())
             self._set_case(result.address, self._in_case(result))
-            most_runs -= max(len(result.runs), 1)
+            most_runs -= max(len(self._contents.runs_of(result.address)), 1)  # all were read, whether they count or not
         return Suspects(+self._total.by_checks, +self._total.by_others, complete=not self._waiting)
 
     def are_in(self, result: CaseResult) -> bool:

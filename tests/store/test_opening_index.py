@@ -95,7 +95,7 @@ def results(workspace):
     totals = workspace.totals.of_suite(patience=0)
     sums = [(rule.outcome, rule.kept, rule.broken, rule.of, rule.reviewed, rule.stale) for rule in totals.rules]
     notes = uncounted_notes(workspace, totals), unrun_cases(workspace, totals), workspace.suspects.find()
-    queues = [whole_queue(Queue(workspace, order)) for order in get_args(Order)]
+    queues = [whole_queue(Queue(workspace, order, blind=blind)) for order in get_args(Order) for blind in (False, True)]
     modes = [(mode.name, len(mode.sightings)) for mode in workspace.failure_modes().ranked]
     status = as_json(workspace, workspace.totals.of_suite())
     return sums, notes, queues, modes, status, shown(workspace), workspace.suite.drafts
@@ -131,6 +131,13 @@ def test_only_the_case_that_comes_first_is_read(suite, writer):
     session = Session(Queue(opened(suite), "suite"), AgentSettings())
     assert (session.run.address, session.workspace.totals.of_suite(patience=0).reviewed) == ("1/easy", 2)
     assert session.workspace.store.runs.summaries.held_in("2/wrong") == 0
+
+
+def test_a_blind_queue_is_not_taken_for_another_reviewer(suite, writer):
+    build(suite)
+    indexed = Workspace(suite, reviewer="Ann", index=index_file(suite).open())
+    own = whole_queue(Queue(Workspace(suite, reviewer="Ann"), blind=True))
+    assert whole_queue(Queue(indexed, blind=True)) == own != whole_queue(Queue(opened(suite), blind=True))
 
 
 def test_absent(suite, writer):

@@ -75,9 +75,10 @@ class CaseResult:
 class RuleResult:
     """Its totals are kept up to date a case at a time, so a verdict costs the same in a rule of any size."""
 
-    def __init__(self, rule: Rule, cases: Sequence[CaseResult]) -> None:
+    def __init__(self, rule: Rule, cases: Sequence[CaseResult], counts: Sequence[CaseCount]) -> None:
         self.rule = rule
         self.cases = cases
+        self.counts = counts  # of the same cases. The index has these, so they are quicker to get
         self.tally = Tally()  # over all the runs that it covers. The numbers below are of its own cases
         self.of = self.kept = self.broken = self.runs = self.reviewed = self.stale = 0
         self.versions: dict[str, int] = {}  # how many cases each agent version's runs count for

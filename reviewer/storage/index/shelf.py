@@ -1,6 +1,7 @@
 """A mapping that takes each value from the index when it is first asked for. With no index it is a plain dict."""
 
 from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
+from sys import intern
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from reviewer.model.address import CaseAddress
@@ -16,6 +17,11 @@ class Packing(NamedTuple):
 
     pack: Callable[[Any], object] = lambda value: value
     unpack: Callable[[Any], Any] = lambda value: value
+
+
+def shared(row: tuple[Any, ...]) -> list[Any]:
+    """For `unpack`: one copy of each text, since many rows hold the same names and hashes."""
+    return [intern(value) if type(value) is str else value for value in row]
 
 
 class _OfCase(Protocol):

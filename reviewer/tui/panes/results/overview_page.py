@@ -171,6 +171,7 @@ def _columns(result: RuleResult, score: Piece, width: int) -> list[Piece]:
 def _case_marks(result: RuleResult) -> list[Piece]:
     if result.is_general:
         return [Piece("all runs".ljust(_MOST_MARKS + 2), "dim")]
-    marks = [Piece(FLAG, "caution") if case.flag else outcome_mark(case.outcome) for case in result.cases[:_MOST_MARKS]]
+    shown = result.counts[:_MOST_MARKS]
+    marks = [Piece(FLAG, "caution") if case.is_flagged else outcome_mark(case.outcome) for case in shown]
     more = "›" if len(result.cases) > _MOST_MARKS else ""
     return [*marks, Piece(more.ljust(_MOST_MARKS + 2 - len(marks)), "dim")]
