@@ -56,7 +56,10 @@ class Filter:
     def cases(self, workspace: Workspace) -> Collection[CaseAddress]:
         """Those that may match, in the suite's order."""
         likely = self.found.likely_cases(workspace) if self.found else None
-        return workspace.cases if likely is None else [address for address in workspace.cases if address in likely]
+        if likely is None:
+            return workspace.cases
+        places = workspace.places
+        return sorted((CaseAddress(address) for address in likely if address in places), key=places.__getitem__)
 
     def note_if_matching(self, workspace: Workspace, address: CaseAddress, matching: Matching) -> None:
         result = workspace.totals.of_case(address)

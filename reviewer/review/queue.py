@@ -141,7 +141,7 @@ class Queue:
         """For a queue that is not in use yet. Checks read runs from disk, so they are left for later."""
         cases, changes = self.workspace.cases, self.workspace.changes()
         self._ranking = CaseRanking()
-        self._place_of = {address: place for place, address in enumerate(cases)}.__getitem__
+        self._place_of = self.workspace.places.__getitem__
         for address in self.filter.cases(self.workspace):
             self._rank(address, checked=False)
             yield

@@ -31,6 +31,7 @@ class Contents:
         self._spellings = Spellings()
         self._standings: dict[CaseAddress, Standings] = {}
         self._mode_names: ModeNames | None = None
+        self._places: dict[CaseAddress, int] = {}
         self._take_suite(suite)
         self._take_store(store)
 
@@ -40,6 +41,12 @@ class Contents:
         saved = self._saved
         holds = saved and (saved.sums.counting, saved.sums.judgements) == (self.counting, self.store.judgements.taken)
         return saved if holds else None
+
+    @property
+    def places(self) -> Mapping[CaseAddress, int]:
+        """Of the cases, in the suite's order."""
+        self._places = self._places or {address: place for place, address in enumerate(self.cases)}
+        return self._places
 
     # Runs
 
@@ -242,6 +249,7 @@ class Contents:
                 CaseAddress.of(rule.id, case.id): (rule, case) for rule in suite.accepted for case in rule.cases
             }
         self._wording_ids: dict[tuple[CaseAddress, str], str | None] = {}
+        self._places = {}
 
     def _take_store(self, store: Store) -> None:
         self.store = store
