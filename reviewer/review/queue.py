@@ -124,6 +124,8 @@ class Queue:
                 if saved and (not self.blind or saved.sums.reviewer == self.workspace.reviewer):
                     self._rank_as(saved)
                 else:
+                    if not self.filter:
+                        self.workspace.store.read_whole_index()
                     for _ in self.rank_in_steps():
                         pass
         for address in self._changes.take() if self._changes else ():

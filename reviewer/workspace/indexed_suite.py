@@ -15,11 +15,6 @@ from reviewer.storage.index.shelf import Packing, Shelf
 from reviewer.suites.load import Fingerprint
 from reviewer.suites.suite_files import read_source
 
-_PACKING = Packing(
-    lambda case: {name: getattr(case, name) for name in case.model_fields_set},
-    lambda written: Case.model_construct(**written),
-)
-
 
 class SuiteFiles:
     """What the files of a suite held at one moment."""
@@ -38,7 +33,7 @@ class SuiteFiles:
 def save_suite(index: Entries, suite: Suite, files: SuiteFiles) -> None:
     rules = []
     for rule in suite.rules:
-        index.put_all("cases", ((f"{rule.id}/{case.id}", None, _PACKING.pack(case)) for case in rule.cases))
+        index.put_all("cases", ((f"{rule.id}/{case.id}", None, _written(case)) for case in rule.cases))
         rules.append((rule.model_copy(update={"cases": []}), rule.case_ids, [case.id for case in rule.draft_cases]))
     index.put("suite", "files", files)
     index.put("suite", "rules", ({name: getattr(suite, name) for name in Suite.model_fields if name != "rules"}, rules))
@@ -49,7 +44,8 @@ def indexed_suite(index: Entries, folder: Path, files: Fingerprint) -> Suite:
     if not index.need("suite", "files").are_unchanged(folder, files):
         raise IndexLost
     settings, held = index.need("suite", "rules")
-    cases = Shelf[Case](index, "cases", _PACKING)
+    blank = Case.model_construct(id="")  # to copy, which is many times quicker than to make each
+    cases = Shelf[Case](index, "cases", Packing(_written, lambda written: blank.model_copy(update=written)))
 
     def with_id(rule_id: str, case_id: str) -> Case:
         return cases[f"{rule_id}/{case_id}"]
@@ -91,6 +87,10 @@ class IndexedCases(Mapping[CaseAddress, tuple[Rule, Case]]):
             assert rule.lazy_cases is not None
             self._read[address] = rule, rule.lazy_cases.with_id(case_id)
         return self._read[address]
+
+
+def _written(case: Case) -> dict[str, object]:
+    return {name: getattr(case, name) for name in case.model_fields_set}
 
 
 def _checksum(folder: Path, path: str) -> int | None:
