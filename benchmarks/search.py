@@ -23,6 +23,7 @@ def rare_words(suite, number):
 
 def begin(reviewer, words):
     terminal = reviewer.terminal
+    reviewer.pause(0.1)
     terminal.press(b"/")
     terminal.wait_for(b"Empty shows everything")
     terminal.press(b"\x15" + words.encode())  # Ctrl+U empties the field
@@ -50,26 +51,30 @@ def first_search(reviewer, words, keys):
     return perf_counter() - began, taken
 
 
-def times(bench, suite, keys=0):
-    first, *words = rare_words(suite, bench.size(10, 2))
-    with next_run.reviewing(bench, suite) as reviewer:
-        building, meanwhile = first_search(reviewer, first, keys)
-        reviewer.pause(0.3)
-        rare = median(search(reviewer, word) for word in words)
-        common = median(search(reviewer, COMMON) for _ in range(bench.size(3, 1)))
-    return building, meanwhile, rare, common
+def against_small(bench, name, suite, small):
+    """The two apps take turns, so that a busy moment hits both alike."""
+    words, small_words = (rare_words(each, bench.size(12, 2)) for each in (suite, small))
+    with next_run.reviewing(bench, suite) as large_app, next_run.reviewing(bench, small) as small_app:
+        building, meanwhile = first_search(large_app, words.pop(), bench.size(20, 0))
+        small_building, _ = first_search(small_app, small_words.pop(), 0)
+
+        def medians(pairs):
+            taken = [(search(large_app, one), search(small_app, other)) for one, other in pairs]
+            return map(median, zip(*taken, strict=True))
+
+        rare = medians(zip(words, small_words, strict=True))
+        common = medians([(COMMON, COMMON)] * bench.size(3, 1))
+    yield Figure(f"search for a word that one run has, {name}, against 660 runs", *rare, "ms", 3, 1.5)
+    yield Figure("the same, for a word that nearly all have", *common, "ms", 3, 1.5)
+    yield Figure("the first search, which builds the index", building, small_building, "s")
+    if meanwhile:
+        idle = bench.once(next_run.baseline)
+        yield Figure("key to next run meanwhile, against 15 runs", next_run.p95(meanwhile), idle, "ms")
 
 
 def measure(bench):
-    small_building, _, small_rare, small_common = times(bench, bench.once(stores.unreviewed, stores.SMALL))
-    large = {"66,000 runs": bench.once(stores.reviewed, stores.LARGE)}
+    small = bench.once(stores.unreviewed, stores.SMALL)
+    yield from against_small(bench, "66,000 runs", bench.once(stores.reviewed, stores.LARGE), small)
     if not bench.quick:
-        large["66,000 imported cases"] = bench.once(stores.imported, stores.LARGE.runs)[0]
-    for name, suite in large.items():
-        building, meanwhile, rare, common = times(bench, suite, keys=bench.size(20, 0))
-        yield Figure(f"search for a word that one run has, {name}, against 660 runs", rare, small_rare, "ms", 3, 1.5)
-        yield Figure("the same, for a word that nearly all have", common, small_common, "ms", 3, 1.5)
-        yield Figure("the first search, which builds the index", building, small_building, "s")
-        if meanwhile:
-            idle = bench.once(next_run.baseline)
-            yield Figure("key to next run meanwhile, against 15 runs", next_run.p95(meanwhile), idle, "ms")
+        imported, _ = bench.once(stores.imported, stores.LARGE.runs)
+        yield from against_small(bench, "66,000 imported cases", imported, small)

@@ -35,6 +35,7 @@ class Entries:
         self.is_lost = False
         self.written = 0  # entries
         self.after_writing: Callable[[], None] | None = None
+        self._sizes: dict[str, int] = {}  # of shelves
         self._connection, self._lock = connection, threading.Lock()
 
     @classmethod
@@ -71,7 +72,9 @@ class Entries:
         return [_text(address) for (address,) in self._ask(query, shelf)]
 
     def size(self, shelf: str) -> int:
-        return int(self._ask("SELECT count(*) FROM entries WHERE shelf = ?", shelf)[0][0])
+        if self.is_writable or shelf not in self._sizes:
+            self._sizes[shelf] = self._ask("SELECT count(*) FROM entries WHERE shelf = ?", shelf)[0][0]
+        return self._sizes[shelf]
 
     def has_any(self, shelf: str) -> bool:
         return bool(self._ask("SELECT 1 FROM entries WHERE shelf = ? LIMIT 1", shelf))

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from reviewer.review.word_search import WordSearch
 
 _NEXT_MATCH = " ) goes to the next match."
+_SECONDS_FOR_A_KEY = 0.1  # a search rests after each, so that its answer is drawn first
 _SECONDS_BEFORE_GOING_ON = 0.1  # a search that takes longer goes on while the person reviews
 
 
@@ -52,7 +53,7 @@ def _begin(session: Session, search: "WordSearch") -> None:
 
 
 def go_on_searching(session: Session, seconds: float, may_end: bool) -> None:
-    if session.searching is None:
+    if session.searching is None or 0 <= now() - session.presses.at < _SECONDS_FOR_A_KEY:
         return
     search, began_at = session.searching
     try:
