@@ -1,8 +1,8 @@
 """Tells which files cannot have changed since the index was made, without reading them."""
 
+import os
 import time
 from collections.abc import Iterable
-from pathlib import Path
 
 COARSEST_CLOCK_SECONDS = 2  # on some disks, a second write within this leaves a file's times as they were
 
@@ -23,7 +23,7 @@ class FileMarks:
 
 def _mark(path: str) -> _Mark | None:
     try:
-        status = Path(path).stat()
+        status = os.stat(path)  # noqa: PTH116 - a Path takes longer to make than the call, and there are thousands
     except OSError:
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
