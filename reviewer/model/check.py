@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, StrictFloat, StrictInt
+from pydantic import Field, StrictFloat, StrictInt
 
 from reviewer.basics.records import JsonObject, Model
 
@@ -23,7 +23,7 @@ def tool_names(written: ToolNames) -> tuple[str, ...]:
 
 
 class Written(Model):
-    model_config = ConfigDict(use_attribute_docstrings=True)
+    """A part of a suite's YAML. The text under a field describes it in the editors' schemas."""
 
 
 class Check(Written):
