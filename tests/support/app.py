@@ -5,6 +5,7 @@ import re
 import unicodedata
 from contextlib import asynccontextmanager
 
+from textual._context import visible_screen_stack
 from textual.events import Key
 from textual.keys import KEY_NAME_REPLACEMENTS
 
@@ -25,6 +26,8 @@ class User:
 
     @property
     def strips(self):
+        # If this draws a dialog before the app does, it must know what is behind it, or that stays blank.
+        visible_screen_stack.set(self.app._background_screens)
         return self.app.screen._compositor.render_strips()  # Textual's only public picture of a screen is an SVG
 
     @property
