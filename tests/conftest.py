@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from click.testing import CliRunner
@@ -6,6 +7,14 @@ from click.testing import CliRunner
 from reviewer.cli.main import cli
 from reviewer.workspace.workspace import Workspace
 from tests.support.suites import write_suite
+
+
+def pytest_configure():
+    """Under `nohup` or in the background these are ignored, and the commands under test would inherit that."""
+    for name in ("SIGINT", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

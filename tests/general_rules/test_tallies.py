@@ -70,7 +70,7 @@ def test_a_tally_can_be_worked_out_bit_by_bit_and_follows_verdicts(refunds):
     assert (tally.runs, tally.is_complete) == (1, False)
     refunds.mark("large", "broken", "limit")
     workspace.refresh()
-    result = workspace.totals.of_rule(workspace.rules["limit"], patience=3)
+    result = workspace.totals.of_rule(workspace.rules["limit"], patience=4)  # the changed case, and the other three
     assert (result.tally.runs, result.tally.broken, result.tally.is_complete, result.outcome) == (4, 1, True, "broken")
 
 
