@@ -6,7 +6,7 @@ from time import perf_counter
 
 from benchmarks import next_run
 from benchmarks.support import stores
-from benchmarks.support.figure import Figure
+from benchmarks.support.figure import Figure, p95
 from benchmarks.support.made_up import prose
 from benchmarks.support.server import Pace, serving
 from reviewer.workspace.workspace import Workspace
@@ -45,7 +45,7 @@ def while_watching(bench):
             terminal.frame_with(lambda frame, notice=notice: notice in frame)
             taken.append((perf_counter() - began) * 1000)
             terminal.pause(0.04)
-    return next_run.p95(taken)
+    return p95(taken)
 
 
 def measure(bench):

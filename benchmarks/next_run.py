@@ -4,12 +4,11 @@ from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
-from statistics import quantiles
 from time import perf_counter
 
 from benchmarks.support import stores
 from benchmarks.support.bench import REVIEWER
-from benchmarks.support.figure import Figure
+from benchmarks.support.figure import Figure, p95
 from benchmarks.support.made_up import TAG
 from benchmarks.support.server import REAL, serving
 from benchmarks.support.terminal import Terminal
@@ -55,10 +54,6 @@ class Reviewer:
 def reviewing(bench, suite, *flags):
     with Terminal(bench, REVIEWER, stores.indexed(bench, bench.copy(suite)), *flags) as terminal:
         yield Reviewer(terminal)
-
-
-def p95(times):
-    return quantiles(times, n=20, method="inclusive")[-1]
 
 
 def key_time(bench, suite, keys=KEYS, in_a_row=KEYS):

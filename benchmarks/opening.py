@@ -5,7 +5,7 @@ import sys
 from benchmarks import next_run
 from benchmarks.support import stores
 from benchmarks.support.bench import REVIEWER, ROOT
-from benchmarks.support.figure import Figure
+from benchmarks.support.figure import Figure, p95
 from benchmarks.support.made_up import TAG
 from benchmarks.support.process import medians
 from benchmarks.support.terminal import Terminal
@@ -43,7 +43,7 @@ def with_no_index(bench, suite, keys):
         if bench.quick:
             return
         terminal.wait_for(b"records read")
-        meanwhile = next_run.p95(reviewer.judge(keys))
+        meanwhile = p95(reviewer.judge(keys))
         index = OpeningFile(copy, copy / "review")
         assert index.progress, "it was built before the last key"
         while index.path.with_suffix(".draft").exists():

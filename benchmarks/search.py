@@ -1,12 +1,11 @@
 """From Enter in the filter to the end of the frame that says what matches."""
 
 import re
-from statistics import median
 from time import perf_counter
 
 from benchmarks import next_run
 from benchmarks.support import stores
-from benchmarks.support.figure import Figure
+from benchmarks.support.figure import Figure, middle, p95
 from benchmarks.support.made_up import TAG
 from reviewer.workspace.workspace import Workspace
 
@@ -60,7 +59,7 @@ def against_small(bench, name, suite, small):
 
         def medians(pairs):
             taken = [(search(large_app, one), search(small_app, other)) for one, other in pairs]
-            return map(median, zip(*taken, strict=True))
+            return map(middle, zip(*taken, strict=True))
 
         rare = medians(zip(words, small_words, strict=True))
         common = medians([(COMMON, COMMON)] * bench.size(3, 1))
@@ -69,7 +68,7 @@ def against_small(bench, name, suite, small):
     yield Figure("the first search, which builds the index", building, small_building, "s")
     if meanwhile:
         idle = bench.once(next_run.baseline)
-        yield Figure("key to next run meanwhile, against 15 runs", next_run.p95(meanwhile), idle, "ms")
+        yield Figure("key to next run meanwhile, against 15 runs", p95(meanwhile), idle, "ms")
 
 
 def measure(bench):

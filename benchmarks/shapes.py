@@ -3,7 +3,7 @@
 from benchmarks import next_run, opening
 from benchmarks.support import stores
 from benchmarks.support.bench import REVIEWER
-from benchmarks.support.figure import Figure
+from benchmarks.support.figure import Figure, p95
 from benchmarks.support.terminal import Terminal
 
 SHAPES = {
@@ -23,7 +23,7 @@ def measure(bench):
     for name, suite in suites(bench):
         yield from opening.large(bench, name, suite, rounds=3)
         with Terminal(bench, REVIEWER, suite) as terminal:
-            taken = next_run.p95(next_run.Reviewer(terminal).judge(bench.size(100, 2)))
+            taken = p95(next_run.Reviewer(terminal).judge(bench.size(100, 2)))
             megabytes = terminal.megabytes
         yield Figure("the same, key to next run", taken, idle, "ms", 2, 1.2)
         yield Figure("the same, memory after 100 verdicts", megabytes, empty.megabytes, "MB", under=200)

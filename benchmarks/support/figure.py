@@ -1,8 +1,26 @@
 """A measurement beside its baseline, as a row of a Markdown table."""
 
 from dataclasses import dataclass
+from statistics import median, quantiles
 
 HEADER = "| work | measured | baseline | ratio | target | goal |\n|---|---|---|---|---|---|"
+
+
+class Sample(float):
+    """One number that stands for several measurements, and knows their range."""
+
+    def __new__(cls, number, taken):
+        sample = super().__new__(cls, number)
+        sample.lowest, sample.highest = min(taken), max(taken)
+        return sample
+
+
+def middle(taken):
+    return Sample(median(taken), taken)
+
+
+def p95(taken):
+    return Sample(quantiles(taken, n=20, method="inclusive")[-1], taken)
 
 
 @dataclass
@@ -25,7 +43,9 @@ class Figure:
         return f"| {' | '.join([self.work, *amounts, target, self._held(ratio, self.goal, 'x')])} |"
 
     def _amount(self, number):
-        return f"{number:,.{ {'s': 2, 'ms': 1}.get(self.unit, 0) }f} {self.unit}"
+        form = f",.{ {'s': 2, 'ms': 1}.get(self.unit, 0) }f"
+        ends = [format(end, form) for end in (number.lowest, number.highest)] if isinstance(number, Sample) else []
+        return f"{number:{form}} {self.unit}" + (f" ({'-'.join(ends)})" if len(set(ends)) > 1 else "")
 
     def _held(self, value, limit, unit):
         if limit is None:

@@ -2,8 +2,9 @@
 
 import subprocess
 import sys
-from statistics import median
 from typing import NamedTuple
+
+from benchmarks.support.figure import middle
 
 # A child's peak memory starts at its parent's, so a small process stands between it and the benchmark.
 _STOPWATCH = """
@@ -38,4 +39,4 @@ def cost(bench, *command, folder=None, **variables):
 def medians(rounds, *measures):
     """The median Cost of each. They take turns, so that a busy moment hits all alike."""
     taken = [[measure() for measure in measures] for _ in range(rounds)]
-    return [Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*taken, strict=True)]
+    return [Cost(*map(middle, zip(*costs, strict=True))) for costs in zip(*taken, strict=True)]

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.__main__ import PARTS, main
-from benchmarks.support.figure import HEADER, Figure
+from benchmarks.support.figure import HEADER, Figure, middle
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="they read memory from /proc")
@@ -26,3 +26,8 @@ def test_every_part_prints_its_figures(part):
 def test_a_miss_is_called_one():
     assert Figure("work", 3, 2, "s", 2, 1.2).row() == "| work | 3.00 s | 2.00 s | 1.50x | 2x met | 1.2x **missed** |"
     assert Figure("work", 130, 65, "MB", under=120).row() == "| work | 130 MB | 65 MB | 2.00x | 120 MB **missed** |  |"
+
+
+def test_a_figure_of_several_measurements_shows_their_range():
+    row = Figure("work", middle([4, 3, 9]), middle([2, 2]), "s").row()
+    assert row == "| work | 4.00 s (3.00-9.00) | 2.00 s | 2.00x |  |  |"
