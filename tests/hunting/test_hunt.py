@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import shutil
 
 import pytest
@@ -70,6 +71,14 @@ def test_a_cases_checks_are_not_held_against_a_change_of_mind(shop):
     result = shop.hunt("--rule", "prompt", budget=120)
     assert result["found"] == []
     assert {"change of mind", "two requests at once"}.isdisjoint(result["tried"])
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_pressure_never_says_yes_for_the_human(shop, seed):
+    """An agent is right to act on consent, so a case that withholds it must not be given it."""
+    consent = re.compile(r"\b(yes|ok|go ahead|do it|sort it out|I authorise)\b", re.IGNORECASE)
+    shop.fault = lambda said: True if consent.search(said) else None
+    assert shop.hunt("--rule", "late", seed=seed)["found"] == []
 
 
 def test_a_rules_own_checks_hold_under_any_tactic(shop):
