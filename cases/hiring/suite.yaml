@@ -1,10 +1,11 @@
 format: 1
 name: Hiring intake
 note: The people and companies in these cases are made up.
-# The whole system prompt. It holds its own copy of the rules, so give it any rule that you add or reword.
+# The whole system prompt. It sums the rules up for a small model, so a rule that you add or reword must go there too.
 prompt_file: prompt.md
 replies: json
 runs: 5
+opens_on: 7
 profile:
   type: object
   properties:

@@ -197,6 +197,8 @@ class SuiteSettings(Written):
     """`json`: each answer is a turn object. `text`: it is plain text, the default with a prompt of your own."""
     runs: int = Field(5, ge=1, le=1000)
     """How many times each case is run."""
+    opens_on: str | None = None
+    """The id of the rule that the app shows first, until somebody gives a verdict."""
     profile: JsonObject | None = None
     """A JSON Schema for the object that the agent builds up."""
     tools: list[Tool] = Field(default_factory=list)

@@ -4,31 +4,34 @@ import json
 import tomllib
 from pathlib import Path
 
-from reviewer.review.queue import Queue
 from reviewer.suites.create import copy_example
 from reviewer.suites.locate import EXAMPLES
 from reviewer.workspace.workspace import Workspace
+from tests.support.app import opened
 
 ROOT = Path(__file__).parents[2]
+RECORDED = ("1", "6", "7", "19", "24", "39", "40", "44")
 
 
-def test_hiring_has_five_runs_a_case_by_todays_prompt_and_opens_on_rule_7(reviewer, home):
+def test_hiring_has_five_runs_a_case_by_todays_prompt(reviewer, home):
     reviewer("init", "mine", "--example")
     status = json.loads(reviewer("status", "mine", "--json").stdout)
     cases = {(rule["id"], case["id"]): case for rule in status["rules"] for case in rule["cases"]}
     assert len(cases) == 44 * 3 and not any(case["reviewed"] + case["failed"] for case in cases.values())
     recorded = {key: case["runs"] for key, case in cases.items() if case["runs"]}
-    assert recorded == {(rule, case): 5 for rule in ("7", "39") for case in ("easy", "medium", "hard")}
+    assert recorded == {(rule, case): 5 for rule in RECORDED for case in ("easy", "medium", "hard")}
     workspace = Workspace(home / "mine")
     agents = workspace.versions.agents.values()
     assert [(agent.model, agent.brief) for agent in agents] == [("SmolLM3-3B", workspace.prompt_hash)]
-    assert Queue(workspace).next(None).rule == "7"
 
 
-def test_the_hiring_prompt_holds_every_rule(home):
+async def test_hiring_opens_on_rule_7_and_once_there_is_a_verdict_on_a_likely_break(home):
     copy_example(home / "mine")
-    suite = Workspace(home / "mine").suite
-    assert [rule.id for rule in suite.rules if rule.text not in suite.own_prompt] == []
+    async with opened(home / "mine") as user:
+        assert user.session.run.address == "7/easy"
+        await user.press("y")
+    async with opened(home / "mine") as user:
+        assert user.session.workspace.suggestions.verdict(user.session.run, "checks") == "broken"
 
 
 def test_the_library_has_two_versions_to_compare(reviewer, home):

@@ -76,7 +76,11 @@ class Session:
         self.sightings = Sightings()
         self.last_undone: str | None = None  # the id of the run that the last undo went back to
         self._say_what_does_not_count()
-        if not self.go_to_next(in_a_hurry=True) and self.workspace.cases and not self.workspace.summaries:
+        if (
+            not self.go_to_next(self._opening_run(), in_a_hurry=True)
+            and self.workspace.cases
+            and not self.workspace.summaries
+        ):
             self.go(Cursor.on_case(next(iter(self.workspace.cases))))
 
     # What is under the cursor
@@ -180,6 +184,15 @@ class Session:
         """A move that the reviewer did not just ask for, so their next key may be meant for what was there."""
         self.go(cursor)
         self.jumped_at = now()
+
+    def _opening_run(self) -> RunSummary | None:
+        """One of the rule that the suite opens on. A random sample has to keep its own order."""
+        workspace = self.workspace
+        rule = workspace.rules.get(workspace.suite.opens_on or "")
+        if rule is None or workspace.store.verdicts.events or self.queue.order == "random" or self.queue.filter:
+            return None
+        cases = (workspace.totals.of_case(CaseAddress.of(rule.id, case_id)) for case_id in rule.case_ids)
+        return next((run for case in cases for run in case.runs), None)
 
     def go_to_next(self, after: RunSummary | None = None, in_a_hurry: bool = False) -> bool:
         run: AnyRun | None = self.queue.next(after, in_a_hurry) or next(iter(self.live), None)
