@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -15,6 +16,15 @@ def pytest_configure():
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def rare_collections():
+    """Drawing makes so many small objects that the usual thresholds spend a good part of each test on them."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000, 50, 100)
+    yield
+    gc.set_threshold(*usual)
 
 
 @pytest.fixture(autouse=True)

@@ -1,17 +1,6 @@
-import gc
-
 import pytest
 
 from reviewer.workspace.workspace import Workspace
-
-
-@pytest.fixture(autouse=True)
-def rare_collections():
-    """Drawing makes so many small objects that the usual thresholds spend a good part of each test on them."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000, 50, 100)
-    yield
-    gc.set_threshold(*usual)
 
 
 @pytest.fixture
