@@ -8,6 +8,7 @@ from reviewer.suites.create import copy_example
 from reviewer.suites.locate import EXAMPLES
 from reviewer.workspace.workspace import Workspace
 from tests.support.app import opened
+from tests.support.suites import add_run
 
 ROOT = Path(__file__).parents[2]
 RECORDED = ("1", "6", "7", "19", "24", "39", "40", "44")
@@ -47,3 +48,9 @@ def test_the_wheel_takes_all_of_each_example_but_its_verdicts():
     parts = [f"{name}/{path.name}" for name in EXAMPLES for path in (ROOT / "cases" / name).glob("[!.]*")]
     wanted = {f"cases/{part}": f"reviewer/suites/examples/{part}" for part in parts if not part.endswith("/review")}
     assert project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"] == wanted
+
+
+def test_a_recording_is_nobodys_own_agent(home):
+    copy_example(home / "mine")
+    own = add_run(Workspace(home / "mine"), "7/easy", agent="mine")
+    assert [run.id for run in Workspace(home / "mine").totals.of_case(own.address).runs] == [own.id]
