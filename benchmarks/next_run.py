@@ -73,7 +73,7 @@ def while_streaming(bench):
         with reviewing(bench, bench.once(stores.unreviewed, stores.SMALL), "--agent", "live") as reviewer:
             reviewer.terminal.press(b"R")
             if not bench.quick:
-                reviewer.terminal.wait_for(b"Start this batch")
+                reviewer.terminal.wait_for(b"Start these runs")
                 reviewer.terminal.press(b"\r")
             reviewer.terminal.wait_for(b"Live")
             reviewer.pause(bench.size(2, 0.6))
