@@ -7,6 +7,7 @@ from benchmarks import next_run
 from benchmarks.support import stores
 from benchmarks.support.figure import Figure, middle, p95
 from benchmarks.support.made_up import TAG
+from reviewer.model.totals.standing import BY_CLOCK
 from reviewer.workspace.workspace import Workspace
 
 ANSWER = re.compile(rb"cases? match")
@@ -16,7 +17,7 @@ COMMON = "thanks"  # nearly every reply has it
 def rare_words(suite, number):
     """The tags of the last runs, which count and have no verdict. No tag is longer, so each is in one run."""
     workspace = Workspace(suite)
-    last = list(workspace.summaries)[-number:]
+    last = [run.id for run in sorted(workspace.summaries.values(), key=BY_CLOCK)[-number:]]
     return [TAG.search(workspace.run(run_id).turns[-1].reply.encode())[0].decode() for run_id in last]
 
 

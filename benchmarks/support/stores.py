@@ -16,6 +16,7 @@ from reviewer.agents.system_prompt import system_prompt
 from reviewer.basics.garbage_collector import no_collection
 from reviewer.basics.records import digest
 from reviewer.model.run import AgentVersion
+from reviewer.model.totals.standing import BY_CLOCK
 from reviewer.review.marking import Mark, mark
 from reviewer.review.opening_index import OpeningIndex
 from reviewer.storage.verdict_store import EVENTS_PER_FILE
@@ -80,7 +81,7 @@ def add_runs(workspace, repeats, versions=1, characters=150, more_profile=None):
 
 def add_verdicts(workspace, total):
     """On all but the last runs. A second reviewer makes up the number."""
-    runs = list(workspace.summaries.values())
+    runs = sorted(workspace.summaries.values(), key=BY_CLOCK)  # files of the same second are read in any order
     runs = runs[: -min(LEFT, len(runs) // 2)]
     verdicts = Random(0).choices(["kept", "broken"], [9, 1], k=len(runs))
     marks = [
