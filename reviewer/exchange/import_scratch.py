@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any, TypeVar
 
 from reviewer.basics.errors import NotSaved
+from reviewer.storage.index.text_bytes import as_bytes, as_text
 
 V = TypeVar("V")
 
@@ -47,7 +48,7 @@ class DiskMap(MutableMapping[str, V]):
 
     def __iter__(self) -> Iterator[str]:
         for (key,) in self._database.execute("SELECT key FROM items WHERE map = ? ORDER BY rowid", [self._number]):
-            yield key.decode("utf-8", "surrogatepass")
+            yield as_text(key)
 
     def __contains__(self, key: object) -> bool:
         return isinstance(key, str) and self._on_item("SELECT 1 FROM items", key).fetchone() is not None
@@ -61,7 +62,7 @@ class DiskMap(MutableMapping[str, V]):
 
     def __setitem__(self, key: str, value: V) -> None:
         data = pickle.dumps(value)
-        row = [self._number, _encoded(key), data]
+        row = [self._number, as_bytes(key), data]
         if self._database.execute("INSERT OR IGNORE INTO items VALUES (?, ?, ?)", row).rowcount:
             self._length += 1
         else:
@@ -73,8 +74,4 @@ class DiskMap(MutableMapping[str, V]):
         self._length -= 1
 
     def _on_item(self, statement: str, key: str, *values: bytes) -> sqlite3.Cursor:
-        return self._database.execute(f"{statement} WHERE map = ? AND key = ?", [*values, self._number, _encoded(key)])
-
-
-def _encoded(key: str) -> bytes:
-    return key.encode("utf-8", "surrogatepass")
+        return self._database.execute(f"{statement} WHERE map = ? AND key = ?", [*values, self._number, as_bytes(key)])

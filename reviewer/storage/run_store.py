@@ -114,7 +114,7 @@ class RunStore:
     def _take_record(self, record: JsonObject, place: LineStart) -> None:
         if record.get("format") == NEWEST_FORMAT:
             # Whoever made a recording asked for its agent. That must not make it the agent of those who open it.
-            if not ("asked_for" in record and self._is_recorded(place)):
+            if not ("asked_for" in record and self.is_recorded(place)):
                 self._take_version_record(record)
             return
         require_format(record.get("format"))
@@ -124,7 +124,7 @@ class RunStore:
             if record["prompt"] not in self.prompts:
                 self.prompts.put(record["prompt"], place)
         elif "agent" in record:
-            self.versions.take_agent(record["agent"], int(record["clock"]), self._is_recorded(place))
+            self.versions.take_agent(record["agent"], int(record["clock"]), self.is_recorded(place))
             self._clock.saw(int(record["clock"]))
         else:
             # The line was rewritten by something else, so its summary cannot be taken on trust.
@@ -134,7 +134,7 @@ class RunStore:
             if list(to_row(summary)) != record["summary"]:
                 raise Unreadable("this run was changed after it was written, so its verdicts may no longer count")
 
-    def _is_recorded(self, place: LineStart) -> bool:
+    def is_recorded(self, place: LineStart) -> bool:
         return Path(place[0]).parent in self.recorded
 
     def _take_version_record(self, record: JsonObject) -> None:

@@ -34,9 +34,8 @@ class Sums:
     reviewer: str  # whose blind queues these are
     kinds: dict[str, Counter[CaseCount]] = field(default_factory=dict)  # by rule
     notable: dict[CaseAddress, CaseCount] = field(default_factory=dict)
-    strays: list[CaseAddress] = field(
-        default_factory=list
-    )  # see Contents.is_stray. Also those that have left the suite
+    # See Contents.is_stray. Also those that have left the suite.
+    strays: list[CaseAddress] = field(default_factory=list)
     runs_waiting: Counter[bool] = field(default_factory=Counter)
 
     def add(self, address: CaseAddress, case: SavedCase) -> None:

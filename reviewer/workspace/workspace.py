@@ -86,7 +86,7 @@ class Workspace(Contents):
         return self._index is not None and self._index.is_lost
 
     def is_recorded(self, run_id: str) -> bool:
-        return self.store.runs.file_of(run_id).parent in self.store.runs.recorded
+        return self.store.runs.is_recorded(self.summaries[run_id].place)
 
     def failure_modes(self, by: str | None = None) -> FailureModes:
         """With `by`, from that person's notes and tags alone."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from reviewer.basics.errors import UserError
+from reviewer.storage.index.text_bytes import as_bytes, as_text
 
 _TABLES = """
 PRAGMA journal_mode = OFF;
@@ -53,7 +54,7 @@ class Entries:
 
     def get(self, shelf: str, key: str = "") -> Any:
         """None if it is not there."""
-        return next((value for _, value in self._read("shelf = ? AND key = ?", shelf, _bytes(key))), None)
+        return next((value for _, value in self._read("shelf = ? AND key = ?", shelf, as_bytes(key))), None)
 
     def need(self, shelf: str, key: str = "") -> Any:
         value = self.get(shelf, key)
@@ -62,14 +63,14 @@ class Entries:
         return value
 
     def of_case(self, shelf: str, address: str) -> Iterator[tuple[str, Any]]:
-        return self._read("shelf = ? AND address = ? ORDER BY rowid", shelf, _bytes(address))
+        return self._read("shelf = ? AND address = ? ORDER BY rowid", shelf, as_bytes(address))
 
     def on(self, shelf: str) -> Iterator[tuple[str, Any]]:
         return self._read("+shelf = ? ORDER BY rowid", shelf)  # the + makes it one pass over the file
 
     def addresses(self, shelf: str) -> list[str]:
         query = "SELECT address FROM entries WHERE shelf = ? AND address NOTNULL GROUP BY address ORDER BY min(rowid)"
-        return [_text(address) for (address,) in self._ask(query, shelf)]
+        return [as_text(address) for (address,) in self._ask(query, shelf)]
 
     def size(self, shelf: str) -> int:
         if self.is_writable or shelf not in self._sizes:
@@ -103,7 +104,7 @@ class Entries:
         for key, checksum, data in self._ask(f"SELECT key, checksum, value FROM entries WHERE {condition}", *values):
             if not (isinstance(key, bytes) and isinstance(data, bytes) and checksum == _checksum(key, data)):
                 raise self._failure()
-            yield _text(key), pickle.loads(data)  # only this user's own processes write here, and no suite can
+            yield as_text(key), pickle.loads(data)  # only this user's own processes write here, and no suite can
 
     def _ask(self, query: str, *values: object) -> list[Any]:
         try:
@@ -121,16 +122,8 @@ class Entries:
 
 def _row(shelf: str, key: str, address: str | None, value: object) -> tuple[str, bytes, bytes | None, int, bytes]:
     data = pickle.dumps(value)
-    return shelf, _bytes(key), None if address is None else _bytes(address), _checksum(_bytes(key), data), data
+    return shelf, as_bytes(key), None if address is None else as_bytes(address), _checksum(as_bytes(key), data), data
 
 
 def _checksum(key: bytes, data: bytes) -> int:
     return zlib.crc32(data, zlib.crc32(key))
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogatepass")  # SQLite's own text refuses a lone surrogate
-
-
-def _text(data: bytes) -> str:
-    return data.decode("utf-8", "surrogatepass")

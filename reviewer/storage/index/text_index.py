@@ -14,7 +14,8 @@ from time import monotonic
 from typing import NamedTuple, TypeVar
 
 from reviewer.storage.index.database import BUSY_SECONDS, Damaged, Database
-from reviewer.storage.index.text_sources import Text, as_bytes, as_text
+from reviewer.storage.index.text_bytes import as_bytes, as_text
+from reviewer.storage.index.text_sources import Text
 
 T = TypeVar("T")
 

@@ -9,6 +9,7 @@ from reviewer.model.address import CaseAddress
 from reviewer.model.run import Run
 from reviewer.model.searched_text import case_text, run_text
 from reviewer.model.suite import Rule
+from reviewer.storage.index.text_bytes import as_bytes, as_text
 from reviewer.storage.journal import trimmed
 from reviewer.storage.stored_files import DAMAGE, Stamp
 
@@ -24,14 +25,6 @@ class Record(NamedTuple):
 class Text(NamedTuple):
     address: CaseAddress
     words: str
-
-
-def as_bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogatepass")
-
-
-def as_text(data: bytes) -> str:
-    return data.decode("utf-8", "surrogatepass")
 
 
 class RunFile:
