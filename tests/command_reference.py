@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from `--help`. A flag that several commands share is described once."""
+"""Writes docs/commands.md from `--help`: what each command does, and the names of its flags."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -12,10 +12,13 @@ MOST_REPEATS = 3  # a flag that more commands take goes under "Shared flags"
 OPENING = """\
 # Commands
 
-Made from `--help`. Flags that many commands take, such as `--rule` and `--model`, are [at the end](#shared-flags).
-Data goes to standard output, and messages to standard error.
+`reviewer COMMAND --help` explains each flag and gives its default. Data goes to standard output, and messages to
+standard error.
+"""
+COMPLETION = """\
+## Shell completion
 
-For shell completion, put one of these in your shell's start-up file:
+Put one of these in your shell's start-up file:
 
 ```sh
 eval "$(_REVIEWER_COMPLETE=bash_source reviewer)"
@@ -25,14 +28,12 @@ _REVIEWER_COMPLETE=fish_source reviewer | source
 """
 
 
-def contexts(command, name, parent=None):
-    """Of the program, and then of each command that can be run."""
-    context = click.Context(command, parent, name, **command.context_settings)
-    is_group = isinstance(command, click.Group)
-    if not (parent and is_group):
-        yield context
-    for child in command.list_commands(context) if is_group else ():
-        yield from contexts(command.get_command(context, child), child, context)
+def contexts(group):
+    """Of each command that can be run."""
+    for name in group.command.list_commands(group):
+        command = group.command.get_command(group, name)
+        context = click.Context(command, group, name)
+        yield from contexts(context) if isinstance(command, click.Group) else [context]
 
 
 def name_of(context):
@@ -40,42 +41,51 @@ def name_of(context):
 
 
 def flags_of(context):
-    """Each as its name and its help."""
-    return [flag.get_help_record(context) for flag in context.command.params if isinstance(flag, click.Option)]
+    flags = [flag for flag in context.command.params if isinstance(flag, click.Option)]
+    return [name for flag in flags for name in (*flag.opts, *flag.secondary_opts) if name.startswith("--")]
 
 
-def block(flags, context=None):
-    page = click.HelpFormatter(width=120)
-    if context:
-        page.write_usage(context.command_path, " ".join(context.command.collect_usage_pieces(context)[1:]), prefix="")
-        context.command.format_help_text(context, page)
-    if flags:
-        page.write_paragraph()
-        with page.indentation():
-            page.write_dl(flags, col_max=36)
-    if context:
-        context.command.format_epilog(context, page)
-    return f"```text\n{page.getvalue()}```\n"
+def paragraphs(command):
+    return [" ".join(paragraph.split()) for paragraph in command.help.split("\n\n")]
+
+
+def as_code(flags):
+    return " ".join(f"`{flag}`" for flag in flags)
+
+
+def entry(context, flags):
+    usage = " ".join([name_of(context), *context.command.collect_usage_pieces(context)[1:]])
+    line = f"- **`{usage}`** {paragraphs(context.command)[0]}"
+    return f"{line}\\\n  {as_code(flags)}\n" if flags else f"{line}\n"
 
 
 def reference():
-    commands = list(contexts(cli, "reviewer"))
+    commands = list(contexts(click.Context(cli, info_name="reviewer")))
     takers = defaultdict(list)
     for context in commands:
         for flag in flags_of(context):
             takers[flag].append(name_of(context))
-    shared = {flag: tuple(names) for flag, names in takers.items() if len(names) > MOST_REPEATS}
+    shared = {flag: names for flag, names in takers.items() if len(names) > MOST_REPEATS}
+    flags_by_takers = defaultdict(list)
+    for flag, names in shared.items():
+        flags_by_takers[who(names, [name_of(context) for context in commands])].append(flag)
 
-    parts = [OPENING]
-    for context in commands:
-        parts += [
-            f"## {name_of(context)}\n",
-            block([flag for flag in flags_of(context) if flag not in shared], context),
+    return "\n".join(
+        [
+            OPENING,
+            *(f"{paragraph}\n" for paragraph in paragraphs(cli)[1:]),
+            "".join(entry(each, [flag for flag in flags_of(each) if flag not in shared]) for each in commands),
+            "## Shared flags\n",
+            "".join(f"- For {names}: {as_code(flags)}\n" for names, flags in flags_by_takers.items()),
+            COMPLETION,
         ]
-    parts.append("## Shared flags\n")
-    for names in dict.fromkeys(shared.values()):
-        parts += [f"For {', '.join(names)}:\n", block([flag for flag in shared if shared[flag] == names])]
-    return "\n".join(parts)
+    )
+
+
+def who(takers, everyone):
+    """Names the commands that take a flag, or those that do not if they are far fewer."""
+    others = [name for name in everyone if name not in takers]
+    return f"all but {', '.join(others)}" if 0 < len(others) < len(takers) / 2 else ", ".join(takers)
 
 
 if __name__ == "__main__":
