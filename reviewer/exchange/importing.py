@@ -24,7 +24,7 @@ from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.suite import Suite
 from reviewer.model.verdict import RunVerdict
 from reviewer.storage.store import Store
-from reviewer.suites.edits.extend import extend_suite, remove_if_empty, start_suite
+from reviewer.suites.edits.extend import extend_suite, remove_if_empty, start_suite, try_extending
 from reviewer.suites.suite_files import is_suite, shown
 from reviewer.workspace.badly_played import marks_in
 from reviewer.workspace.contents import Contents
@@ -55,10 +55,11 @@ def import_files(
             raise UserError("\n".join(why_refused(reading)))
         plan.finish()
         lines = [*map("Warning: {}".format, store.problems), *what_was_read(reading)]
-        if dry_run:
-            return [*lines, *dry_run_summary(plan, new_suite), *preview(reading)]
         settings = suite or plan.settings or _new_settings(folder, plan)
         try:
+            if dry_run:
+                try_extending(folder, plan.rules.rules.values(), plan.rules.cases)
+                return [*lines, *dry_run_summary(plan, new_suite), *preview(reading)]
             rule_files = _write(plan, folder, None if suite else settings, store, data)
         except MemoryError:
             raise UserError(f"{', '.join(map(str, files))}: {NO_MEMORY}\nNothing was imported.") from None

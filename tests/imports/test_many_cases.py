@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from reviewer.suites.edits import long_case_list
-from tests.imports.samples import chat
+from tests.imports.samples import chat, tree
 
 HEAD = "id: 1\nkind: must-do\n"
 TEXT = "text: Be kind.\n"
@@ -50,3 +50,17 @@ def test_a_mistake_in_a_late_batch_is_named_and_nothing_is_written(bring, review
     said = reviewer("import", suite, sheet, code=2).stderr
     assert "Nothing was imported" in said and ".yaml:" in said and "Bad id." in said
     assert {path: path.read_bytes() for path in suite.rglob("*.yaml")} == before
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_dry_run_refuses_a_rule_file_that_would_be_too_large(bring, home, monkeypatch, is_new):
+    if not is_new:
+        bring(bring.lines(chat()))
+    log = bring.lines(*(chat(f"Question {number}. " * 20) for number in range(7)))
+    monkeypatch.setattr(long_case_list, "CASES_IN_A_BATCH", 2)
+    before = tree(home)
+    assert "Would import 7 runs" in bring.dry(log)
+    monkeypatch.setattr("reviewer.suites.suite_files.MAX_BYTES", 1500)
+    said = bring(log, "--dry-run", code=2)
+    assert "Split it into several rules." in said and tree(home) == before
+    assert said == bring(log, code=2)

@@ -25,6 +25,7 @@ from reviewer.suites.suite_files import (
     Source,
     check_size,
     inside,
+    is_suite,
     read_source,
     refusal,
     require_in_place,
@@ -72,19 +73,19 @@ def extend_suite(folder: Path, rules: Collection[Rule], cases: _Cases, undo: Exi
     """Adds the rules, and the cases under each rule's id. Returns the files of the new rules."""
     require_in_place(folder)
     with ExitStack() as tails:
-        try:
-            paths, changes = _changes(folder, rules, cases, long_case_list.CASES_IN_A_BATCH)
-            _add_tails(folder, {paths[rule_id]: added for rule_id, added in cases.items()}, changes, tails)
-        except NeedsWholeFile:
-            paths, changes = _changes(folder, rules, cases, None)
-        if changes:
-            _check_changes(folder, changes)
+        paths, changes = _checked_changes(folder, rules, cases, tails)
         for path, change in changes.items():
             on_disk = read_source(folder, path) if os.path.lexists(path) else None
             if on_disk != change.before:
                 raise changed_on_disk(path)
             _write(path, change.pieces(), on_disk, undo)
     return {rule.id: paths[rule.id] for rule in rules}
+
+
+def try_extending(folder: Path, rules: Collection[Rule], cases: _Cases) -> None:
+    """Refuses what `extend_suite` would, and writes nothing. The suite may not be there yet."""
+    with ExitStack() as tails:
+        _checked_changes(folder, rules, cases, tails)
 
 
 def remove_if_empty(folder: Path, undo: ExitStack) -> None:
@@ -97,6 +98,19 @@ def remove_if_empty(folder: Path, undo: ExitStack) -> None:
     for path in (*reversed(folder.parents), folder):
         if not os.path.lexists(path):
             undo.callback(remove, path)
+
+
+def _checked_changes(
+    folder: Path, rules: Collection[Rule], cases: _Cases, tails: ExitStack
+) -> tuple[dict[str, Path], dict[Path, _FileChange]]:
+    try:
+        paths, changes = _changes(folder, rules, cases, long_case_list.CASES_IN_A_BATCH)
+        _add_tails(folder, {paths[rule_id]: added for rule_id, added in cases.items()}, changes, tails)
+    except NeedsWholeFile:
+        paths, changes = _changes(folder, rules, cases, None)
+    if changes:
+        _check_changes(folder, changes)
+    return paths, changes
 
 
 def _changes(
@@ -148,6 +162,8 @@ def _check_changes(folder: Path, changes: Mapping[Path, _FileChange]) -> None:
         check_size(path, change.size())
         if not inside(folder, path):
             raise refusal(path, "Not saved: this leads out of the suite's folder.")
+    if not is_suite(folder):  # it has no settings yet to hold the rules against
+        return
     with no_collection():
         problems = SuiteReading(folder, {path: change.after.text for path, change in changes.items()}).problems
     if problems:
