@@ -1,7 +1,9 @@
 """Conversations in a sheet, a row for each message."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,14 +11,18 @@ from reviewer.basics.errors import Problem
 from reviewer.basics.records import JsonObject
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
 from reviewer.formats.readers.conversations.messages import ROLES, Conversation
+from reviewer.formats.readers.conversations.tidy import Notes
 from reviewer.formats.readers.files.named_rows import NamedRows, Row, quoted, structured
-from reviewer.formats.readers.files.rows import BadRow, Place, attempt, filled, has
+from reviewer.formats.readers.files.rows import BadRow, Place, attempt, filled, has, shown
 from reviewer.formats.readers.sources import sheet_columns
 from reviewer.formats.readers.sources.sheet_columns import ColumnFlags
 from reviewer.formats.sheets import folded
 
-REORDERED = "Conversations whose rows were put in the order of their numbers or times"
-
+_REORDERED = "Conversations whose rows were put in the order of their numbers or times"
+_NOT_ORDERED = (
+    "Conversations left in the order of their rows, which may be wrong "
+    "(to sort by {}, {}give every row a number, or a time written as 2025-01-31 14:05:00)"
+)
 _AS_JSON = "Messages whose words are parts as JSON text, which is shown as it came, without tool calls"
 _RENAME = "If the rows are cases, rename the column {!r}."
 
@@ -38,7 +44,7 @@ class MessageSheet(NamedTuple):
             yield attempt(rows[0].place, self._transcript, name, rows)
 
     def _transcript(self, place: Place, name: str, rows: list[Row]) -> Transcript:
-        ordered = in_order(rows, self.rows.first_of(sheet_columns.ORDER))
+        ordered, notes = in_order(rows, self.rows)
         return Transcript(
             place=place,
             source="sheet",
@@ -46,7 +52,7 @@ class MessageSheet(NamedTuple):
             origin=[name],
             model=next((row.cells["model"] for row in ordered if row.cells.get("model")), ""),
             details={"fields": {self.conversation: name}},
-            notes=Counter({REORDERED: int(ordered != rows), _AS_JSON: sum(map(self._holds_parts, rows))}),
+            notes=notes + Counter({_AS_JSON: sum(map(self._holds_parts, rows))}),
         )
 
     def _conversation(self, rows: list[Row]) -> Conversation:
@@ -108,11 +114,28 @@ def _shares_ids(rows: NamedRows) -> bool:
     return max(Counter(row.cells.get("id", "") for row in rows.good()).values(), default=0) > 1
 
 
-def in_order(rows: list[Row], column: str) -> list[Row]:
-    """By numbers or ISO times. With any other cell in that column, the sheet's own order stands."""
-    for read_cell in (float, datetime.fromisoformat):
-        try:
+def in_order(rows: list[Row], sheet: NamedRows) -> tuple[list[Row], Notes]:
+    """By numbers or ISO times. Otherwise the sheet's own order stands: 1/2/2025 may be in January or in February."""
+    column = sheet.first_of(sheet_columns.ORDER) or sheet.first_of(sheet_columns.PERHAPS_ORDER)
+    if len(rows) == 1 or not (column and any(row.cells.get(column) for row in rows)):
+        return rows, Counter()
+    ordered = _sorted_by(column, rows)
+    if ordered == rows:
+        return rows, Counter()
+    if ordered and column in sheet_columns.ORDER:
+        return ordered, Counter([_REORDERED])
+    rename = "" if column in sheet_columns.ORDER else 'name it "timestamp", and '
+    return rows, Counter([_NOT_ORDERED.format(shown(column), rename)])
+
+
+def _sorted_by(column: str, rows: list[Row]) -> list[Row] | None:
+    for read_cell in (_number, datetime.fromisoformat):
+        with suppress(ValueError, TypeError):  # times with and without a zone cannot be compared
             return sorted(rows, key=lambda row: read_cell(row.cells.get(column, "")))
-        except (ValueError, TypeError):
-            continue
-    return rows
+    return None
+
+
+def _number(cell: str) -> float:
+    if math.isnan(number := float(cell)):  # a gap, as pandas writes it
+        raise ValueError(cell)
+    return number

@@ -12,7 +12,7 @@ from reviewer.formats.readers.files.named_rows import NamedRows, Row, quoted, st
 from reviewer.formats.readers.files.rows import BadRow, Place, attempt, filled, shown
 from reviewer.formats.readers.sources import sheet_columns
 from reviewer.formats.readers.sources.cell_messages import as_messages, continued, role_of
-from reviewer.formats.readers.sources.message_sheet import REORDERED, in_order
+from reviewer.formats.readers.sources.message_sheet import in_order
 from reviewer.formats.readers.sources.sheet_columns import ColumnFlags
 from reviewer.formats.sheets import folded, whole_number
 from reviewer.model.verdict import Suggestion
@@ -50,7 +50,7 @@ class PairSheet(NamedTuple):
                 yield row if isinstance(row, Problem) else attempt(row.place, self._transcript, "", [row])
 
     def _transcript(self, place: Place, name: str, rows: list[Row]) -> Transcript:
-        ordered = in_order(rows, self.rows.first_of(sheet_columns.ORDER))
+        ordered, notes = in_order(rows, self.rows)
         last, others = ordered[-1].cells, [self._other_cells(row, alone=len(rows) == 1) for row in ordered]
         messages, given = self._messages(ordered)
         fields = others[0] if len(rows) == 1 else {"rows": others}
@@ -65,7 +65,7 @@ class PairSheet(NamedTuple):
             score=_score(last.get(self.score, "")) if self.score and len(rows) == 1 else None,
             model=next((last[column] for column in _MODEL if last.get(column)), ""),
             details={"fields": filled({self.conversation: name}) | fields},
-            notes=Counter({REORDERED: int(ordered != rows), _AS_JSON: sum(map(self._json_cells, rows))}),
+            notes=notes + Counter({_AS_JSON: sum(map(self._json_cells, rows))}),
         )
 
     def _messages(self, rows: list[Row]) -> tuple[list[Any], int]:

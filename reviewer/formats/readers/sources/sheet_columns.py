@@ -13,6 +13,7 @@ _THREADS = ("conversation", "conv", "thread", "session", "chat", "dialogue", "di
 CONVERSATION = tuple(thread + ending for thread in _THREADS for ending in ("_id", "id", ""))
 CONVERSATION_ID = tuple(name for name in CONVERSATION if name.endswith("id"))
 ORDER = ("message_index", "position", "sequence", "turn", "turn_index", "timestamp", "created_at", "sent_at")
+PERHAPS_ORDER = ("time", "datetime", "date_time", "created", "sent", "date")  # or a duration, or a booking's date
 
 _ASKED = "inputs?|query|question|prompt|instruction|request"
 _ANSWERED = "outputs?|answer|response|completion|reply|generation|prediction"
