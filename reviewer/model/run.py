@@ -14,6 +14,7 @@ UNRECORDED_CALLS = "unrecorded_calls"  # in a run's details: the ids of calls fo
 SIMULATED_FROM = "simulated_from"  # there too: the place of the first of the human's messages that no person wrote
 SIMULATED_BY = "simulated_by"  # and what wrote them: a model's name, or "hunt"
 OTHER_MODEL_CALLS = "other_model_calls"  # there too: what a trace holds beside the conversation, as of a sub-agent
+LOST_PARTS = "lost_parts"  # there too: true if the trace is known to lack some of what happened
 NOT_UNDERSTOOD = "not_understood"  # the name of a system message that stands for an imported one with no known role
 LOST_PROMPT = "[The stored line that held this prompt is damaged.]"
 

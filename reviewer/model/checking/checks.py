@@ -9,6 +9,7 @@ from reviewer.model.checking.call_checks import check_calls
 from reviewer.model.checking.conversation_facts import ConversationFacts
 from reviewer.model.checking.failure import Failure, worst
 from reviewer.model.checking.turn_checks import check_turn
+from reviewer.model.hidden_content import is_hidden
 from reviewer.model.run import UNRECORDED_CALLS, Run
 from reviewer.model.suite import Case, Rule
 from reviewer.model.verdict import Suggestion, Verdict
@@ -17,6 +18,7 @@ Home = Literal["case", "rule", "when"]  # where a check is written, which decide
 _NO_ROUTE = "it should go to a person, and the run does not show whether it did (set handover_tool in suite.yaml)"
 
 _BY_A_SUB_AGENT = "a sub-agent called {}, and its calls cannot be checked"
+_GAPS = "the tracer hid or dropped part of this conversation, so not all of it can be checked"
 _UNRECORDED = "its call to {} has no recorded result, so it got an error (give one under the case's tool_results)"
 
 
@@ -41,6 +43,15 @@ NOTHING_CHECKED = Checked(None, [])
 
 def check_run(facts: ConversationFacts, rule: Rule, case: Case | None) -> Checked:
     """`case` is given if the run is of one of this rule's own cases."""
+    checked = _as_recorded(facts, rule, case)
+    if checked.verdict is None or not facts.has_gaps:
+        return checked
+    # What is in view can still break a rule. What seems to be missing may be in a gap.
+    in_view = [failure for failure in checked.failures if failure.quote and not is_hidden(failure.quote)]
+    return _failed([*in_view, Failure(_GAPS, certain=False)])
+
+
+def _as_recorded(facts: ConversationFacts, rule: Rule, case: Case | None) -> Checked:
     failures = _case_failures(facts, case) if case else []
     unmet = _unmet_condition(facts, rule)
     # A case is written to make its rule apply. A run that fails the case is not excused by never getting that far.

@@ -8,7 +8,8 @@ from itertools import takewhile
 from typing import Any
 
 from reviewer.model.checking.tool_effects import with_tool_effects
-from reviewer.model.run import OTHER_MODEL_CALLS, Run
+from reviewer.model.hidden_content import has_hidden_content
+from reviewer.model.run import LOST_PARTS, OTHER_MODEL_CALLS, Run
 from reviewer.model.suite import Message, SuiteSettings
 from reviewer.model.transcript import said_in_turn, text_of
 
@@ -72,6 +73,11 @@ class ConversationFacts:
     def sub_agent_tools(self) -> list[str]:
         """Those that a trace shows being called outside the conversation."""
         return list(_tools_called_in(self.run.details.get(OTHER_MODEL_CALLS)))
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Whether the tracer hid or lost some of the conversation."""
+        return self._is_imported and (LOST_PARTS in self.run.details or has_hidden_content(self.run.messages))
 
     def calls_to(self, tools: tuple[str, ...]) -> list[Call]:
         if tools not in self._calls_to:

@@ -11,6 +11,8 @@ from reviewer.formats.readers.files.rows import filled
 from reviewer.model.run import Usage
 from reviewer.model.transcript import text_of
 
+SEVERAL_CHOICES = "Responses with several choices, of which only the first is shown"
+
 ASKED = ("messages", "contents", "input", "prompt", "prompts", "new_message")
 ANSWERED = ("choices", "candidates", "generations")
 _SYSTEM = ("system", "instructions", "system_instruction", "config.system_instruction")
@@ -46,6 +48,12 @@ def answered_in(response: Any) -> list[Any]:
 def choices_in(response: Any) -> list[Any]:
     choices = as_list(dig(unpacked(response), *ANSWERED))
     return objects(choices[0] if choices and isinstance(choices[0], list) else choices)
+
+
+def has_several_choices(response: Any) -> bool:
+    """LangChain has a list of them for each prompt."""
+    response = assembled(unpacked(response))
+    return len(choices_in(response)) > 1 or len(as_list(dig(response, *ANSWERED))) > 1
 
 
 def error_in(response: Any) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from reviewer.basics.records import JsonObject
-from reviewer.formats.readers.conversations.digging import dig, dig_text, objects, unpacked
+from reviewer.formats.readers.conversations.digging import dig, dig_count, dig_text, objects, unpacked
 
 
 def assembled(response: Any) -> Any:
@@ -12,9 +12,10 @@ def assembled(response: Any) -> Any:
     for chunk in chunks:
         if chunk.get("type") in ("response.completed", "response.incomplete", "response.failed"):
             return chunk.get("response")
-    choices = [choice for chunk in chunks for choice in objects(chunk.get("choices"))]
-    deltas = [choice["delta"] for choice in choices if "delta" in choice and not choice.get("index")]
-    return {"choices": [{"message": _message(deltas)}]} if deltas else response
+    deltas: dict[int, list[Any]] = {}  # of each choice
+    for choice in (choice for chunk in chunks for choice in objects(chunk.get("choices")) if "delta" in choice):
+        deltas.setdefault(dig_count(choice, "index") or 0, []).append(choice["delta"])
+    return {"choices": [{"message": _message(deltas[index])} for index in sorted(deltas)]} if 0 in deltas else response
 
 
 def _chunks(response: Any) -> list[JsonObject]:

@@ -10,6 +10,7 @@ from reviewer.formats.readers.conversations.messages import Conversation
 from reviewer.formats.readers.conversations.tidy import Notes
 from reviewer.formats.readers.files.json_rows import parse_or_keep
 from reviewer.formats.readers.files.rows import shown
+from reviewer.model.hidden_content import has_hidden_content
 
 _FIELD = "Messages whose {} seems to hold words or tool calls, which are kept only in the run's details"
 _BLOCK = "Blocks of the type {}, which are shown as JSON text and not as tool use"
@@ -19,6 +20,10 @@ _AS_CAME = {
     "part": "Parts of messages that were not understood, and are shown as they came",
 }
 _WAITING = "Tool calls that await approval, and are shown as calls without a result"
+_HIDDEN = (
+    "Runs in which the tracer hid messages or tool calls, so that checks on them cannot pass "
+    "(turn on its recording of content)"
+)
 _UNDERSTOOD = ("text", "refusal", "image", "audio", "video", "file", "document")
 
 _FOR_CALLS = re.compile(r"(tool|function|call|invocation|action)(s|_?uses?|_?used|_?results?|_?name)?\Z", re.IGNORECASE)
@@ -40,7 +45,7 @@ _ONLY_DESCRIBES = (
 
 
 def unread_fields(conversation: Conversation) -> Notes:
-    notes: Notes = Counter()
+    notes: Notes = Counter({_HIDDEN: int(has_hidden_content(conversation.messages))})
     for index, leftovers in conversation.leftovers.items():
         # Many tools keep a second copy of a message, or of the calls that led to it, beside it.
         nearby = _shown_near(conversation, int(index))

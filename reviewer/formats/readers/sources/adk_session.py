@@ -13,9 +13,13 @@ from reviewer.formats.readers.conversations.messages import Conversation
 from reviewer.formats.readers.conversations.model_call import model_in
 from reviewer.formats.readers.conversations.named_scores import scores_in, suggestion_from
 from reviewer.formats.readers.files.rows import Place, attempt, filled, has
-from reviewer.formats.readers.traces.span import Span, moment
+from reviewer.formats.readers.traces.span import NO_TIMES, Span, moment
 
 _SILENT = "Events that hold no message, or only a piece of a streamed one, and were left out"
+_NO_SESSION = (
+    "Runs made of events that name no session, so that conversations may be joined or split "
+    '(give each event a "session_id", or import whole sessions)'
+)
 
 
 def is_event(value: Any) -> bool:
@@ -33,16 +37,27 @@ def names_its_session(value: Any) -> bool:
 
 
 def read(place: Place, row: Any) -> Iterator[Transcript | Span | Problem]:
-    if all(map(names_its_session, as_list(row))):
-        yield from (_waiting(place, event) for event in as_list(row))
+    events = as_list(dig(row, "events") or row)
+    if all(map(names_its_session, as_list(row))) or _holds_several_sessions(row, events):
+        yield from (_waiting(place, event) for event in events)
     else:
         yield attempt(place, _transcript, row if dig(row, "events") else {"events": row})
 
 
 def transcript_of_events(place: Place, spans: list[Span]) -> Transcript:
-    if all(span.start for span in spans):
+    is_timed = all(span.start for span in spans)
+    if is_timed:
         spans = sorted(spans, key=lambda span: span.start)
-    return _transcript(place, spans[0].details | {"events": [span.input for span in spans]})
+    transcript = _transcript(place, spans[0].details | {"events": [span.input for span in spans]})
+    transcript.notes[NO_TIMES] += not is_timed
+    return transcript
+
+
+def _holds_several_sessions(row: Any, events: list[Any]) -> bool:
+    if dig(row, "id") or not all(map(is_event, events)):
+        return False
+    names = ({dig_text(event, name) for event in events} - {""} for name in ("user_id", "session_id"))
+    return any(len(of_one_kind) > 1 for of_one_kind in names)
 
 
 def _waiting(place: Place, event: JsonObject) -> Span:
@@ -63,6 +78,7 @@ def _transcript(place: Place, session: JsonObject) -> Transcript:
     events = as_list(session["events"])
     spoken = [event for event in events if not is_event(event) or _says_something(event)]
     notes = Counter({_SILENT: len(events) - len(spoken)})
+    notes[_NO_SESSION] += not dig_text(session, "id", "session_id") and not all(map(names_its_session, events))
     return Transcript(
         place=place,
         source="adk",

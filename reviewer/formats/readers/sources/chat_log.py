@@ -75,7 +75,7 @@ def _whole_reading(make: Callable[..., Transcript], row: _ChatRow, first: Transc
     response = _response_beside(row, messages)
     if first and (messages, response, row.rest.get("reward")) == (row.messages, None, None):
         return first
-    notes: Notes = Counter()
+    notes: Notes = Counter({model_call.SEVERAL_CHOICES: int(model_call.has_several_choices(response))})
     system = as_blocks(row.system) if isinstance(row.system, list) else row.system
     model = model_call.model_in(dict(row), response) or model_call.model_among(row.messages)
     tools = offered_tools(model_call.tools_in(dict(row)))

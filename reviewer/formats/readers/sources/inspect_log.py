@@ -13,6 +13,7 @@ from reviewer.formats.readers import limits
 from reviewer.formats.readers.conversations.imported_transcript import Transcript, case_id_for
 from reviewer.formats.readers.conversations.imported_turns import words
 from reviewer.formats.readers.conversations.messages import Conversation
+from reviewer.formats.readers.conversations.model_call import SEVERAL_CHOICES, has_several_choices
 from reviewer.formats.readers.conversations.offered_tools import offered_tools
 from reviewer.formats.readers.files.archive import Archive
 from reviewer.formats.readers.files.rows import Amount, BadRow, Count, ForeignRecord, Place, attempt, filled, has, shown
@@ -112,6 +113,7 @@ class _SampleReader:
         fields, events, attachments = _split_off_events(given)
         fields = attachments.put_into(fields)
         sample, notes = _Sample.model_validate(fields), Counter([EVENTS] if events else [])
+        notes[SEVERAL_CHOICES] += has_several_choices(sample.output)
         prompt = Conversation().extend(sample.input_messages).messages
         messages = _whole_conversation(sample)
         usage = (sample.model_usage or {}).get(self._eval.model, _Tokens())

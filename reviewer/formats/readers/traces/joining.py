@@ -2,25 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from dataclasses import replace
 from itertools import chain
 
 from reviewer.basics.errors import Problem
 from reviewer.basics.records import JsonObject, digest
 from reviewer.formats.readers.conversations.digging import dig_text, unpacked
 from reviewer.formats.readers.conversations.imported_transcript import Transcript
-from reviewer.formats.readers.conversations.model_call import choices_in, error_in
+from reviewer.formats.readers.conversations.model_call import SEVERAL_CHOICES, error_in, has_several_choices
 from reviewer.formats.readers.conversations.named_scores import Score, suggestion_from
 from reviewer.formats.readers.conversations.offered_tools import offered_tools
 from reviewer.formats.readers.conversations.tidy import Notes
 from reviewer.formats.readers.files.rows import Place, attempt, filled
 from reviewer.formats.readers.sources import adk_session
 from reviewer.formats.readers.traces import batch_files
-from reviewer.formats.readers.traces.said import Said, exchange_of, marks_of
-from reviewer.formats.readers.traces.span import Span
+from reviewer.formats.readers.traces.said import Exchange, Said, exchange_of, marks_of
+from reviewer.formats.readers.traces.span import NO_TIMES, Span
 from reviewer.formats.readers.traces.span_store import SpanStore
 from reviewer.formats.readers.traces.span_tree import Trace, sort_out
 from reviewer.formats.readers.traces.stitching import Stitcher
-from reviewer.model.run import OTHER_MODEL_CALLS, Usage
+from reviewer.model.hidden_content import is_hidden
+from reviewer.model.run import LOST_PARTS, OTHER_MODEL_CALLS, Usage
 
 _UNUSED = "Spans that add nothing to their conversation, such as HTTP requests and second records of a call"
 _EMPTY = "Traces and rows that hold no conversation, and were left out"
@@ -31,7 +34,13 @@ _REWRITTEN = "Earlier messages that a later model call words differently, which 
 _RECOVERED = "Failed model calls that the conversation went on from"
 _JOINED = "Logged calls that go on from an earlier one, and were joined to it"
 _CUT = "Conversations that go on from a response which is not in the files, and so lack their start"
-_CHOICES = "Responses with several choices, of which only the first is shown"
+_ANSWERS = "Model calls with several answers, which may be choices or steps, and are shown one after another"
+_DROPPED = (
+    "Spans of which the tracer dropped parts, so that checks on their runs cannot pass "
+    "(raise its limits on the number of attributes and events)"
+)
+_NOT_ASKED = "Traces that hold an answer but not what was asked, so that checks on their runs cannot pass"
+_NO_SESSION = "Traces whose session id the tracer hid, and which are each a run of their own"
 _NO_ANSWER = "The log holds no answer to the last model call."
 _NO_MESSAGES = (
     "This was read as {}, but none of it holds the messages of a model call. "
@@ -50,6 +59,8 @@ class Joiner:
     def add(self, span: Span) -> None:
         self._first.setdefault(span.kind, span)
         self._off_scale.update(score.name for score in span.scores if score.is_off_scale)
+        if is_hidden(span.session):  # it would join every session that was hidden
+            span.details, span.session = span.details | {"session": span.session}, ""
         if not span.trace:
             self._give_a_trace(span)
         self._store.add(span)
@@ -98,14 +109,25 @@ class Joiner:
                 yield call if isinstance(call, Problem) else attempt(call.place, self._transcript, [[call]])
 
     def _transcript(self, place: Place, traces: Iterable[list[Span]]) -> Transcript | None:
-        session = _Session()
+        session, as_first_read = _Session(), None
         for spans in traces:
+            if as_first_read or any(span.output_as_first_read for span in spans):
+                as_first_read = as_first_read or deepcopy(session)
+                as_first_read.add([replace(span, output=span.output_as_first_read or span.output) for span in spans])
             session.add(spans)
-        return session.transcript(place, self._off_scale) if session.source else None
+        if not session.source:
+            return None
+        first = as_first_read.transcript(place, self._off_scale) if as_first_read else None
+        return session.transcript(place, self._off_scale, first)
 
 
 def _ending(messages: list[Said]) -> str:
     return digest(marks_of([said for said in messages if said.role != "system"]))
+
+
+def _may_be_choices(call: Exchange) -> bool:
+    answers = [said for said in call.answered if said.role == "assistant" and said.marks]
+    return call.span.kind == "model" and len(answers) > 1 and isinstance(unpacked(call.span.output), list)
 
 
 class _Session:
@@ -122,15 +144,18 @@ class _Session:
         self._tools: dict[str, JsonObject] = {}
         self._fields: JsonObject = {}
         self._model = self._error = ""
+        self._is_timed: list[bool] = []  # for each step that is put in order by its time
 
     def add(self, spans: list[Span]) -> None:
         trace = sort_out(spans)
         self._scores += [score for span in spans for score in span.scores]
+        self._notes[_DROPPED] += sum(span.has_lost_parts for span in spans)
         if not trace.exchanges:
             self._notes[_UNUSED] += len(spans)
             return
         self._stitcher.add(trace)
         self._count(trace, spans)
+        self._count_doubts(trace, spans)
         self._error = self._error_of(trace)
         self.source = self.source or trace.exchanges[0].span.source
         self._keep_details(trace, spans)
@@ -146,9 +171,10 @@ class _Session:
             new = call.asked[len(call.history) :] + call.answered
             self._aside.append({"span": call.span.name, "messages": [said.message for said in new]})
 
-    def transcript(self, place: Place, off_scale: set[str]) -> Transcript:
+    def transcript(self, place: Place, off_scale: set[str], as_first_read: Transcript | None = None) -> Transcript:
         rewritten = list(self._stitcher.rewritten.values())
         self._notes[_REWRITTEN] += len(rewritten)
+        self._notes[NO_TIMES] += len(self._is_timed) > 1 and not all(self._is_timed)
         return Transcript(
             place=place,
             source=self.source,
@@ -164,8 +190,11 @@ class _Session:
                 "fields": self._fields,
                 OTHER_MODEL_CALLS: self._aside,
                 "rewritten_messages": rewritten,
+                # Without a trace's id, a run's id is made from its details, which must then stay as they were.
+                LOST_PARTS: True if self._traces and (self._notes[_DROPPED] or self._notes[_NOT_ASKED]) else None,
             },
             notes=self._notes,
+            as_first_read=as_first_read,
         )
 
     def _count(self, trace: Trace, spans: list[Span]) -> None:
@@ -181,7 +210,18 @@ class _Session:
         self._notes[_RECOVERED] += bool(self._error) + sum(bool(call.span.error) for call in trace.exchanges[:-1])
         for _, asked, answered in trace.exchanges:
             self._notes[_RAW] += any(said.is_raw for said in asked + answered)
-        self._notes[_CHOICES] += sum(len(choices_in(call.span.output)) > 1 for call in trace.exchanges)
+
+    def _count_doubts(self, trace: Trace, spans: list[Span]) -> None:
+        calls = trace.exchanges
+        for call in calls:
+            self._notes[SEVERAL_CHOICES] += call.span.has_more_choices or has_several_choices(call.span.output)
+            self._notes[_ANSWERS] += _may_be_choices(call)
+        self._notes[_NO_SESSION] += any(is_hidden(dig_text(span.details, "session")) for span in spans)
+        if spans[0].trace.startswith(_LOGGED):  # these calls follow each other by their history
+            self._is_timed.append(bool(spans[0].start))
+        else:
+            self._is_timed += [bool(span.start) for span in (*(call.span for call in calls), *trace.tools)]
+            self._notes[_NOT_ASKED] += any(call.answered for call in calls) and not any(call.asked for call in calls)
 
     def _error_of(self, trace: Trace) -> str:
         span, _, answered = trace.exchanges[-1]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from reviewer.basics.records import JsonObject
 from reviewer.formats.readers.conversations.digging import as_list, dig, dig_count, dig_text, objects, unpacked
-from reviewer.formats.readers.conversations.model_call import asked_in, tools_in
+from reviewer.formats.readers.conversations.model_call import asked_in, has_several_choices, tools_in
 from reviewer.formats.readers.conversations.named_scores import Score
 from reviewer.formats.readers.files.rows import filled
 from reviewer.formats.readers.traces.span import Event, Kind, Span
@@ -85,7 +85,9 @@ def add_event(span: Span, event: Logged) -> None:
         span.scores.append(Score(dig_text(event.attributes, "gen_ai.evaluation.name"), value, why))
     elif name in _ROLE_EVENTS:
         span.events.append(Event(event.time, False, _logged(_ROLE_EVENTS[name], fields)))
-    elif name == "gen_ai.choice" and not dig_count(fields, "index"):
+    elif name == "gen_ai.choice" and dig_count(fields, "index"):
+        span.has_more_choices = True
+    elif name == "gen_ai.choice":
         span.events.append(Event(event.time, True, _logged("assistant", fields.get("message", fields))))
     elif name.startswith("gen_ai."):
         _add_messages(span, event.attributes | fields)
@@ -123,13 +125,25 @@ def _add_messages(span: Span, attributes: JsonObject) -> None:
     span.input = asked or span.input
     flattened = _numbered_messages(attributes, "assistant", "llm.output_messages", "gen_ai.completion")
     answered = dig(attributes, "gen_ai.output.messages") or flattened or dig(attributes, *_OUTPUT)
-    span.output = _as_choices(answered, attributes) or _vercel_answer(attributes) or span.output
+    if (dig_count(attributes, "gen_ai.request.choice.count") or 0) > 1:
+        answered = _as_choices(answered)
+    elif _are_choices(flattened, attributes):
+        span.output_as_first_read, answered = answered, _as_choices(answered)
+    span.output = answered or _vercel_answer(attributes) or span.output
 
 
-def _as_choices(answered: Any, attributes: JsonObject) -> Any:
-    """Where several answers were asked for, each message is one of them."""
-    choices = objects(answered) if (dig_count(attributes, "gen_ai.request.choice.count") or 0) > 1 else []
-    return {"choices": [{"message": choice} for choice in choices]} if choices else answered
+def _as_choices(answered: Any) -> Any:
+    choices = [{"message": choice} for choice in objects(answered)]
+    return {"choices": choices} if choices else answered
+
+
+def _are_choices(numbered: list[JsonObject], attributes: JsonObject) -> bool:
+    """Tracers also number the steps of one answer, such as a thought and then a call."""
+    if len(numbered) < 2:
+        return False
+    asked_for = dig_count(unpacked(dig(attributes, "llm.invocation_parameters")), "n", "candidate_count") or 1
+    each_ends = all(one["role"] == "assistant" and one.get("finish_reason") and one["content"] for one in numbered)
+    return asked_for > 1 or each_ends or has_several_choices(dig(attributes, "output.value"))
 
 
 def _numbered(attributes: JsonObject, prefix: str) -> list[JsonObject]:

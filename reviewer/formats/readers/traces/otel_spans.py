@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from reviewer.basics.records import JsonObject
-from reviewer.formats.readers.conversations.digging import as_list, dig, dig_text, objects, only_objects, unpacked
+from reviewer.formats.readers.conversations.digging import (
+    as_list,
+    dig,
+    dig_count,
+    dig_text,
+    objects,
+    only_objects,
+    unpacked,
+)
 from reviewer.formats.readers.files.rows import Place, has
 from reviewer.formats.readers.traces import otel_attributes
 from reviewer.formats.readers.traces.span import Span, moment
@@ -14,6 +22,7 @@ _SCOPES = ("scope_spans", "instrumentation_library_spans", "scope_logs")
 _TRACE = ("trace_id", "context.trace_id", "traceID", "spanContext.traceId")
 _SPAN = ("span_id", "context.span_id", "spanID", "spanContext.spanId")
 _PARENT = ("parent_span_id", "parent_id", "parentSpanID", "parent_span_context.span_id", "parent.span_id")
+_DROPPED = ("dropped_attributes_count", "dropped_events_count")
 _SCALARS = ("string_value", "int_value", "double_value", "bool_value", "bytes_value")
 
 
@@ -36,12 +45,15 @@ def read(place: Place, row: JsonObject) -> Iterator[Span]:
 
 def _span(place: Place, record: JsonObject) -> Span:
     parents = [dig_text(record, *_PARENT), *(dig_text(link, "spanID") for link in objects(record.get("references")))]
+    attributes = _attributes(record)
+    events = objects(dig(record, "events", "span_events", "logs"))
     span = Span(
         place=place,
         source="opentelemetry",
         trace=_id(dig_text(record, *_TRACE)),
         id=_id(dig_text(record, *_SPAN, "id")),
         parent=_id(next(filter(None, parents), "")),
+        has_lost_parts=_has_lost_parts([record, *events], attributes),
     )
     if "body" in record:  # a log record, which tells more about the span that it names
         otel_attributes.add_event(span, _event(record))
@@ -49,11 +61,15 @@ def _span(place: Place, record: JsonObject) -> Span:
     span.name = dig_text(record, "name", "operation_name")
     span.start = moment(dig(record, "start_time_unix_nano", "start_time", "timestamp"))
     span.end = moment(dig(record, "end_time_unix_nano", "end_time"))
-    attributes = _attributes(record)
-    events = objects(dig(record, "events", "span_events", "logs"))
     otel_attributes.describe(span, attributes, list(map(_event, events)))
     span.error = _error(record, attributes, events)
     return span
+
+
+def _has_lost_parts(records: list[JsonObject], attributes: JsonObject) -> bool:
+    """OTLP has the counts on a span and on each event. Jaeger has them among the tags."""
+    counts = [dig_count(record, name) for record in records for name in _DROPPED]
+    return any(counts) or any(dig_count(attributes, f"otel.{name}") for name in _DROPPED)
 
 
 def _id(text: str) -> str:

@@ -14,6 +14,8 @@ from reviewer.formats.readers.files.rows import Place
 # Without a kind, a span only groups others.
 Kind = Literal["model", "tool", "helper", "state", "request", "response", "event", ""]
 
+NO_TIMES = "Runs whose order may be wrong, since a step has no time that can be read (a number, or 2025-01-31 14:05:00)"
+
 _MERGED = ("place", "source", "events", "scores", "details")
 _LATEST = 2**63  # that SQLite can hold
 
@@ -40,6 +42,9 @@ class Span:
     end: float = 0
     input: Any = None
     output: Any = None
+    output_as_first_read: Any = None  # choices, which an earlier release took for messages that follow each other
+    has_more_choices: bool = False  # than `output` and `events` hold
+    has_lost_parts: bool = False
     events: list[Event] = field(default_factory=list)
     error: str = ""
     call_id: str = ""  # of the tool call that it carries out
