@@ -11,6 +11,7 @@ from reviewer.model.totals.standing import BY_CLOCK
 from reviewer.workspace.workspace import Workspace
 
 ANSWER = re.compile(rb"cases? match")
+ANY_MATCHES = re.compile(rb"cases? match|first matches")
 COMMON = "thanks"  # nearly every reply has it
 
 
@@ -33,11 +34,15 @@ def begin(reviewer, words):
 
 
 def search(reviewer, words):
+    """The milliseconds until there are matches to review, and until all of them are counted."""
     began = begin(reviewer, words)
-    reviewer.terminal.frame_with(ANSWER.search)
-    taken = perf_counter() - began
+    frame = reviewer.terminal.frame_with(ANY_MATCHES.search)
+    to_first = perf_counter() - began
+    if not ANSWER.search(frame):
+        reviewer.terminal.frame_with(ANSWER.search)
+    to_all = perf_counter() - began
     reviewer.pause(0.2)
-    return taken * 1000
+    return to_first * 1000, to_all * 1000
 
 
 def first_search(reviewer, words, keys):
@@ -59,13 +64,16 @@ def against_small(bench, name, suite, small):
         small_building, _ = first_search(small_app, small_words.pop(), 0)
 
         def medians(pairs):
-            taken = [(search(large_app, one), search(small_app, other)) for one, other in pairs]
+            taken = [(*search(large_app, one), search(small_app, other)[1]) for one, other in pairs]
             return map(middle, zip(*taken, strict=True))
 
-        rare = medians(zip(words, small_words, strict=True))
-        common = medians([(COMMON, COMMON)] * bench.size(3, 1))
-    yield Figure(f"search for a word that one run has, {name}, against 660 runs", *rare, "ms", 3, 1.5)
-    yield Figure("the same, for a word that nearly all have", *common, "ms", 3, 1.5)
+        _, rare, small_rare = medians(zip(words, small_words, strict=True))
+        first, common, small_common = medians([(COMMON, COMMON)] * bench.size(5, 1))
+    yield Figure(f"search for a word that one run has, {name}, against 660 runs", rare, small_rare, "ms", 3, 1.5)
+    yield Figure(
+        "a word that nearly all have, until the first matches can be reviewed", first, small_common, "ms", 3, 1.5
+    )
+    yield Figure("the same, until all are counted", common, small_common, "ms", 3, 1.5)
     yield Figure("the first search, which builds the index", building, small_building, "s")
     if meanwhile:
         idle = bench.once(next_run.baseline)

@@ -20,6 +20,15 @@ def no_collection() -> Iterator[None]:
             gc.enable()
 
 
+@contextmanager
+def made_for_good() -> Iterator[None]:
+    """For work whose objects live until the exit. Each later walk over them would delay a key press."""
+    gc.collect()  # or the garbage that is there now would be kept for good too
+    with no_collection():
+        yield
+        gc.freeze()
+
+
 @cache
 def import_for_good(name: str) -> ModuleType:
     """For a heavy module. Its objects live until the exit, and each walk over them would delay a key press."""

@@ -1,7 +1,8 @@
 """The cases that have runs waiting for a verdict, in the order of their ranks."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import closing
 
 from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
@@ -42,12 +43,16 @@ class CaseRanking:
 
     def first(self, pick: Callable[[CaseAddress], RunSummary | None]) -> RunSummary | None:
         """Goes down the cases until `pick` gives a run of one."""
-        run, tried = None, []
-        while run is None and self.top_rank() is not None:
-            _, address = self._heap[0]
-            run = pick(address)
-            if run is None:
-                tried.append(heapq.heappop(self._heap))
-        for entry in tried:
-            heapq.heappush(self._heap, entry)
-        return run
+        with closing(self.in_order()) as cases:
+            return next(filter(None, map(pick, cases)), None)
+
+    def in_order(self) -> Generator[CaseAddress, None, None]:
+        """Close it before the ranking is used again."""
+        passed = []
+        try:
+            while self.top_rank() is not None:
+                passed.append(heapq.heappop(self._heap))
+                yield passed[-1][1]
+        finally:
+            for entry in passed:
+                heapq.heappush(self._heap, entry)

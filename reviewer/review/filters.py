@@ -34,9 +34,14 @@ class Filter:
     blind: bool = False  # other people's notes and tags are not searched
     is_rough: bool = False  # `runs` gives all, and only `rules` tells whether the swept rule applies to one
     found: FoundWords | None = None  # without it, every run is read for the words
+    among: frozenset[CaseAddress] | None = None  # the first matches of a search that goes on
 
     def __bool__(self) -> bool:
         return bool(self.words or self.terms)
+
+    @property
+    def is_partial(self) -> bool:
+        return self.among is not None
 
     @property
     def revisits(self) -> bool:
@@ -55,11 +60,8 @@ class Filter:
 
     def cases(self, workspace: Workspace) -> Collection[CaseAddress]:
         """Those that may match, in the suite's order."""
-        likely = self.found.likely_cases(workspace) if self.found else None
-        if likely is None:
-            return workspace.cases
-        places = workspace.places
-        return sorted((CaseAddress(address) for address in likely if address in places), key=places.__getitem__)
+        likely = self.found.likely_cases(workspace) if self.found else self.among
+        return workspace.cases if likely is None else list(filter(likely.__contains__, workspace.places))
 
     def note_if_matching(self, workspace: Workspace, address: CaseAddress, matching: Matching) -> None:
         result = workspace.totals.of_case(address)
@@ -68,6 +70,8 @@ class Filter:
 
     def runs(self, workspace: Workspace, result: CaseResult) -> list[RunSummary] | None:
         """The case's runs that match. None if the case is filtered out."""
+        if self.among is not None and result.address not in self.among:
+            return None
         if self.is_rough:
             return result.runs
         if not (self._allows("case", result.address) and self._allows("difficulty", result.case.difficulty)):

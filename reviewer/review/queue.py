@@ -3,7 +3,7 @@
 Cases are ranked, and a case is finished before the next begins, so that its rule and expectation are read once.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from math import inf
 from typing import Literal
@@ -71,6 +71,8 @@ class Queue:
     def scope(self) -> str:
         """Words to end "nothing is left" with, so that it never claims more than this queue has looked at."""
         share = f" in share {self.share}" if self.share else ""
+        if self.filter.is_partial:
+            return f"{share} among the matches found so far"
         return f"{share} under this filter" if self.filter else share
 
     def next(self, after: RunSummary | None = None, in_a_hurry: bool = False) -> RunSummary | None:
@@ -90,6 +92,11 @@ class Queue:
             self._passed_over.clear()
             return self.next()
         return run
+
+    def cases_in_order(self) -> Generator[CaseAddress, None, None]:
+        """Those with a run that waits. Close it before the queue is used again."""
+        self._catch_up()
+        return self._ranking.in_order()
 
     def pass_over(self, run: RunSummary) -> None:
         """It comes up again after all the others."""
@@ -139,14 +146,17 @@ class Queue:
             self._rank(address, checked=True)
         self._changes = changes
 
-    def rank_in_steps(self) -> Iterator[None]:
-        """For a queue that is not in use yet. Checks read runs from disk, so they are left for later."""
+    def rank_in_steps(self) -> Iterator[CaseAddress]:
+        """Gives each case that it has looked at. For a queue that is not in use yet.
+
+        Checks read runs from disk, so they are left for later.
+        """
         cases, changes = self.workspace.cases, self.workspace.changes()
         self._ranking = CaseRanking()
         self._place_of = self.workspace.places.__getitem__
         for address in self.filter.cases(self.workspace):
             self._rank(address, checked=False)
-            yield
+            yield address
             if changes.must_start_afresh:
                 return
         self._changes = changes

@@ -57,6 +57,10 @@ class WordSearch:
         except sqlite3.DatabaseError as error:
             raise UserError(f"The search could not be finished ({error}). See that the disk has room.") from error
 
+    def stop(self) -> None:
+        """Frees what it has found."""
+        self._steps.close()
+
     def result(self, order: Order) -> tuple[Queue, Matching | None]:
         """The filtered queue, and the cases that match, unless those must be worked out again."""
         is_ready = self._queue.order == order and not self._changes.must_start_afresh
@@ -74,12 +78,9 @@ class WordSearch:
         """Most of a large suite may match."""
         workspace, only = self._workspace, self.filter
         self._queue, self._changes = Queue(workspace, self._queue.order, only, only.blind), workspace.changes()
-        for address in only.cases(workspace):
+        for address in self._queue.rank_in_steps():
             only.note_if_matching(workspace, address, self._matching)
             yield
-            if self._changes.must_start_afresh:
-                return
-        yield from self._queue.rank_in_steps()
 
     def _find_words(self, search: TextSearch) -> Generator[None, None, None]:
         workspace = self._workspace

@@ -13,7 +13,7 @@ from random import Random
 import pytest
 
 from reviewer.model.searched_text import run_text
-from reviewer.review import word_search
+from reviewer.review import first_matches, word_search
 from reviewer.review.filters import parse_filter
 from reviewer.review.marking import Mark, mark
 from reviewer.review.queue import Queue
@@ -181,7 +181,7 @@ def test_a_change_at_any_step_of_a_search_is_in_its_queue(workspace, runs, chang
             break
         for path in list(workspace.folder.rglob("*.*")):
             path.write_bytes(files[path]) if path in files else path.unlink()
-    assert steps > 3
+    assert steps > 2
 
 
 def test_a_line_that_was_half_written_is_found_once_it_is_whole(workspace, runs):
@@ -316,3 +316,64 @@ async def test_a_long_search_can_be_stopped_and_ends_with_its_answer(suite, runs
         await search_for(user, "привет")
         await user.sees("1 case matches")
         assert user.session.run.id == runs[4]
+
+
+@pytest.fixture
+def large(monkeypatch):
+    """The suite counts as large, and there is time to read only one case for the first matches."""
+    monkeypatch.setattr(first_matches, "MOST_RUNS_WITHOUT_FIRST_MATCHES", 0)
+    monkeypatch.setattr(first_matches, "_SECONDS", -1)
+
+
+async def test_the_first_matches_are_reviewed_while_a_search_goes_on(suite, runs, hold_up, large):
+    async with opened(suite, order="suite") as user:
+        await search_for(user, "l")
+        await user.sees("These are the first matches")
+        assert user.session.outline.cases == {"1": ["easy"]}
+        assert "so far: l" in user.screen and "still searching" in user.pane("header")
+        await user.press("y", "n")
+        await user.sees("That was the last among the matches found so far")
+        hold_up()
+        await user.sees("3 cases match, with 3 runs to look at")
+        assert "so far" not in user.pane("tree")
+        await user.press("tab")
+        assert user.session.run.id in runs[2:4]
+
+
+@pytest.mark.parametrize("typed", ["l", "l difficulty:easy,hard"])
+async def test_the_end_of_a_search_leaves_a_person_on_the_match_they_are_reading(suite, runs, hold_up, large, typed):
+    async with opened(suite, order="suite") as user:
+        await search_for(user, typed)
+        await user.sees("These are the first matches")
+        await user.press("tab")
+        reading = user.session.run
+        hold_up()
+        await user.sees("cases match")
+        assert user.session.run is reading
+        assert user.session.outline.cases["1"] == ["easy", "hard"]
+
+
+async def test_a_word_in_the_run_being_read_is_sought_there_first(suite, runs, hold_up, large):
+    async with opened(suite, order="suite") as user:
+        await user.press("j")
+        reading = user.session.run
+        await search_for(user, "l")
+        await user.sees("These are the first matches")
+        assert user.session.run is reading and reading.address == "1/hard"
+
+
+@pytest.mark.parametrize("keys", [["escape"], ["B"], ["/", "ctrl+u", *"abcd", "enter"]], ids=["Esc", "blind", "anew"])
+async def test_first_matches_never_outlast_their_search(suite, runs, hold_up, large, keys):
+    async with opened(suite, order="suite") as user:
+        whole = user.session.outline.cases
+        await search_for(user, "l")
+        await user.sees("These are the first matches")
+        await user.press(*keys)
+        assert not user.session.queue.filter and user.session.outline.cases == whole
+
+
+async def test_a_filter_on_verdicts_waits_for_all_its_matches(suite, runs, hold_up, large):
+    async with opened(suite, order="suite") as user:
+        await search_for(user, "l verdict:none")
+        await user.sees("Still searching")
+        assert not user.session.queue.filter

@@ -1,8 +1,8 @@
 """The formats that `export` writes.
 
 To add one, write a module with a `rows` function and a name that no other module has. Put it in FORMATS, from which
-the command and the app take their choices, give it a row in docs/formats.md, and run
-`python -m tests.command_reference`. `training/kto.py` is a short example.
+the command and the app take their choices, and give it a row in docs/formats.md.
+`training/kto.py` is a short example.
 """
 
 from collections.abc import Callable, Iterator

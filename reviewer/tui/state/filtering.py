@@ -3,9 +3,11 @@
 from typing import TYPE_CHECKING
 
 from reviewer.basics.errors import UserError
+from reviewer.basics.garbage_collector import made_for_good
 from reviewer.basics.text import count
 from reviewer.model.run_summary import RunSummary
 from reviewer.review.filters import Filter, Matching, parse_filter
+from reviewer.review.first_matches import first_matches, may_begin_early
 from reviewer.review.queue import Queue
 from reviewer.tui.state.cursor import Cursor
 from reviewer.tui.state.session import Searching, Session
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 _NEXT_MATCH = " ) goes to the next match."
 _SECONDS_FOR_A_KEY = 0.1  # a search rests after each, so that its answer is drawn first
 _SECONDS_BEFORE_GOING_ON = 0.1  # a search that takes longer goes on while the person reviews
+_SECONDS_BEFORE_FIRST_MATCHES = 0.02
 
 
 def rule_to_sweep(session: Session) -> str | None:
@@ -26,11 +29,12 @@ def rule_to_sweep(session: Session) -> str | None:
 
 
 def set_filter(session: Session, typed: str) -> None:
-    workspace, old = session.workspace, session.queue
-    only = parse_filter(workspace, typed, old.blind)
+    workspace = session.workspace
+    only = parse_filter(workspace, typed, session.queue.blind)
     if "suggestion" in only.terms or only.terms.get("verdict", set()) - {"not-mine"}:
         session.refuse_if_blind()
-    session.searching = None
+    stop_searching(session)
+    old = session.queue
     is_unread = bool(only and workspace.saved)  # to read every case from the opening index takes seconds
     if only.words or is_unread:
         from reviewer.review.word_search import WordSearch, needs_index, text_index
@@ -44,12 +48,26 @@ def set_filter(session: Session, typed: str) -> None:
 
 
 def _begin(session: Session, search: "WordSearch") -> None:
-    search.go_on(_SECONDS_BEFORE_GOING_ON)
+    only = search.filter
+    is_early = may_begin_early(session.queue, only)
+    search.go_on(_SECONDS_BEFORE_FIRST_MATCHES if is_early else _SECONDS_BEFORE_GOING_ON)
     if search.is_done:
         _apply(session, *search.result(session.queue.order))
+        return
+    if is_early and (first := first_matches(session.queue, only, session.run)):
+        _apply(session, first)
     else:
-        session.searching = Searching(search, session.cursor)
-        session.say(f"Still searching for {search.filter.typed}. You can review meanwhile, and Esc stops the search.")
+        session.say(f"Still searching for {only.typed}. You can review meanwhile, and Esc stops the search.")
+    session.searching = Searching(search, session.cursor)
+
+
+def stop_searching(session: Session) -> None:
+    """Its first matches go too, or they would pass for all that match."""
+    if session.searching:
+        session.searching.search.stop()
+    session.searching, old = None, session.queue
+    if old.filter.is_partial:
+        session.set_queue(Queue(session.workspace, old.order, blind=old.blind), move=False)
 
 
 def go_on_searching(session: Session, seconds: float, may_end: bool) -> None:
@@ -57,12 +75,13 @@ def go_on_searching(session: Session, seconds: float, may_end: bool) -> None:
         return
     search, began_at = session.searching
     try:
-        search.go_on(seconds)
+        with made_for_good():  # the cases that it reads stay in memory
+            search.go_on(seconds)
         if search.is_done and may_end:
             session.searching = None
             _apply_later(session, began_at, *search.result(session.queue.order))
     except UserError as error:
-        session.searching = None
+        stop_searching(session)
         session.complain(error)
 
 
@@ -74,10 +93,11 @@ def _apply_later(session: Session, began_at: Cursor, queue: Queue, matching: Mat
     if not any(session.outline.cases.values()):
         session.set_queue(old, move=False)
         raise UserError(f"Nothing matches {queue.filter.typed}")
-    if session.cursor != began_at or session.watching:
+    is_on_a_match = old.filter.is_partial and session.run is not None
+    if not is_on_a_match and (session.cursor != began_at or session.watching):
         _say_what_matches(session, step=" Tab goes to the first." if session.queue.left else "")
         return
-    if not _is_sought_in(session, session.run) and session.go_to_next():
+    if not (is_on_a_match or _is_sought_in(session, session.run)) and session.go_to_next():
         session.jumped_at = now()
     _say_what_matches(session, step=_NEXT_MATCH if queue.filter.words else "")
 
@@ -116,6 +136,9 @@ def _is_sought_in(session: Session, run: RunSummary | None) -> bool:
 
 def _say_what_matches(session: Session, step: str) -> None:
     only = session.queue.filter
+    if only.is_partial:
+        session.say(f"These are the first matches. You can review them while the search goes on.{step} Esc stops it.")
+        return
     if swept := only.swept(session.workspace):
         left = ("up to " if only.is_rough else "") + count(session.queue.left, "run")
         session.say(f"Going through rule {swept} alone: {left} to look at. Esc ends that.")

@@ -40,7 +40,7 @@ class _Following(NamedTuple):
 
 
 class Searching(NamedTuple):
-    """A search that has not ended. Until it does, the tree and the queue stay as they were."""
+    """A search that has not ended. Meanwhile the tree and the queue stay as they were, or hold its first matches."""
 
     search: "WordSearch"
     cursor: Cursor  # where it was begun

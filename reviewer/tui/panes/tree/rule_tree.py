@@ -21,7 +21,8 @@ class RuleTree(VirtualPane):
 
     def repaint(self) -> None:
         outline = self._session.outline
-        typed = self._session.queue.filter.typed
+        only = self._session.queue.filter
+        typed = f"so far: {only.typed}" if only.is_partial else only.typed
         self.set_titles("Rules", f"/ {typed}" if typed else "one mark per run" if self._session.run else "")
         self.set_length(len(outline.rows))
         if self._session.cursor.row != self._row:

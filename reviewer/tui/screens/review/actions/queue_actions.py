@@ -6,7 +6,7 @@ from textual.screen import Screen
 
 from reviewer.review.queue import Order, Queue
 from reviewer.tui.screens.review.review_layout import ReviewLayout, review_action
-from reviewer.tui.state.filtering import set_filter
+from reviewer.tui.state.filtering import set_filter, stop_searching
 
 _ORDERS: dict[Order, str] = {
     "risk": "Likely breaks come first.",
@@ -38,6 +38,6 @@ class QueueActions(ReviewLayout):
     def action_toggle_blind(self) -> None:
         session, old = self.session, self.session.queue
         order: Order = "random" if old.order == "random" else "risk"
-        session.searching = None
+        stop_searching(session)
         session.set_queue(Queue(session.workspace, order, blind=not old.blind))
         session.say("Blind mode is off." if old.blind else "Blind mode: every run that you have not judged comes up.")

@@ -16,7 +16,7 @@ from reviewer.model.share import lot_of_case
 from reviewer.model.suite import Case
 from reviewer.tui.panes.conversation.run_panes import view_under_cursor
 from reviewer.tui.screens.review.review_layout import MODEL_CALLS, ReviewLayout, SessionChanged, review_action
-from reviewer.tui.state.filtering import set_filter
+from reviewer.tui.state.filtering import set_filter, stop_searching
 
 if TYPE_CHECKING:
     from reviewer.running.batch import Batch
@@ -50,7 +50,7 @@ class RunActions(ReviewLayout):
             session.replay = None
             self.workers.cancel_group(self, _REPLAYS)
         elif session.searching:
-            session.searching = None
+            stop_searching(session)
             session.say("The search was stopped before it had an answer. The next one goes on from there.")
         elif self.workers.cancel_group(self, MODEL_CALLS):
             session.say("Stopped. All that had finished is saved.")
