@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from time import monotonic
 
-from reviewer.model.run_summary import RunSummary
+from reviewer.model.totals.results import CaseResult
 from reviewer.review.filters import Filter
 from reviewer.review.queue import Queue
 
@@ -19,7 +19,7 @@ def may_begin_early(queue: Queue, only: Filter) -> bool:
     return is_large and not (only.revisits or only.is_rough)
 
 
-def first_matches(queue: Queue, only: Filter, in_view: RunSummary | None) -> Queue | None:
+def first_matches(queue: Queue, only: Filter, in_view: CaseResult | None) -> Queue | None:
     """Reads cases for a moment: the one in view, then those that `queue` has next. None if none of them matches."""
     workspace, matches, until = queue.workspace, set(), monotonic() + _SECONDS
     with closing(queue.cases_in_order()) as waiting:

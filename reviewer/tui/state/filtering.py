@@ -54,7 +54,7 @@ def _begin(session: Session, search: "WordSearch") -> None:
     if search.is_done:
         _apply(session, *search.result(session.queue.order))
         return
-    if is_early and (first := first_matches(session.queue, only, session.run)):
+    if is_early and (first := first_matches(session.queue, only, session.result)):
         _apply(session, first)
     else:
         session.say(f"Still searching for {only.typed}. You can review meanwhile, and Esc stops the search.")
