@@ -31,8 +31,10 @@ class Tallies:
             if self._by == "people":
                 self._count_other_verdicts(result)
             most_runs -= max(len(result.runs), 1)
-        for tally in (self.overall, *self.by_rule.values()):
-            tally.is_complete = not (self._changed or self._left)
+        is_complete = not (self._changed or self._left)
+        if self.overall.is_complete != is_complete:
+            for tally in (self.overall, *self.by_rule.values()):
+                tally.is_complete = is_complete
 
     def _next_case(self) -> CaseAddress:
         if self._changed:

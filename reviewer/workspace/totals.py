@@ -40,7 +40,9 @@ class Totals:
         return self._work_out(address, by, version)
 
     def of_rule(self, rule: Rule, by: Source = "people", patience: float = inf) -> RuleResult:
-        return self._tallied(by, patience)[rule.id]
+        result = self._by_rule(by)[rule.id]
+        result.tally = self.tallies(by, patience).by_rule[rule.id]
+        return result
 
     def of_suite(self, by: Source = "people", only: Sequence[Rule] = (), patience: float = inf) -> SuiteResult:
         """`patience` is the most runs to add to the rules' tallies now. Until these are complete, they say so."""
