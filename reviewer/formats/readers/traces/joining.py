@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
-from dataclasses import replace
 from itertools import chain
 
 from reviewer.basics.errors import Problem
@@ -109,16 +107,10 @@ class Joiner:
                 yield call if isinstance(call, Problem) else attempt(call.place, self._transcript, [[call]])
 
     def _transcript(self, place: Place, traces: Iterable[list[Span]]) -> Transcript | None:
-        session, as_first_read = _Session(), None
+        session = _Session()
         for spans in traces:
-            if as_first_read or any(span.output_as_first_read for span in spans):
-                as_first_read = as_first_read or deepcopy(session)
-                as_first_read.add([replace(span, output=span.output_as_first_read or span.output) for span in spans])
             session.add(spans)
-        if not session.source:
-            return None
-        first = as_first_read.transcript(place, self._off_scale) if as_first_read else None
-        return session.transcript(place, self._off_scale, first)
+        return session.transcript(place, self._off_scale) if session.source else None
 
 
 def _ending(messages: list[Said]) -> str:
@@ -171,7 +163,7 @@ class _Session:
             new = call.asked[len(call.history) :] + call.answered
             self._aside.append({"span": call.span.name, "messages": [said.message for said in new]})
 
-    def transcript(self, place: Place, off_scale: set[str], as_first_read: Transcript | None = None) -> Transcript:
+    def transcript(self, place: Place, off_scale: set[str]) -> Transcript:
         rewritten = list(self._stitcher.rewritten.values())
         self._notes[_REWRITTEN] += len(rewritten)
         self._notes[NO_TIMES] += len(self._is_timed) > 1 and not all(self._is_timed)
@@ -190,11 +182,9 @@ class _Session:
                 "fields": self._fields,
                 OTHER_MODEL_CALLS: self._aside,
                 "rewritten_messages": rewritten,
-                # Without a trace's id, a run's id is made from its details, which must then stay as they were.
-                LOST_PARTS: True if self._traces and (self._notes[_DROPPED] or self._notes[_NOT_ASKED]) else None,
+                LOST_PARTS: True if self._notes[_DROPPED] or self._notes[_NOT_ASKED] else None,
             },
             notes=self._notes,
-            as_first_read=as_first_read,
         )
 
     def _count(self, trace: Trace, spans: list[Span]) -> None:

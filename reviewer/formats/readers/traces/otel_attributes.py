@@ -125,10 +125,8 @@ def _add_messages(span: Span, attributes: JsonObject) -> None:
     span.input = asked or span.input
     flattened = _numbered_messages(attributes, "assistant", "llm.output_messages", "gen_ai.completion")
     answered = dig(attributes, "gen_ai.output.messages") or flattened or dig(attributes, *_OUTPUT)
-    if (dig_count(attributes, "gen_ai.request.choice.count") or 0) > 1:
+    if (dig_count(attributes, "gen_ai.request.choice.count") or 0) > 1 or _are_choices(flattened, attributes):
         answered = _as_choices(answered)
-    elif _are_choices(flattened, attributes):
-        span.output_as_first_read, answered = answered, _as_choices(answered)
     span.output = answered or _vercel_answer(attributes) or span.output
 
 

@@ -42,7 +42,6 @@ class Span:
     end: float = 0
     input: Any = None
     output: Any = None
-    output_as_first_read: Any = None  # choices, which an earlier release took for messages that follow each other
     has_more_choices: bool = False  # than `output` and `events` hold
     has_lost_parts: bool = False
     events: list[Event] = field(default_factory=list)
