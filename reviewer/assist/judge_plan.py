@@ -9,10 +9,12 @@ from reviewer.model.address import CaseAddress
 from reviewer.model.run_summary import RunSummary
 from reviewer.model.share import Share
 from reviewer.model.suite import Case, Rule
-from reviewer.model.verdict import Judgement, Verdict
+from reviewer.model.verdict import Judgement, Suggestion, Verdict
 from reviewer.workspace.lookup import find_cases, find_rules
 from reviewer.workspace.share_workspace import lot
 from reviewer.workspace.workspace import Workspace
+
+_GAPS = "The judge found no break, but the tracer hid or dropped part of this conversation."
 
 
 class Subject(NamedTuple):
@@ -90,6 +92,12 @@ class JudgePlan:
         """The newest judge is the one shown. Where another has spoken since, this one's answers are stored again."""
         self._workspace.add_judgements(self._superseded)
 
+    def weighed(self, subject: Subject, suggestion: Suggestion) -> Suggestion:
+        """A judge can find a break in what it is shown, but cannot clear what it is not."""
+        if suggestion.verdict in ("kept", "na") and self._workspace.suggestions.has_gaps(subject.run):
+            return suggestion.model_copy(update={"verdict": "unsure", "why": f"{_GAPS} {suggestion.why}".strip()})
+        return suggestion
+
     def save(self, judgements: list[Judgement]) -> None:
         self._workspace.add_judgements(judgements)
         self.verdicts.update(judgement.suggestion.verdict for judgement in judgements)
@@ -119,7 +127,8 @@ class JudgePlan:
         if not verdicts:
             return judged
         not_applying = f", {verdicts['na']:,} where the rule does not apply" if verdicts["na"] else ""
-        return f"{judged}: {verdicts['kept']:,} suggested kept, {verdicts['broken']:,} broken{not_applying}"
+        unsure = f", {verdicts['unsure']:,} unsure" if verdicts["unsure"] else ""
+        return f"{judged}: {verdicts['kept']:,} suggested kept, {verdicts['broken']:,} broken{unsure}{not_applying}"
 
     def _sort_out(self, distinct: Iterable[Subject], judge_of: Callable[[Subject], str]) -> None:
         for subject in distinct:

@@ -60,7 +60,7 @@ class Judging(Questions[Subject]):
         examples = self._examples_for(subject)
         question = judge_prompt.question(subject.rule, subject.case, run, examples, with_prompt)
         if answer := await self._ask(asker, question, judge_prompt.SCHEMA):
-            suggestion = judge_prompt.suggestion(answer, run)
+            suggestion = self.plan.weighed(subject, judge_prompt.suggestion(answer, run))
             if suggestion.verdict == "broken" and (answer.get("quote") or "").strip() and not suggestion.quote:
                 self.dropped["quote", "the words are not in the run. The suggestion stays"] += 1
             judgement = Judgement(

@@ -59,7 +59,7 @@ class PythonJudging(Calls):
     async def _do(self, subject: Subject) -> None:
         line = blind_line(self._workspace, subject)
         try:
-            suggestion = await self._function.ask(line)
+            suggestion = self.plan.weighed(subject, await self._function.ask(line))
         except NoAnswer as error:
             self._fail(f"run {subject.run.id} under rule {subject.rule.id}: {error}")
         else:

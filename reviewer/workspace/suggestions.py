@@ -108,6 +108,9 @@ class Suggestions:
         wording = self._contents.wording_id(run.address, rule_id or run.rule)
         return next(iter(judgements.of(wording, run.output)), None) if wording else None
 
+    def has_gaps(self, run: RunSummary) -> bool:
+        return self._facts(run.id).has_gaps
+
     def route(self, run: RunSummary) -> Route | None:
         """Where the run went. Only for an imported run in a suite with a `handover_tool` does that take reading it."""
         contents = self._contents

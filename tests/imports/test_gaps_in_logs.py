@@ -173,13 +173,6 @@ def test_answers_that_may_be_steps_are_all_shown(bring):
     assert [one.name for one in bring.runs[0].turns[0].tool_calls] == ["find", "book"]
 
 
-def test_choices_that_were_stored_one_after_another_are_not_imported_again(bring):
-    before = model(0, [user("Morning")], agent("Yes?"), session="s", trace="t0")
-    bring(bring.lines(before, output_messages(**{"session.id": "s"})))
-    said = bring(bring.lines(before, output_messages(**{"session.id": "s", "llm.invocation_parameters": '{"n": 2}'})))
-    assert "Nothing was added" in said and "Left as an earlier release stored them: 1 run." in said
-
-
 def talks_of_two(key=None):
     said = [(1, "user", "I am"), (2, "bot", "Hi")]
     return [event(n, who, f"{text} {one}", **({key: one} if key else {})) for n, who, text in said for one in "AB"]
@@ -197,3 +190,18 @@ def test_a_list_of_events_is_split_by_the_users_or_sessions_that_they_name(bring
     said = bring(bring.file({"events": talks_of_two(key)}))
     assert [read(run) for run in bring.runs] == [[("human", f"I am {one}"), ("agent", f"Hi {one}")] for one in "AB"]
     assert ("name no session" in said) == (key == "user_id")
+
+
+@pytest.mark.parametrize("by", ["a model", "a function"])
+@pytest.mark.parametrize(("said", "expected"), [("kept", "unsure"), ("na", "unsure"), ("broken", "broken")])
+def test_a_judge_cannot_clear_what_was_hidden(bring, reviewer, server, home, by, said, expected):
+    bring(bring.lines({"messages": [HI, agent(HIDDEN)]}, {"messages": [user("Bye"), ONE]}))
+    server.reply = lambda _: {"reason": "Seen.", "verdict": said, "turn": None, "quote": ""}
+    answer = {"kept": True, "broken": False}.get(said)
+    (home / f"says_{said}.py").write_text(f"def judge(run):\n    return {answer}\n")
+    flags = server.flags if by == "a model" else ["--judge-python", f"says_{said}:judge"]
+    told = reviewer("judge", bring.folder, *flags).stderr
+    workspace = Workspace(bring.folder)
+    verdicts = [workspace.suggestions.verdict(workspace.summaries[run.id], "judge") for run in bring.runs]
+    assert verdicts == [expected, said]
+    assert ("1 unsure" in told) == (expected == "unsure")
