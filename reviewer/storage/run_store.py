@@ -26,6 +26,14 @@ _OPENING = b'{"format":%d,"crc":"' % FORMAT
 _CHECKED_FROM = len(_OPENING) + len(b'00000000",')
 _SUMMARY_FROM = _CHECKED_FROM + len(b'"summary":')
 _PACKING = Packing(lambda run: (*to_row(run), run.place), lambda row: RunSummary(*shared(row)))
+_CHANGED = (
+    "this run was changed after it was written, so its verdicts may no longer count. "
+    "Restore the file, or review the run again"
+)
+_TWICE = (
+    "run {} is stored twice with different content, and only the older one counts. "
+    "Delete the newer one's line, and import it under another id"
+)
 
 
 class RunStore:
@@ -132,7 +140,7 @@ class RunStore:
             summary = summarise(self._whole(record["run"]), clock)
             self._take_run(summary, place)
             if list(to_row(summary)) != record["summary"]:
-                raise Unreadable("this run was changed after it was written, so its verdicts may no longer count")
+                raise Unreadable(_CHANGED)
 
     def is_recorded(self, place: LineStart) -> bool:
         return Path(place[0]).parent in self.recorded
@@ -158,7 +166,7 @@ class RunStore:
             self.answered[summary.agent] = summary.clock
         self._clock.saw(summary.clock)
         if known and (known.address, known.output) != (summary.address, summary.output):
-            raise Unreadable(f"run {summary.id} is stored twice with different content, and only the older one counts")
+            raise Unreadable(_TWICE.format(summary.id))
 
     def _load(self, run_id: str) -> Run:
         place = self.summaries[run_id].place
