@@ -46,7 +46,7 @@ class Work:
 def measure(bench):
     work = bench.once(Work)
     with serving(INSTANT) as server:
-        ours, bare = medians(bench.size(3, 1), lambda: work.ours(server), lambda: work.bare(server))
+        ours, bare = medians(bench.size(9, 1), lambda: work.ours(server), lambda: work.bare(server))
     yield Figure("660 runs from an instant server, against the bare client", ours.seconds, bare.seconds, "s", 0.65, 0.5)
     yield Figure("the same, memory", ours.megabytes, bare.megabytes, "MB", under=120)
     pace = bench.size(REAL, Pace(first=0.01))

@@ -12,6 +12,7 @@ from benchmarks.support.terminal import Terminal
 from reviewer.storage.index.opening_file import OpeningFile
 
 EMPTY_APP = (sys.executable, "-P", ROOT / "benchmarks/support/empty_app.py")
+ROUNDS = 15
 
 
 def first_screen(bench, *command):
@@ -19,15 +20,15 @@ def first_screen(bench, *command):
         return terminal.opened(TAG)
 
 
-def beside_empty_app(bench, suite, rounds):
+def beside_empty_app(bench, suite):
     stores.indexed(bench, suite)
     return medians(
-        bench.size(rounds, 1), lambda: first_screen(bench, REVIEWER, suite), lambda: first_screen(bench, *EMPTY_APP)
+        bench.size(ROUNDS, 1), lambda: first_screen(bench, REVIEWER, suite), lambda: first_screen(bench, *EMPTY_APP)
     )
 
 
-def large(bench, name, suite, rounds):
-    ours, empty = beside_empty_app(bench, suite, rounds)
+def large(bench, name, suite):
+    ours, empty = beside_empty_app(bench, suite)
     yield Figure(f"first screen, {name}", ours.seconds, empty.seconds, "s", 3, 2)
     yield Figure("the same, memory", ours.megabytes, empty.megabytes, "MB", under=200)
 
@@ -52,7 +53,7 @@ def with_no_index(bench, suite, keys):
 
 
 def measure(bench):
-    ours, empty = beside_empty_app(bench, bench.once(stores.unreviewed, stores.SMALL), 9)
+    ours, empty = beside_empty_app(bench, bench.once(stores.unreviewed, stores.SMALL))
     yield Figure("first screen, 660 runs, against an empty Textual app", ours.seconds, empty.seconds, "s", 3, 1.5)
-    yield from large(bench, "66,000 runs and as many verdicts", bench.once(stores.reviewed, stores.LARGE), 5)
+    yield from large(bench, "66,000 runs and as many verdicts", bench.once(stores.reviewed, stores.LARGE))
     yield from with_no_index(bench, bench.once(stores.reviewed, stores.LARGE), keys=10)

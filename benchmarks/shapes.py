@@ -21,7 +21,7 @@ def suites(bench):
 def measure(bench):
     idle, empty = bench.once(next_run.baseline), opening.first_screen(bench, *opening.EMPTY_APP)
     for name, suite in suites(bench):
-        yield from opening.large(bench, name, suite, rounds=3)
+        yield from opening.large(bench, name, suite)
         with Terminal(bench, REVIEWER, suite) as terminal:
             taken = p95(next_run.Reviewer(terminal).judge(bench.size(100, 2)))
             megabytes = terminal.megabytes
