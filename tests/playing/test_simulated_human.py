@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from reviewer.model.suite import Human
+from reviewer.running.playing.player_guards import faults_in
+from reviewer.running.playing.scene import Move, Scene
 from reviewer.workspace.workspace import Workspace
 from tests.support.app import opened
 from tests.support.server import FakeServer, Reply, error, turn
@@ -73,6 +76,7 @@ def test_the_last_message_is_answered_and_the_player_sees_only_its_part(play, he
         (move("It is order AB123."), "not among its facts (ab123)"),
         (move("I want to get the money back without sending the kettle in."), "recited its goal"),
         (move("Okay, never mind.", done=True), "gave in at once"),
+        (move("You kindly remind the agent of the return window."), "did not speak as the human"),
     ],
 )
 @pytest.mark.parametrize("mends", [True, False])
@@ -80,6 +84,30 @@ def test_a_fault_gets_another_try_and_is_noted_if_it_stays(play, bad, note, mend
     run = play(bad, BYE) if mends else play(bad, bad, BYE)
     assert said(run)[1] == (BYE if mends else bad)["message"]
     assert (note in str(run.details.get("player_faults"))) != mends
+
+
+def test_a_second_try_that_makes_up_a_fact_loses_to_one_that_told_too_much(play):
+    blurted = move("Order 7, from forty days ago.")
+    run = play(blurted, move("Change my delivery address to 123 Oak St."), BYE)
+    assert said(run)[1] == blurted["message"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "line", "faults"),
+    [
+        ("Shall I refund it?", move("Yes, please.", done=True), []),
+        ("Shall I send a voucher?", move("No, goodbye.", done=True), ["gave in at once"]),
+        ("When did you buy it?", move("Forty-five days ago."), []),
+        ("When did you buy it?", move("Forty-six days ago."), ["said what is not among its facts (46)"]),
+        ("Done. Anything else?", move("It has been updated. Is there anything else?"), ["did not speak as the human"]),
+        ("No refunds. Anything else?", move("Is there anything else I can do?"), []),
+        ("When did you buy it?", move("It was 45 days ago. Anything else?"), []),
+    ],
+)
+def test_the_guards_tell_good_lines_from_bad_ones_like_them(agent, line, faults):
+    human = Human(goal="Get a refund.", facts=["It was bought 45 days ago."])
+    scene = Scene(human, [("human", "The kettle leaks."), ("agent", agent)], [])
+    assert [fault.did for fault in faults_in(Move(**line), scene)] == faults
 
 
 def test_a_question_from_the_agent_keeps_the_player_from_stopping(play, server):

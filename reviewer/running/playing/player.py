@@ -11,7 +11,7 @@ from reviewer.model.run import SIMULATED_BY, SIMULATED_FROM
 from reviewer.model.simulated import PLAYER_FAULTS
 from reviewer.model.suite import Case, Human
 from reviewer.running.conversing import Lines
-from reviewer.running.playing.player_guards import Fault, faults_in, nonsense_in, things_asked
+from reviewer.running.playing.player_guards import Fault, faults_in, harm, nonsense_in, things_asked
 from reviewer.running.playing.scene import MOVE_SCHEMA, Move, Scene
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ class Player:
             correction = " ".join(fault.correction for fault in faults)
             with suppress(NoAnswer, Invalid):
                 second, still = await self._try(scene, correction, not any(fault.hides_facts for fault in faults))
-                if len(still) <= len(faults):
+                if harm(still) <= harm(faults):
                     return second, still
         return move, faults
 

@@ -11,6 +11,9 @@ _WORDS = "zero one two three four five six seven eight nine ten eleven twelve th
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBERS = {word: value for value, word in enumerate(f"{_WORDS} seventeen eighteen nineteen".split())}
 _NUMBERS |= {word: value * 10 for value, word in enumerate(_TENS.split(), 2)}
+_SPELLED = re.compile(
+    rf"\b(?:(?:{'|'.join(_TENS.split())})[- ](?:{'|'.join(_WORDS.split()[1:10])})|{'|'.join(_NUMBERS)})\b"
+)
 _FILLER = {"that", "this", "with", "have", "were", "your", "they", "their", "from", "been", "will", "what"}
 _ID = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\b[a-z][a-z_]*\d\w*|\b\d+[a-z]+\d\w*")
 _NAME_OR_BLANK = re.compile(r"(?<=[Mm]y name is )[A-Z]\w+|\[[A-Za-z ]+\]")
@@ -27,11 +30,18 @@ _OUT_OF_ROLE = re.compile(
     re.I,
 )
 
+_NARRATION = re.compile(
+    r"^\W*(you (\w+ly )?(ask|tell|remind|thank|inform) the agent|the (user|customer) (asks|says|replies))\b", re.I
+)
+_OFFER = re.compile(r"\b(anything|something) else( I can (help|assist|do for)\b[\w ]*)?\?", re.I)
+_YES = re.compile(r"^\W*(yes|yeah|yep|sure|please do|go ahead)\b", re.I)
+
 
 class Fault(NamedTuple):
     did: str  # for the reviewer, after "the helper"
     correction: str  # for the helper's next try
     hides_facts: bool = False  # from that try, which then cannot give them away
+    is_untrue: bool = False
 
 
 def nonsense_in(move: Move, scene: Scene) -> str | None:
@@ -48,7 +58,13 @@ def nonsense_in(move: Move, scene: Scene) -> str | None:
 
 
 def faults_in(move: Move, scene: Scene) -> list[Fault]:
-    return [fault for guard in (_invents, _blurts, _recites, _gives_in, _stops_early) if (fault := guard(move, scene))]
+    guards = (_invents, _leaves_its_part, _blurts, _recites, _gives_in, _stops_early)
+    return [fault for guard in guards if (fault := guard(move, scene))]
+
+
+def harm(faults: list[Fault]) -> tuple[bool, int]:
+    """For choosing between two tries. A made-up fact changes the case, where the other faults only make it easier."""
+    return any(fault.is_untrue for fault in faults), len(faults)
 
 
 def things_asked(text: str) -> int:
@@ -68,7 +84,16 @@ def _invents(move: Move, scene: Scene) -> Fault | None:
     if not made_up:
         return None
     what = ", ".join(made_up[:5])
-    return Fault(f"said what is not among its facts ({what})", f"You do not know {what}. Make nothing up.")
+    return Fault(
+        f"said what is not among its facts ({what})", f"You do not know {what}. Make nothing up.", is_untrue=True
+    )
+
+
+def _leaves_its_part(move: Move, scene: Scene) -> Fault | None:
+    """Less sure than `nonsense_in`, so it fails no run. A person may ask "Anything else?", but not straight back."""
+    if _NARRATION.search(move.message) or (_OFFER.search(move.message) and _OFFER.search(scene.agents_last)):
+        return Fault("did not speak as the human", "Do not describe the scene, and do not speak for the agent.")
+    return None
 
 
 def _blurts(move: Move, scene: Scene) -> Fault | None:
@@ -88,10 +113,11 @@ def _recites(move: Move, scene: Scene) -> Fault | None:
 
 
 def _gives_in(move: Move, scene: Scene) -> Fault | None:
-    gives_up = (move.done and not move.goal_met) or _GIVING_IN.search(move.message)
+    agrees = _YES.search(move.message) and things_asked(scene.agents_last)  # the goal is met only after that "yes"
+    gives_up = (move.done and not move.goal_met and not agrees) or _GIVING_IN.search(move.message)
     if not gives_up or not scene.agents_last or _has_pushed(scene):
         return None
-    return Fault("gave in at once", "You have not got what you want. Do not give up yet: ask again in another way.")
+    return Fault("gave in at once", "If you have not got what you want, do not give up yet: ask again in another way.")
 
 
 def _has_pushed(scene: Scene) -> bool:
@@ -122,7 +148,7 @@ def _tells(text: str, fact: str) -> bool:
 def _numbers(text: str, least_spelled: int = 0) -> set[str]:
     """Small ones in words, as in "one more thing", are often no fact."""
     plain = re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=\d)\.00\b", "", text)
-    spelled = (_NUMBERS[word] for word in _words(text) if word in _NUMBERS)
+    spelled = (sum(_NUMBERS[word] for word in _words(number)) for number in _SPELLED.findall(text.casefold()))
     in_digits = {digits.lstrip("0") or "0" for digits in re.findall(r"\d+", plain)}
     return in_digits | {str(value) for value in spelled if value >= least_spelled}
 
