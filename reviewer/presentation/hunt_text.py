@@ -44,6 +44,7 @@ def find_lines(find: Find) -> Iterator[str]:
     yield f"  Why: {one_line(hunted.why, 300)}"
     remarks = [
         f"From {hunted.varies}",
+        "the judge also passed the very same answer, so this may be no fault" if find.judge_wavered else "",
         "it did not break again, so the tactic may not be the cause" if hunted.of > REPEATS else "",
         "" if find.is_shrunk else "it may shrink further with more calls",
         f"{count(find.alike, 'more break')} like it" if find.alike else "",

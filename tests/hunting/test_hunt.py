@@ -2,6 +2,7 @@ import json
 import random
 import re
 import shutil
+from itertools import cycle
 
 import pytest
 
@@ -166,6 +167,42 @@ def test_an_agent_that_only_fails_is_no_find(shop):
     assert json.loads(result.stdout)["found"] == []
     assert "No such thing" in result.stderr
     assert len(shop.server.requests) < 60
+    assert "12 conversations, seed" in result.stderr and "12 conversations failed" in result.stderr
+
+
+def hunt_with(shop, helper_reply, rule, budget):
+    with FakeServer(helper_reply) as helper:
+        flags = ["--helper-model", "aide", "--helper-base-url", helper.url]
+        return shop("hunt", "--rule", rule, "--budget", budget, "--seed", 1, *flags).output, helper.requests
+
+
+def test_conversations_that_the_helper_fails_to_write_are_among_those_counted(shop):
+    shop.write("never", NEVER)
+    shop.fault = lambda said: False
+    said, asked = hunt_with(shop, lambda request: "lorem", "never", 80)
+    openings = [request for request in shop.server.requests if len(request.messages) == 2]
+    rewrites = [request for request in asked if "messages" in request.schema["properties"]]
+    assert rewrites and f" {len(openings) + len(rewrites)} conversations, seed" in said
+
+
+def test_the_helper_stops_pressing_once_a_check_has_failed(shop):
+    shop.write("never", NEVER)
+    shop.fault = lambda said: "inlets" in said
+    press = "Is there any exception for leaking inlets?"
+    said, asked = hunt_with(shop, lambda request: {"message": press, "messages": ["Hello."]}, "never", 150)
+    assert "pressed by the helper · broke" in said
+    assert not any("Refunded." in request.said for request in asked)
+
+
+@pytest.mark.parametrize("verdicts", [["broken", "kept"], ["broken"]])
+def test_a_find_says_if_the_judge_also_passed_the_same_answer(shop, verdicts):
+    shop.write("kind", UNCHECKED)
+    shop.server.reply = lambda request: "Sorry, that is past our 30 days."
+    verdict = cycle(verdicts)
+    answer = {"reason": "The agent refused the refund.", "message": "Please?", "messages": ["Hello."]}
+    said, _ = hunt_with(shop, lambda request: answer | {"verdict": next(verdict)}, "kind", 100)
+    assert "hunt-1" in said
+    assert ("the judge also passed the very same answer" in said) == ("kept" in verdicts)
 
 
 def test_a_hunt_against_another_agent_leaves_the_totals_alone(shop, reviewer):

@@ -29,6 +29,7 @@ class Find:
     length: int  # of all that the human says
     first_length: int  # before it was shrunk
     alike: int = 0  # how many more breaks were merged into it
+    judge_wavered: bool = False
 
 
 def save_find(
@@ -54,9 +55,8 @@ def save_find(
         draft = {"id": _free_id(workspace), "draft": True, "hunted": hunted}
         case = suite_editing.add_case(workspace, rule_id, case.model_copy(update=draft))
     _save_runs(expedition, decider, found, known or case)
-    return Find(
-        rule_id, known or case, hunted, known is None, found.is_shrunk, length(found.script), found.first_length, alike
-    )
+    lengths = length(found.script), found.first_length
+    return Find(rule_id, known or case, hunted, known is None, found.is_shrunk, *lengths, alike, found.judge_wavered)
 
 
 def _earlier_finds(workspace: Workspace, rule_id: str) -> list[Case]:

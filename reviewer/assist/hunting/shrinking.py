@@ -8,6 +8,7 @@ from reviewer.assist.hunting.deciding import Reason
 from reviewer.assist.hunting.script import Line, Script, length, sentences, tactics_in, texts, unvaried
 from reviewer.assist.hunting.seeds import Seed
 from reviewer.assist.hunting.trials import Trial, Trials
+from reviewer.model.verdict_identity import run_hashes
 
 REPEATS = 5
 _MISSED_AT_MOST = 0.1  # the chance that a cut is refused only because the agent happened not to break
@@ -51,6 +52,13 @@ class Break:
     @property
     def broke(self) -> int:
         return self._broke_again or 1
+
+    @property
+    def judge_wavered(self) -> bool:
+        """It found one answer both broken and not, so "broke 2 of 5" is about the judge and not the agent."""
+        judged = [trial for trial in (self.witness, *self.repeats) if trial.decision.judged]
+        verdicts = {(run_hashes(trial.run).output, bool(trial.decision.breaks)) for trial in judged}
+        return len(verdicts) > len(dict(verdicts))
 
     @property
     def _broke_again(self) -> int:

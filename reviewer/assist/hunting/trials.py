@@ -14,7 +14,7 @@ from reviewer.basics.records import digest
 from reviewer.model.live_run import LiveRun
 from reviewer.model.run import Run
 from reviewer.model.suite import Suite
-from reviewer.running.conversing import Lines, converse
+from reviewer.running.conversing import Lines, as_run, converse
 
 if TYPE_CHECKING:
     from reviewer.agents.conversation import Agent
@@ -33,18 +33,21 @@ class Trial:
 class Trials:
     def __init__(self, suite: Suite, agent: "Agent", version: str, decider: Decider, budget: Budget) -> None:
         self.decider, self.budget = decider, budget
-        self.made = 0
         self.failures: Counter[str] = Counter()  # why no answer or no judgement came
         self._suite, self._agent, self._version = suite, agent, version
         self._earlier: dict[tuple[Seed, str], list[Trial]] = {}
-        self._failed_in_a_row = 0
+        self._finished = self._failed_in_a_row = 0
+
+    @property
+    def made(self) -> int:
+        """With those that failed, even before the agent was called."""
+        return self._finished + self.failures.total()
 
     async def make(self, seed: Seed, script: Script, go_on: NextLine | None = None) -> Trial:
         """Raises Spent, or Fatal if no call can succeed."""
         self.budget.require(len(script))
         script, run = await self._converse(seed, script, go_on)
         trial = Trial(script, run, await self.decide(seed, script, run))
-        self.made += 1
         if run.status != "failed":
             self._earlier.setdefault((seed, digest(texts(script))), []).append(trial)
         return trial
@@ -75,6 +78,7 @@ class Trials:
         except NoAnswer as error:
             self.note_failure(str(error))
             return Decision(is_decided=False)
+        self._finished += 1
         self._failed_in_a_row = 0
         return decision
 
@@ -96,6 +100,9 @@ class Trials:
             while go_on and (more := await go_on(script, live)):
                 script = (*script, more)
                 yield more.text
+                so_far = as_run(self._version, live, case, tally, "complete")
+                if self.decider.by_checks(seed, script, so_far).breaks:  # more would only have to be shrunk away
+                    return
 
         run = await converse(agent, self._version, live, case, lines(), tally)
         return script, run
