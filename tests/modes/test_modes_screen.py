@@ -104,6 +104,16 @@ async def test_a_models_groups_count_only_once_accepted(suite, workspace, server
     assert (mode.name, [each.tagged_by for each in mode.sightings]) == ("made up", [["tester"], ["tester"]])
 
 
+async def test_it_offers_to_ask_again_about_the_notes_that_a_model_passed_over(suite, workspace, server):
+    mark(workspace, [Mark(add_run(workspace, reply=reply), None, comment=f"Note {reply}") for reply in "abc"])
+    server.reply = lambda request: {"groups": [{"name": "Policy Inaccuracies", "notes": [1]}]}
+    async with opened(suite, server, SMALL) as user:
+        await user.press("M", "d")
+        await user.sees("d asks about the other 2.")
+        await user.press("d")
+        await user.sees("d asks about the other 1.")
+
+
 async def test_a_thousand_notes_take_five_calls_and_the_next_time_goes_on(workspace, server):
     run = add_run(workspace)
     mark(workspace, [Mark(run, None, reviewer=f"r{n}", comment=f"{n} " + "long " * 200) for n in range(1000)])

@@ -149,7 +149,7 @@ class ModesScreen(ModesLayout):
         try:
             self.say("Asking the model. Esc stops.", "live")
             await proposing.run(lambda: self.say(f"Asking the model: {proposing.progress()}. Esc stops.", "live"))
-            more = f"d goes on with the other {proposing.left:,}." if proposing.left else ""
+            more = f"d asks about the other {proposing.left:,}." if proposing.left else ""
             self.say(" ".join([*proposing.summary(), *proposing.failures[:1], more]))
         except UserError as error:
             self.say(str(error), "caution")
