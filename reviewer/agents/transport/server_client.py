@@ -13,6 +13,7 @@ from reviewer.agents.transport import diagnosis
 from reviewer.agents.transport.deadline import Deadline, ServerActivity
 from reviewer.agents.transport.server_address import ServerAddress
 from reviewer.agents.transport.sse import DONE, TORN, EventReader, TextReader
+from reviewer.basics.garbage_collector import import_for_good
 from reviewer.basics.records import JsonObject
 from reviewer.model.live_run import LiveRun
 
@@ -158,12 +159,8 @@ async def _wait(live: LiveRun, why: str, seconds: float) -> None:
 
 @asynccontextmanager
 async def open_client(address: ServerAddress, timeout: float) -> AsyncIterator[ServerClient]:
-    def connect() -> "Connection":
-        from reviewer.agents.transport.connection import Connection
-
-        return Connection(address)
-
-    connection = await asyncio.to_thread(connect)
+    module = await asyncio.to_thread(import_for_good, "reviewer.agents.transport.connection")
+    connection: Connection = await asyncio.to_thread(module.Connection, address)
     try:
         yield ServerClient(address, connection, timeout)
     finally:
