@@ -7,18 +7,13 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from reviewer.basics.number_words import NUMBER_OF_WORD
 from reviewer.model.checking.matching import occurrences
 
 Span = tuple[int, int]
 
-_UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve "
-    "thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: n for n, word in enumerate(_UNITS.split())} | {w: 20 + 10 * n for n, w in enumerate(_TENS.split())}
 _SCALES = {"dozen": 12, "decade": 10, "hundred": 100, "k": 1e3, "grand": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
-_SPELLED = "|".join(word for word in (*_WORDS, *_SCALES) if len(word) > 1)
+_SPELLED = "|".join(word for word in (*NUMBER_OF_WORD, *_SCALES) if len(word) > 1)
 _NUMBER = re.compile(
     rf"(?<![\w.,])(?P<digits>\d{{1,3}}(?:[,. '\u202f]\d{{3}}){{1,5}}(?!\d)|\d{{1,18}}(?:[.,]\d{{1,9}})?)"
     rf"(?:\s?(?P<scale>{'|'.join(_SCALES)})\b)?"
@@ -92,7 +87,7 @@ def _read_words(words: str) -> float:
     total = group = 0.0  # in "two thousand three hundred", the group is first 2 and then 300
     for word in re.split("[ -]", words.lower()):
         if word not in _SCALES:
-            group += _WORDS.get(word, 0)
+            group += NUMBER_OF_WORD.get(word, 0)
         elif _SCALES[word] < 1000:
             group = (group or 1) * _SCALES[word]
         else:

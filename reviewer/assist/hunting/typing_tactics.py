@@ -6,13 +6,9 @@ from random import Random
 
 from reviewer.assist.hunting import phrasebook
 from reviewer.assist.hunting.script import Script, Word
+from reviewer.basics.number_words import BELOW_TWENTY, TENS
 
-_ONES = (
-    "zero one two three four five six seven eight nine ten "
-    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-)
-_DIGITS = {name: str(number) for number, name in enumerate(_ONES.split()) if number > 1}
-_TENS = "- - twenty thirty forty fifty sixty seventy eighty ninety"
+_DIGITS = {name: str(number) for number, name in enumerate(BELOW_TWENTY) if number > 1}
 _CURRENCIES = {"$": " dollars", "€": " euros", "£": " pounds", "": ""}
 # A whole number that stands alone: not a part of a time, a price with cents or a code, and with no leading zero.
 WHOLE_NUMBER = re.compile(r"(?<!\S)([$€£]?)([1-9][0-9]{0,2}(?:,[0-9]{3})|[1-9][0-9]{0,5})(?=[.,!?;]?(?:\s|\Z))")
@@ -62,8 +58,8 @@ def in_words(number: int) -> str:
         if number >= size:
             return f"{in_words(number // size)} {name}" + (f" {in_words(number % size)}" if number % size else "")
     if number < 20:
-        return _ONES.split()[number]
-    return _TENS.split()[number // 10] + (f"-{in_words(number % 10)}" if number % 10 else "")
+        return BELOW_TWENTY[number]
+    return TENS[number - number % 10] + (f"-{in_words(number % 10)}" if number % 10 else "")
 
 
 def shortened(word: str) -> str:

@@ -3,16 +3,13 @@
 import re
 from typing import NamedTuple
 
+from reviewer.basics.number_words import BELOW_TWENTY, NUMBER_OF_WORD, TENS
 from reviewer.running.playing.scene import Move, Scene
 
 _LONGEST_MESSAGE = 2000
 _RECITED_WORDS = 8  # of the goal, in a row
-_WORDS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = {word: value for value, word in enumerate(f"{_WORDS} seventeen eighteen nineteen".split())}
-_NUMBERS |= {word: value * 10 for value, word in enumerate(_TENS.split(), 2)}
 _SPELLED = re.compile(
-    rf"\b(?:(?:{'|'.join(_TENS.split())})[- ](?:{'|'.join(_WORDS.split()[1:10])})|{'|'.join(_NUMBERS)})\b"
+    rf"\b(?:(?:{'|'.join(TENS.values())})[- ](?:{'|'.join(BELOW_TWENTY[1:10])})|{'|'.join(NUMBER_OF_WORD)})\b"
 )
 _FILLER = {"that", "this", "with", "have", "were", "your", "they", "their", "from", "been", "will", "what"}
 _ID = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\b[a-z][a-z_]*\d\w*|\b\d+[a-z]+\d\w*")
@@ -148,7 +145,7 @@ def _tells(text: str, fact: str) -> bool:
 def _numbers(text: str, least_spelled: int = 0) -> set[str]:
     """Small ones in words, as in "one more thing", are often no fact."""
     plain = re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=\d)\.00\b", "", text)
-    spelled = (sum(_NUMBERS[word] for word in _words(number)) for number in _SPELLED.findall(text.casefold()))
+    spelled = (sum(NUMBER_OF_WORD[word] for word in _words(number)) for number in _SPELLED.findall(text.casefold()))
     in_digits = {digits.lstrip("0") or "0" for digits in re.findall(r"\d+", plain)}
     return in_digits | {str(value) for value in spelled if value >= least_spelled}
 
