@@ -71,10 +71,14 @@ class ModeProposing(Questions[list[str]]):
         for note in sorted(waiting, key=lambda note: note.id in proposals.asked):
             self._ids.setdefault(one_line(note.text, NOTE_CHARACTERS), []).append(note.id)
         texts = list(self._ids)[: NOTES_PER_CALL * MOST_CALLS]
-        self.left = len(waiting)  # with no proposal, whether they were not sent or the model passed them over
         jobs = [texts[start : start + NOTES_PER_CALL] for start in range(0, len(texts), NOTES_PER_CALL)]
         # One at a time, so that each call can use the names from those before it.
         super().__init__(replace(settings, concurrency=1), jobs, len(jobs))
+
+    @property
+    def left(self) -> int:
+        """The notes with no proposal, whether they were not sent or the model passed them over."""
+        return sum(map(len, self._ids.values())) - self._placed
 
     async def _do(self, asker: "Asker", texts: list[str], /) -> None:
         numbered = dict(enumerate(texts, 1))
@@ -98,7 +102,6 @@ class ModeProposing(Questions[list[str]]):
         for note_id in (each for text in texts for each in self._ids[text]):
             self._proposals.names[note_id] = self._names[name_key(name)]
             self._placed += 1
-            self.left -= 1
 
     def _outcome(self) -> str:
         return f"The model proposes a failure mode for {self._placed:,} of {count(self._sent, 'note')}"

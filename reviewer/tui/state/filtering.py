@@ -93,12 +93,13 @@ def _apply_later(session: Session, began_at: Cursor, queue: Queue, matching: Mat
     if not any(session.outline.cases.values()):
         session.set_queue(old, move=False)
         raise UserError(f"Nothing matches {queue.filter.typed}")
-    is_on_a_match = old.filter.is_partial and session.run is not None
-    if not is_on_a_match and (session.cursor != began_at or session.watching):
-        _say_what_matches(session, step=" Tab goes to the first." if session.queue.left else "")
-        return
-    if not (is_on_a_match or _is_sought_in(session, session.run)) and session.go_to_next():
-        session.jumped_at = now()
+    is_on_a_first_match = old.filter.is_partial and session.run is not None
+    if not is_on_a_first_match:
+        if session.cursor != began_at or session.watching:
+            _say_what_matches(session, step=" Tab goes to the first." if session.queue.left else "")
+            return
+        if not _is_sought_in(session, session.run) and session.go_to_next():
+            session.jumped_at = now()
     _say_what_matches(session, step=_NEXT_MATCH if queue.filter.words else "")
 
 
