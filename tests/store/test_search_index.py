@@ -165,6 +165,7 @@ def test_a_stale_index_and_a_filter_that_is_on_follow_changes(workspace, runs, c
 
 @pytest.mark.parametrize("change", [a_removed_run, a_reworded_rule, a_new_comment])
 def test_a_change_at_any_step_of_a_search_is_in_its_queue(workspace, runs, change):
+    mark(workspace, [Mark(workspace.summaries[runs[3]], None, comment="Odd")])  # a case with a note takes a step
     files = {path: path.read_bytes() for path in workspace.folder.rglob("*.*")}
     for steps in count(1):
         workspace = Workspace(workspace.folder)
@@ -181,7 +182,7 @@ def test_a_change_at_any_step_of_a_search_is_in_its_queue(workspace, runs, chang
             break
         for path in list(workspace.folder.rglob("*.*")):
             path.write_bytes(files[path]) if path in files else path.unlink()
-    assert steps > 2
+    assert steps > 3
 
 
 def test_a_line_that_was_half_written_is_found_once_it_is_whole(workspace, runs):
